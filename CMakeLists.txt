@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(sinew VERSION 0.1.0 DESCRIPTION "An engine for animated glTF" LANGUAGES C)
+
+option(SINEW_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_WERROR "Treat warnings as errors" OFF)
+set(SINEW_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/compiler.cmake)
+
+# Each folder under src/ adds its own sources and packages to one of these.
+add_library(sinew_core STATIC)
+target_include_directories(sinew_core PUBLIC include PRIVATE src)
+add_library(sinew::core ALIAS sinew_core)
+
+add_library(sinew_render STATIC)
+target_include_directories(sinew_render PRIVATE src)
+target_link_libraries(sinew_render PUBLIC sinew_core)
+add_library(sinew::render ALIAS sinew_render)
+
+foreach(folder base image model formats anim frame scene gpu render window)
+    add_subdirectory(src/${folder})
+endforeach()
+
+add_subdirectory(assets)
+add_subdirectory(app)
+
+if(SINEW_TESTS)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,158 @@
+// What every other header stands on: status codes, diagnostics and the context.
+//
+// Conventions of the whole API:
+// - Metres, seconds and radians; +Y is up; right-handed; matrices are column-major.
+// - A struct that begins with `size` must start from its SN_*_INIT macro. A NULL options pointer means
+//   the defaults.
+// - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
+//   Its outputs are then NULL or zero.
+// - Every destroy and release call accepts NULL.
+#ifndef SINEW_BASE_H
+#define SINEW_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SN_VERSION_STRING "0.1.0"
+
+#if defined(__GNUC__)
+#define SN_API __attribute__((visibility("default")))
+#else
+#define SN_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The index that refers to nothing.
+#define SN_NONE UINT32_MAX
+
+/// The stable code of an outcome. Calls return SN_OK or an error; warnings appear only in diagnostics.
+typedef enum sn_status {
+    SN_OK = 0,
+
+    SN_ERROR_OUT_OF_MEMORY = 1,
+    SN_ERROR_INVALID_ARGUMENT = 2,
+    SN_ERROR_STALE_HANDLE = 3,
+    SN_ERROR_LIMIT = 4, ///< Valid, but larger than a stated limit.
+
+    SN_ERROR_FILE_NOT_FOUND = 100,
+    SN_ERROR_FILE_READ = 101,
+    SN_ERROR_FILE_WRITE = 102,
+    SN_ERROR_PATH_REFUSED = 103, ///< A URI leads somewhere that may not be read.
+
+    SN_ERROR_UNKNOWN_FORMAT = 200,
+    SN_ERROR_TRUNCATED = 201,
+    SN_ERROR_SYNTAX = 202,
+    SN_ERROR_UNSUPPORTED_VERSION = 203,
+    SN_ERROR_UNSUPPORTED_EXTENSION = 204,
+    SN_ERROR_MISSING_PROPERTY = 205,
+    SN_ERROR_INVALID_VALUE = 206,
+    SN_ERROR_BAD_REFERENCE = 207, ///< An index names something that does not exist.
+    SN_ERROR_OUT_OF_BOUNDS = 208, ///< Data runs past the end of what holds it.
+    SN_ERROR_COUNT_MISMATCH = 209,
+    SN_ERROR_BAD_HIERARCHY = 210,
+    SN_ERROR_BAD_IMAGE = 211,
+
+    SN_ERROR_NO_DEVICE = 300,
+    SN_ERROR_NO_DISPLAY = 301,
+    SN_ERROR_DEVICE_MEMORY = 302,
+    SN_ERROR_DEVICE_LOST = 303,
+    SN_ERROR_DRIVER = 304,
+    SN_ERROR_VALIDATION = 305,
+
+    SN_WARNING_IMAGE_MISSING = 1000,
+    SN_WARNING_IMAGE_UNREADABLE = 1001,
+    SN_WARNING_IMAGE_SCALED = 1002,
+    SN_WARNING_EXTENSION_IGNORED = 1003,
+    SN_WARNING_WEIGHTS_NORMALIZED = 1004,
+    SN_WARNING_WEIGHTS_ZERO = 1005,
+    SN_WARNING_KEY_TIMES = 1006,
+    SN_WARNING_ROTATION_NORMALIZED = 1007,
+    SN_WARNING_PATH_REPAIRED = 1008,
+    SN_WARNING_CONTENT_IGNORED = 1009, ///< Part of the file has no effect; the message says which.
+    SN_WARNING_DEVICE_FALLBACK = 1100,
+    SN_WARNING_VALIDATION = 1101,
+} sn_status;
+
+/// The code as text, such as "bad-reference".
+SN_API const char* sn_status_get_name(sn_status status);
+
+/// True for the SN_WARNING_* codes.
+SN_API bool sn_status_is_warning(sn_status status);
+
+/// What happened and where. The strings are UTF-8 and may quote a file's own text.
+typedef struct sn_diagnostic {
+    sn_status code;
+    uint32_t line;      ///< From 1; 0 when unknown.
+    uint32_t column;    ///< From 1; 0 when unknown.
+    char message[1024]; ///< One sentence that names the cause.
+    char file[1024];    ///< Empty when no file is involved.
+    char pointer[256];  ///< A JSON pointer such as /accessors/3, or empty.
+} sn_diagnostic;
+
+/// Writes "file:line:column: pointer: message", leaving out what is unknown and escaping control
+/// characters, so that it is safe on a terminal. Cuts the text to `capacity` and returns `buffer`.
+SN_API const char* sn_diagnostic_format(const sn_diagnostic* diagnostic, char* buffer, size_t capacity);
+
+/// A host's heap. Both functions may be called from any thread.
+typedef struct sn_allocator {
+    void* (*allocate)(void* user, size_t size, size_t alignment); ///< NULL when out of memory.
+    void (*release)(void* user, void* memory, size_t size);
+    void* user;
+} sn_allocator;
+
+/// Receives warnings and the driver's validation errors, from any thread. Without one they are dropped.
+typedef struct sn_log {
+    void (*write)(void* user, const sn_diagnostic* diagnostic);
+    void* user;
+} sn_log;
+
+/// A host's job system. `run` calls job(data, i) once for every i below `count`, on any threads and in any
+/// order, and returns when all have finished. `count` never exceeds the context's thread count.
+typedef struct sn_scheduler {
+    void (*run)(void* user, void (*job)(void* data, uint32_t index), void* data, uint32_t count);
+    void* user;
+} sn_scheduler;
+
+typedef struct sn_context_options {
+    size_t size;
+    uint32_t thread_count;  ///< Threads that work, the caller's included. 0: one for each processor.
+    sn_allocator allocator; ///< Zero: the C heap.
+    sn_log log;
+    sn_scheduler scheduler; ///< Zero: a built-in pool, whose threads start when first needed.
+} sn_context_options;
+
+// clang-format off
+#define SN_CONTEXT_OPTIONS_INIT {sizeof(sn_context_options), 0, {NULL, NULL, NULL}, {NULL, NULL}, {NULL, NULL}}
+// clang-format on
+
+/// The heap, log and threads that everything else uses. Any thread may use it; it must outlive all that
+/// was made with it.
+typedef struct sn_context sn_context;
+
+SN_API sn_status sn_context_create(const sn_context_options* options, sn_context** context,
+                                   sn_diagnostic* error);
+SN_API void sn_context_destroy(sn_context* context);
+
+SN_API uint32_t sn_context_get_thread_count(const sn_context* context);
+
+/// Bytes held by objects made with this context; zero once all are destroyed.
+SN_API size_t sn_context_get_live_bytes(const sn_context* context);
+
+/// Works on the items from `begin` up to `end`. `worker` is below the context's thread count, and no two
+/// ranges of one loop run at the same time with the same `worker`, so it can index scratch memory.
+typedef void sn_task(void* data, uint32_t begin, uint32_t end, uint32_t worker);
+
+/// Runs `task` over `count` items in ranges of at most `grain`, and returns when all are done.
+/// Allocates nothing. It may be nested, and called from several threads.
+SN_API void sn_context_parallel_for(sn_context* context, uint32_t count, uint32_t grain, sn_task* task,
+                                    void* data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

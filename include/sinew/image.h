@@ -1,0 +1,48 @@
+// Images in memory, and their files.
+#ifndef SINEW_IMAGE_H
+#define SINEW_IMAGE_H
+
+#include <sinew/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum sn_pixel_format {
+    SN_PIXEL_RGBA8 = 0,   ///< Straight alpha. Whether it is sRGB or linear depends on its use.
+    SN_PIXEL_RGBA32F = 1, ///< Linear light.
+} sn_pixel_format;
+
+/// Rows run from the top, with no padding.
+typedef struct sn_image {
+    sn_pixel_format format;
+    uint32_t width, height;
+    void* pixels;
+} sn_image;
+
+/// Bytes that the pixels take.
+SN_API size_t sn_image_get_byte_count(const sn_image* image);
+
+/// Allocates an image whose pixels are not yet set. Free it with sn_image_free.
+SN_API sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
+                                 sn_image* image, sn_diagnostic* error);
+
+/// Decodes PNG or JPEG to RGBA8, or Radiance HDR to RGBA32F, told apart by content.
+SN_API sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_count, sn_image* image,
+                                 sn_diagnostic* error);
+
+/// Reads a file and decodes it.
+SN_API sn_status sn_image_load(sn_context* context, const char* path, sn_image* image, sn_diagnostic* error);
+
+/// Writes an RGBA8 image as PNG, without alpha if every pixel is opaque. The file appears whole or not at all.
+SN_API sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
+                                   sn_diagnostic* error);
+
+/// Frees pixels that the library allocated, and zeroes the image.
+SN_API void sn_image_free(sn_context* context, sn_image* image);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+// Loading a model from glTF 2.0, as .gltf or .glb.
+#ifndef SINEW_LOAD_H
+#define SINEW_LOAD_H
+
+#include <sinew/model.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Supplies a document's companion files in place of the file system. Both functions are called only on the
+/// thread that loads.
+typedef struct sn_reader {
+    /// `path` is the decoded URI, relative to the document. Returns SN_OK with the bytes,
+    /// SN_ERROR_FILE_NOT_FOUND, or another error.
+    sn_status (*open)(void* user, const char* path, const void** bytes, size_t* byte_count);
+    /// Called once for each successful open, when its bytes are no longer needed. May be NULL.
+    void (*close)(void* user, const void* bytes, size_t byte_count);
+    void* user;
+} sn_reader;
+
+typedef struct sn_load_options {
+    size_t size;
+    /// Nothing outside this folder is read, judged after resolving links. NULL: the document's own folder.
+    /// "/" allows every relative path.
+    const char* root;
+    const char* base_folder; ///< For a document in memory: where its relative paths start.
+    const char* name;        ///< For a document in memory: what diagnostics call it.
+    sn_reader reader;        ///< If set, it is asked for every companion file.
+    bool skip_images;        ///< Neither read nor decode images; each becomes one white pixel.
+} sn_load_options;
+
+// clang-format off
+#define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false}
+// clang-format on
+
+/// Gives a whole, validated model, or an error that names the cause and the place. Paths in the file resolve
+/// against the file, never the working folder. Release the model with sn_model_release.
+SN_API sn_status sn_model_load(sn_context* context, const char* path, const sn_load_options* options,
+                               sn_model** model, sn_diagnostic* error);
+
+/// The same from memory, which is not needed afterwards. With neither a base folder nor a reader, the
+/// document must be self-contained.
+SN_API sn_status sn_model_load_memory(sn_context* context, const void* bytes, size_t byte_count,
+                                      const sn_load_options* options, sn_model** model, sn_diagnostic* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

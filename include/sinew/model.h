@@ -1,0 +1,330 @@
+// A model: meshes, materials, images, nodes, skins, clips and cameras, with no format and no GPU in it.
+//
+// A model is validated when it is made and never changes, so any number of threads, scenes and renderers
+// can share one. The structs here describe its content, and the builder takes the same ones. In a finished
+// model a `name` is never NULL, and `extras` is the source's JSON text or NULL.
+#ifndef SINEW_MODEL_H
+#define SINEW_MODEL_H
+
+#include <sinew/image.h>
+#include <sinew/math.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Indices into one model; SN_NONE is none. Except for primitives, they are the numbers in the glTF file.
+// clang-format off
+typedef struct sn_image_id { uint32_t index; } sn_image_id;
+typedef struct sn_texture_id { uint32_t index; } sn_texture_id;
+typedef struct sn_material_id { uint32_t index; } sn_material_id;
+typedef struct sn_primitive_id { uint32_t index; } sn_primitive_id;
+typedef struct sn_mesh_id { uint32_t index; } sn_mesh_id;
+typedef struct sn_skin_id { uint32_t index; } sn_skin_id;
+typedef struct sn_camera_id { uint32_t index; } sn_camera_id;
+typedef struct sn_node_id { uint32_t index; } sn_node_id;
+typedef struct sn_scene_id { uint32_t index; } sn_scene_id;
+typedef struct sn_clip_id { uint32_t index; } sn_clip_id;
+// clang-format on
+
+typedef struct sn_model_image {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_image image; ///< RGBA8. No pixels in the builder: a checkerboard.
+} sn_model_image;
+
+typedef enum sn_filter {
+    SN_FILTER_LINEAR = 0,
+    SN_FILTER_NEAREST = 1,
+    SN_FILTER_NONE = 2, ///< For mip_filter only: the full-size image at every distance.
+} sn_filter;
+
+typedef enum sn_wrap {
+    SN_WRAP_REPEAT = 0,
+    SN_WRAP_MIRROR = 1,
+    SN_WRAP_CLAMP = 2,
+} sn_wrap;
+
+typedef struct sn_sampler {
+    sn_filter mag_filter, min_filter, mip_filter;
+    sn_wrap wrap_u, wrap_v;
+} sn_sampler;
+
+typedef struct sn_texture {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_image_id image; ///< None: the material behaves as if it had no texture there.
+    sn_sampler sampler;
+} sn_texture;
+
+/// The numbers of a material. An instance can change them every frame at no cost. Colours are linear.
+typedef struct sn_material_values {
+    sn_vec4 base_color;
+    sn_vec3 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    float alpha_cutoff;
+} sn_material_values;
+
+typedef enum sn_alpha_mode {
+    SN_ALPHA_OPAQUE = 0,
+    SN_ALPHA_MASK = 1,
+    SN_ALPHA_BLEND = 2,
+} sn_alpha_mode;
+
+typedef enum sn_map {
+    SN_MAP_BASE_COLOR = 0,         ///< sRGB, with alpha.
+    SN_MAP_METALLIC_ROUGHNESS = 1, ///< Roughness in green, metalness in blue.
+    SN_MAP_NORMAL = 2,
+    SN_MAP_OCCLUSION = 3, ///< In red.
+    SN_MAP_EMISSIVE = 4,  ///< sRGB.
+    SN_MAP_COUNT = 5,
+} sn_map;
+
+#define SN_UV_SET_COUNT 2
+
+typedef struct sn_material_map {
+    sn_texture_id texture;
+    uint32_t uv_set;
+} sn_material_map;
+
+typedef struct sn_material {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_alpha_mode alpha_mode;
+    bool double_sided;
+    sn_material_values values;
+    sn_material_map maps[SN_MAP_COUNT];
+} sn_material;
+
+/// The builder takes all seven and turns the last four into lists, so a model holds only the first three.
+typedef enum sn_topology {
+    SN_TRIANGLES = 0,
+    SN_LINES = 1,
+    SN_POINTS = 2,
+    SN_TRIANGLE_STRIP = 3,
+    SN_TRIANGLE_FAN = 4,
+    SN_LINE_STRIP = 5,
+    SN_LINE_LOOP = 6,
+} sn_topology;
+
+/// Offsets, one a vertex, that are added in proportion to the target's weight. Any may be NULL.
+typedef struct sn_morph_target {
+    const sn_vec3* positions;
+    const sn_vec3* normals;
+    const sn_vec3* tangents;
+    const sn_vec2* uvs[SN_UV_SET_COUNT];
+    const sn_vec4* colors;
+} sn_morph_target;
+
+/// A vertex attribute that Sinew keeps but does not draw with, such as _TEMPERATURE or TEXCOORD_2.
+typedef struct sn_attribute {
+    const char* name;
+    uint32_t width; ///< Floats a vertex.
+    const float* values;
+} sn_attribute;
+
+/// Geometry with one material. Vertex arrays hold `vertex_count` elements; only positions are required.
+typedef struct sn_primitive {
+    size_t size;
+    const char* extras;
+    sn_topology topology;
+    sn_material_id material; ///< None: glTF's default material.
+    uint32_t vertex_count;
+    uint32_t index_count;
+    const uint32_t* indices; ///< NULL in the builder: the vertices in order. A model always has them.
+    const sn_vec3* positions;
+    const sn_vec3* normals;  ///< NULL: flat shading.
+    const sn_vec4* tangents; ///< w is the handedness. Generated where a normal map needs them.
+    const sn_vec2* uvs[SN_UV_SET_COUNT];
+    const sn_vec4* colors;    ///< Linear.
+    uint32_t influence_count; ///< Joints a vertex: any number, 0 if unskinned.
+    const uint16_t* joints;   ///< [vertex][influence]: positions in the skin's list of joints.
+    const float* weights;     ///< [vertex][influence]. In a model they sum to one.
+    uint32_t target_count;
+    const sn_morph_target* targets;
+    uint32_t attribute_count;
+    const sn_attribute* attributes;
+} sn_primitive;
+
+typedef struct sn_mesh {
+    size_t size;
+    const char* name;
+    const char* extras;
+    uint32_t primitive_count;
+    const sn_primitive_id* primitives;
+    uint32_t target_count;           ///< No primitive has more; those it lacks do not move it.
+    const float* weights;            ///< One a target. NULL in the builder: zeros.
+    const char* const* target_names; ///< One a target, or NULL.
+} sn_mesh;
+
+typedef struct sn_skin {
+    size_t size;
+    const char* name;
+    const char* extras;
+    uint32_t joint_count;
+    const sn_node_id* joints;
+    const sn_mat4* inverse_binds; ///< One a joint. NULL in the builder: identities.
+} sn_skin;
+
+typedef enum sn_projection {
+    SN_PERSPECTIVE = 0,
+    SN_ORTHOGRAPHIC = 1,
+} sn_projection;
+
+typedef struct sn_camera {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_projection projection;
+    float fov_y;       ///< Perspective: the whole vertical angle.
+    float aspect;      ///< Perspective: width over height; 0 to follow the picture.
+    sn_vec2 half_size; ///< Orthographic.
+    float z_near;
+    float z_far; ///< 0: no far plane.
+} sn_camera;
+
+typedef struct sn_node {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_node_id parent;
+    sn_transform transform; ///< At rest, in the parent's space.
+    /// In the builder, replaces `transform`. A model keeps it only where no transform can express it (shear);
+    /// such a node stays at this matrix whatever its pose says.
+    const sn_mat4* matrix;
+    sn_mesh_id mesh;
+    sn_skin_id skin; ///< With a skin, the joints alone place the mesh's skinned primitives.
+    sn_camera_id camera;
+    const float* weights; ///< One for each target of the mesh. NULL in the builder: the mesh's own.
+} sn_node;
+
+/// One arrangement that the model offers. A model given none gets one with every root node.
+typedef struct sn_model_scene {
+    size_t size;
+    const char* name;
+    const char* extras;
+    uint32_t root_count;
+    const sn_node_id* roots;
+    uint32_t node_count;     ///< Set by the builder.
+    const sn_node_id* nodes; ///< Set by the builder: the roots and all below them, parents first.
+} sn_model_scene;
+
+typedef enum sn_property {
+    SN_PROPERTY_TRANSLATION = 0, ///< 3 floats a value.
+    SN_PROPERTY_ROTATION = 1,    ///< 4 floats a value. In a model each key has unit length.
+    SN_PROPERTY_SCALE = 2,       ///< 3 floats a value.
+    SN_PROPERTY_WEIGHTS = 3,     ///< One float for each target of the node's mesh.
+} sn_property;
+
+typedef enum sn_interpolation {
+    SN_INTERPOLATION_LINEAR = 0, ///< Rotations: slerp on the shorter arc.
+    SN_INTERPOLATION_STEP = 1,
+    SN_INTERPOLATION_CUBIC = 2, ///< Three values a key: in-tangent, value, out-tangent.
+} sn_interpolation;
+
+/// One property of one node over time. Outside its keys it holds the nearest value.
+typedef struct sn_channel {
+    sn_node_id node;
+    sn_property property;
+    sn_interpolation interpolation;
+    uint32_t key_count;
+    const float* times; ///< Never decreasing. Two equal times make a jump, and the later key wins there.
+    uint32_t value_count; ///< Floats in `values`.
+    const float* values;
+} sn_channel;
+
+typedef struct sn_clip {
+    size_t size;
+    const char* name;
+    const char* extras;
+    uint32_t channel_count;
+    const sn_channel* channels; ///< Where two drive the same property, the later wins.
+    float duration;             ///< Set by the builder: the time of the last key.
+} sn_clip;
+
+/// What the model says of itself.
+typedef struct sn_asset {
+    size_t size;
+    const char* generator;
+    const char* copyright;
+    const char* extras;
+    sn_scene_id default_scene;
+} sn_asset;
+
+// clang-format off
+#define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL}}
+#define SN_TEXTURE_INIT {sizeof(sn_texture), NULL, NULL, {SN_NONE}, \
+    {SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_WRAP_REPEAT, SN_WRAP_REPEAT}}
+#define SN_MATERIAL_VALUES_INIT {{1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f}
+#define SN_MATERIAL_INIT {sizeof(sn_material), NULL, NULL, SN_ALPHA_OPAQUE, false, SN_MATERIAL_VALUES_INIT, \
+    {{{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}}}
+#define SN_PRIMITIVE_INIT {sizeof(sn_primitive), NULL, SN_TRIANGLES, {SN_NONE}, 0, 0, NULL, NULL, NULL, NULL, \
+    {NULL, NULL}, NULL, 0, NULL, NULL, 0, NULL, 0, NULL}
+#define SN_MESH_INIT {sizeof(sn_mesh), NULL, NULL, 0, NULL, 0, NULL, NULL}
+#define SN_SKIN_INIT {sizeof(sn_skin), NULL, NULL, 0, NULL, NULL}
+#define SN_CAMERA_INIT {sizeof(sn_camera), NULL, NULL, SN_PERSPECTIVE, 0.8f, 0.0f, {1.0f, 1.0f}, 0.1f, 0.0f}
+#define SN_NODE_INIT {sizeof(sn_node), NULL, NULL, {SN_NONE}, SN_TRANSFORM_IDENTITY, NULL, \
+    {SN_NONE}, {SN_NONE}, {SN_NONE}, NULL}
+#define SN_MODEL_SCENE_INIT {sizeof(sn_model_scene), NULL, NULL, 0, NULL, 0, NULL}
+#define SN_CLIP_INIT {sizeof(sn_clip), NULL, NULL, 0, NULL, 0.0f}
+#define SN_ASSET_INIT {sizeof(sn_asset), NULL, NULL, NULL, {0}}
+// clang-format on
+
+typedef struct sn_model_counts {
+    uint32_t images, textures, materials, primitives, meshes, skins, cameras, nodes, scenes, clips;
+    uint32_t warnings;
+} sn_model_counts;
+
+typedef struct sn_model sn_model;
+
+/// Rigs, scenes and frames keep a model alive by themselves, so it can be released as soon as it is placed.
+SN_API void sn_model_retain(const sn_model* model);
+SN_API void sn_model_release(const sn_model* model);
+
+// What these return lives as long as the model. An index that is out of range gives NULL.
+SN_API const sn_model_counts* sn_model_get_counts(const sn_model* model);
+SN_API const sn_asset* sn_model_get_asset(const sn_model* model);
+SN_API const sn_model_image* sn_model_get_image(const sn_model* model, sn_image_id image);
+SN_API const sn_texture* sn_model_get_texture(const sn_model* model, sn_texture_id texture);
+SN_API const sn_primitive* sn_model_get_primitive(const sn_model* model, sn_primitive_id primitive);
+SN_API const sn_mesh* sn_model_get_mesh(const sn_model* model, sn_mesh_id mesh);
+SN_API const sn_skin* sn_model_get_skin(const sn_model* model, sn_skin_id skin);
+SN_API const sn_camera* sn_model_get_camera(const sn_model* model, sn_camera_id camera);
+SN_API const sn_node* sn_model_get_node(const sn_model* model, sn_node_id node);
+SN_API const sn_clip* sn_model_get_clip(const sn_model* model, sn_clip_id clip);
+
+/// None gives glTF's default material.
+SN_API const sn_material* sn_model_get_material(const sn_model* model, sn_material_id material);
+
+/// None gives the default scene.
+SN_API const sn_model_scene* sn_model_get_scene(const sn_model* model, sn_scene_id scene);
+
+/// What was repaired or left out while the model was made: the first case of each kind.
+SN_API const sn_diagnostic* sn_model_get_warning(const sn_model* model, uint32_t index);
+
+// The first with exactly this name, or none.
+SN_API sn_clip_id sn_model_find_clip(const sn_model* model, const char* name);
+SN_API sn_node_id sn_model_find_node(const sn_model* model, const char* name);
+SN_API sn_mesh_id sn_model_find_mesh(const sn_model* model, const char* name);
+SN_API sn_material_id sn_model_find_material(const sn_model* model, const char* name);
+
+/// Looks among the primitive's `attributes`; NULL if it has none of that name.
+SN_API const sn_attribute* sn_primitive_find_attribute(const sn_primitive* primitive, const char* name);
+
+/// Writes MikkTSpace-compatible tangents, in glTF's handedness, one for each index of a triangle list that
+/// has indices, normals and that UV set.
+SN_API sn_status sn_primitive_generate_tangents(sn_context* context, const sn_primitive* primitive,
+                                                uint32_t uv_set, sn_vec4* corner_tangents,
+                                                sn_diagnostic* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,21 @@
+// What the machine offers.
+#pragma once
+
+#include <sinew/base.h>
+
+// Seconds on a clock that never goes back.
+double sn_clock_get_seconds(void);
+
+// Processors that this process may run on.
+uint32_t sn_system_get_processor_count(void);
+
+// Runs `function` on a thread of its own, or at once if no thread can be had. sn_thread_join waits for it.
+typedef struct sn_thread {
+    void (*function)(void* data);
+    void* data;
+    bool running;
+    unsigned long handle;
+} sn_thread;
+
+void sn_thread_start(sn_thread* thread, void (*function)(void* data), void* data);
+void sn_thread_join(sn_thread* thread);

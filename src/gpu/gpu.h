@@ -1,0 +1,224 @@
+// The one interface between the renderer and a graphics API. For one thread at a time.
+//
+// Work is recorded between sn_gpu_begin and sn_gpu_submit and runs in that order: each pass, dispatch and
+// copy sees all that those before it wrote, so there are no barriers to place. Recording calls return
+// nothing; the first failure among them is reported by sn_gpu_submit.
+//
+// Clip space has +Y up and depth from 0 to 1. Row 0 of a texture is the top of the picture, and a triangle
+// that winds counter-clockwise in the picture faces the front.
+#pragma once
+
+#include <sinew/surface.h>
+
+typedef struct sn_gpu sn_gpu;
+typedef struct sn_gpu_buffer sn_gpu_buffer;
+typedef struct sn_gpu_texture sn_gpu_texture;
+typedef struct sn_gpu_sampler sn_gpu_sampler;
+typedef struct sn_gpu_pipeline sn_gpu_pipeline;
+
+enum {
+    SN_GPU_FRAMES_IN_FLIGHT = 2,
+    SN_GPU_SLOT_COUNT = 32, // bindings, all in set 0. Slot 0 is reserved: OpenGL puts push constants there
+    SN_GPU_PUSH_BYTES = 128,
+    SN_GPU_MAX_CONSTANTS = 8,
+    SN_GPU_MAX_TIMERS = 16,
+};
+
+// ---- Device
+
+typedef enum sn_gpu_backend {
+    SN_GPU_VULKAN,
+    SN_GPU_NULL, // checks how it is called and keeps the counts, but draws nothing and reads back zeros
+} sn_gpu_backend;
+
+typedef struct sn_gpu_options {
+    sn_gpu_backend backend;
+    uint32_t device;           // position in the driver's list; SN_NONE for the fastest usable one
+    bool validate;             // with synchronization validation; fails if the layer is not installed
+    bool vsync;
+    const sn_surface* surface; // NULL for none; copied
+    const char* cache_folder;  // for compiled pipelines, as sn_cache_get_path takes it; copied
+    uint64_t memory_limit;     // bytes of buffers and textures beyond which creating one fails; 0 for none
+} sn_gpu_options;
+
+typedef struct sn_gpu_info {
+    char device_name[256];
+    const char* backend_name; // "vulkan" or "null"
+    uint32_t max_texture_size;
+    uint32_t sample_counts;     // each count that works for colour, depth and sampling is a set bit: 1 | 4
+    uint64_t max_storage_bytes; // in one binding
+    uint32_t binding_alignment; // of a bound buffer's offset
+    bool has_present_fences;    // and uses them
+} sn_gpu_info;
+
+typedef struct sn_gpu_stats {
+    uint64_t memory_bytes;      // taken from the driver, staging included
+    uint32_t allocation_count;  // live blocks from the driver
+    uint32_t swapchain_count;   // built so far
+    uint32_t presented_count;   // pictures shown so far
+    uint32_t validation_errors; // so far; each also goes to the log, as do the layer's warnings
+    // Of the latest submission known to have finished: milliseconds from its start to each mark, 0 for a
+    // mark that it did not set, and to its end.
+    double mark_ms[SN_GPU_MAX_TIMERS];
+    double total_ms;
+} sn_gpu_stats;
+
+sn_status sn_gpu_create(sn_context* context, const sn_gpu_options* options, sn_gpu** gpu,
+                        sn_diagnostic* error);
+
+// Waits for the device and saves the pipeline cache. All resources must have been destroyed.
+void sn_gpu_destroy(sn_gpu* gpu);
+
+const sn_gpu_info* sn_gpu_get_info(const sn_gpu* gpu);
+sn_gpu_stats sn_gpu_get_stats(const sn_gpu* gpu);
+
+// ---- Resources. They may be made and destroyed at any time, also while recording. A destroyed one lives
+// on until the work that uses it has finished. Destroying accepts NULL and cannot fail.
+
+// In the device's own memory; usable as storage, uniforms and 32-bit indices.
+sn_status sn_gpu_create_buffer(sn_gpu* gpu, uint64_t size, sn_gpu_buffer** buffer, sn_diagnostic* error);
+void sn_gpu_destroy_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer);
+
+typedef enum sn_gpu_format {
+    SN_GPU_RGBA8,
+    SN_GPU_RGBA8_SRGB,
+    SN_GPU_RGBA16F,
+    SN_GPU_DEPTH32F,
+} sn_gpu_format;
+
+uint32_t sn_gpu_format_get_size(sn_gpu_format format);
+
+// Every colour texture can be sampled, and if it has one sample also written and read back.
+typedef enum sn_gpu_usage {
+    SN_GPU_SAMPLED,
+    SN_GPU_STORAGE, // also written by shaders
+    SN_GPU_TARGET,  // also drawn into
+} sn_gpu_usage;
+
+typedef struct sn_gpu_texture_desc {
+    sn_gpu_format format;
+    sn_gpu_usage usage;
+    uint32_t width, height;
+    uint32_t level_count;  // 0 means 1
+    uint32_t sample_count; // 0 means 1
+    bool cube;             // six layers: +X, -X, +Y, -Y, +Z, -Z
+} sn_gpu_texture_desc;
+
+sn_status sn_gpu_create_texture(sn_gpu* gpu, const sn_gpu_texture_desc* desc, sn_gpu_texture** texture,
+                                sn_diagnostic* error);
+void sn_gpu_destroy_texture(sn_gpu* gpu, sn_gpu_texture* texture);
+
+typedef enum sn_gpu_wrap {
+    SN_GPU_REPEAT,
+    SN_GPU_MIRROR,
+    SN_GPU_CLAMP,
+} sn_gpu_wrap;
+
+typedef struct sn_gpu_sampler_desc {
+    bool nearest_mag, nearest_min, nearest_mip;
+    bool no_mips;     // level 0 at every distance, still choosing between the min and mag filters
+    bool anisotropic; // as much as the device has, up to 16
+    sn_gpu_wrap wrap_u, wrap_v;
+} sn_gpu_sampler_desc;
+
+// Equal descriptions give the same sampler, which lives as long as the device.
+sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gpu_sampler** sampler,
+                             sn_diagnostic* error);
+
+// SPIR-V with the entry point "main". It must outlive the device.
+typedef struct sn_gpu_shader {
+    const uint32_t* words;
+    size_t size; // bytes
+} sn_gpu_shader;
+
+// The slots that a pipeline's shaders declare, as masks of 1u << slot.
+typedef struct sn_gpu_slots {
+    uint32_t uniform_buffers, storage_buffers;
+    uint32_t textures; // combined with a sampler
+    uint32_t images;   // storage
+} sn_gpu_slots;
+
+typedef enum sn_gpu_topology {
+    SN_GPU_TRIANGLES,
+    SN_GPU_LINES,
+    SN_GPU_POINTS,
+} sn_gpu_topology;
+
+// Either `compute`, or `vertex` and `fragment` with the state below them. There are no vertex buffers.
+typedef struct sn_gpu_pipeline_desc {
+    sn_gpu_slots slots;
+    uint32_t constants[SN_GPU_MAX_CONSTANTS]; // specialization constants, by constant_id
+    sn_gpu_shader compute;
+    sn_gpu_shader vertex, fragment;
+    sn_gpu_topology topology;
+    sn_gpu_format color_format;
+    uint32_t sample_count; // 0 means 1
+    bool blend;            // premultiplied "over", and no depth write. Depth passes when greater or equal
+} sn_gpu_pipeline_desc;
+
+sn_status sn_gpu_create_pipeline(sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, sn_gpu_pipeline** pipeline,
+                                 sn_diagnostic* error);
+void sn_gpu_destroy_pipeline(sn_gpu* gpu, sn_gpu_pipeline* pipeline);
+
+// ---- Submissions
+
+// Waits until fewer than SN_GPU_FRAMES_IN_FLIGHT submissions are unfinished.
+sn_status sn_gpu_begin(sn_gpu* gpu, sn_diagnostic* error);
+
+// Ends the recording and starts its work; after a failure while recording, it runs none of it. Fails with
+// SN_ERROR_VALIDATION if the layer has reported an error since the last submit or wait.
+//
+// `present` is NULL, or an RGBA8 texture that holds sRGB-encoded values, which is then shown on the surface,
+// scaled to fit. A changed size, an out-of-date and a suboptimal swapchain all lead to its replacement here;
+// a surface with no area shows nothing and is no error.
+sn_status sn_gpu_submit(sn_gpu* gpu, sn_gpu_texture* present, sn_diagnostic* error);
+
+// Waits on the fences of all submissions.
+sn_status sn_gpu_wait(sn_gpu* gpu, sn_diagnostic* error);
+
+// Waits for all submissions and copies out one level, all its layers, without padding. Not while recording.
+sn_status sn_gpu_read_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level, void* pixels,
+                              sn_diagnostic* error);
+
+// ---- Recording, outside a pass
+
+// These two return staging memory, aligned to 16 bytes, for the caller to fill before the submit, from any
+// thread; NULL if there is none to be had. Do not read it. Writes that follow one another must not overlap.
+void* sn_gpu_write_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size);
+void* sn_gpu_write_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level); // all its layers
+
+// Fills every other level from level 0, averaging in linear light.
+void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
+
+void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
+
+// Notes the time at which all work before it has finished; see sn_gpu_stats.
+void sn_gpu_mark(sn_gpu* gpu, uint32_t mark);
+
+// Clears both targets, colour to transparent black and depth to 0, and draws to their whole area.
+// The depth is not kept after the pass.
+void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
+void sn_gpu_end_pass(sn_gpu* gpu);
+
+// ---- Recording, anywhere. Bindings and push constants last until they are replaced or the submit;
+// setting what is already set costs next to nothing.
+
+void sn_gpu_set_pipeline(sn_gpu* gpu, sn_gpu_pipeline* pipeline);
+void sn_gpu_set_buffer(sn_gpu* gpu, uint32_t slot, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size);
+void sn_gpu_set_texture(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, sn_gpu_sampler* sampler);
+
+// A cube appears to the shader as an image2DArray.
+void sn_gpu_set_image(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, uint32_t level);
+void sn_gpu_push(sn_gpu* gpu, const void* constants, uint32_t size);
+
+// ---- Recording, inside a pass
+
+typedef struct sn_gpu_draw_desc {
+    sn_gpu_buffer* indices;
+    uint32_t first_index, index_count;
+    uint32_t first_instance, instance_count; // gl_InstanceIndex starts at first_instance
+    bool cull_back;
+    bool mirrored; // clockwise triangles face the front
+} sn_gpu_draw_desc;
+
+void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc);

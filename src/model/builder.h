@@ -1,0 +1,26 @@
+// The builder's side door for loaders, which decode straight into the model's memory.
+#pragma once
+
+#include "base/diagnostic.h"
+#include "model/model.h"
+
+#include <sinew/builder.h>
+
+struct sn_builder {
+    sn_model* model;
+    // Set by a loader: add calls then copy nothing. Arrays and strings must come from model->arena and
+    // pixels from sn_alloc; the model owns pixels from the add call on, even if that fails. Finishing may
+    // write to the arrays (it normalises weights and rotation keys), so share one only among uses of one kind.
+    bool adopts_memory;
+    const char* file;      // for diagnostics; may be NULL
+    sn_diagnostic failure; // the first add call that failed; SN_OK if none has
+};
+
+// Keeps and logs the first warning of each code, and drops the rest.
+void sn_builder_warn(sn_builder* builder, sn_status code, const char* pointer, const char* format, ...)
+    SN_PRINTF(4, 5);
+
+// Keeps and logs a warning, unless 64 of its code are kept already. For cases that each need the user's
+// attention, such as missing files.
+void sn_builder_warn_each(sn_builder* builder, sn_status code, const char* pointer, const char* format, ...)
+    SN_PRINTF(4, 5);

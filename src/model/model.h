@@ -1,0 +1,55 @@
+// The inside of a model, for the rest of the library.
+#pragma once
+
+#include "base/array.h"
+
+#include <sinew/model.h>
+
+#include <stdatomic.h>
+
+// Around the unmorphed vertices that one joint moves, in mesh space.
+typedef struct sn_joint_box {
+    sn_vec3 center;
+    uint32_t joint; // position in the skin's list
+    sn_vec3 half_size;
+    float padding; // lets half_size be loaded as four floats
+} sn_joint_box;
+
+// What bounding a posed primitive needs. It covers the vertices that indices refer to.
+typedef struct sn_primitive_bounds {
+    sn_box box;                      // unmorphed, in mesh space
+    const sn_box* target_boxes;      // one a morph target: the range of its position offsets, zero included
+    const sn_joint_box* joint_boxes; // one for each joint with any weight, in rising order of joint
+    uint32_t joint_box_count;
+} sn_primitive_bounds;
+
+struct sn_model {
+    sn_context* context;
+    atomic_uint references;
+    atomic_uint watchers; // the references together count as one
+    sn_arena arena;       // all that the descriptions point to, except pixels, which come from sn_alloc
+    sn_asset asset;
+    sn_model_counts counts;
+    SN_ARRAY(sn_model_image) images;
+    SN_ARRAY(sn_texture) textures;
+    SN_ARRAY(sn_material) materials;
+    SN_ARRAY(sn_primitive) primitives;
+    SN_ARRAY(sn_mesh) meshes;
+    SN_ARRAY(sn_skin) skins;
+    SN_ARRAY(sn_camera) cameras;
+    SN_ARRAY(sn_node) nodes;
+    SN_ARRAY(sn_model_scene) scenes;
+    SN_ARRAY(sn_clip) clips;
+    SN_ARRAY(sn_diagnostic) warnings;
+    const sn_primitive_bounds* primitive_bounds; // one a primitive
+    const sn_node_id* nodes_by_depth;            // every node: the roots, then their children, and so on
+};
+
+// A watcher keeps the model's address from being reused, but not its content: it may only ask whether the
+// model is alive. Renderers use this to drop their copies of a model that has gone.
+void sn_model_watch(const sn_model* model);
+void sn_model_unwatch(const sn_model* model);
+bool sn_model_is_alive(const sn_model* model);
+
+// Floats in one value of the channel.
+uint32_t sn_channel_get_width(const sn_model* model, const sn_channel* channel);

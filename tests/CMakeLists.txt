@@ -1,0 +1,35 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(sinew_test_support STATIC support/test.c)
+target_include_directories(sinew_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(sinew_test_support PUBLIC sinew_core PkgConfig::CMOCKA)
+
+# sinew_add_test(<name> [SOURCES ...] [LIBRARIES ...] [LABELS ...] [WINDOW])
+#
+# Builds test_<name>.c and registers it as <folder>/<name>. The label "threads" also runs it under
+# ThreadSanitizer. WINDOW gives it an X server of its own and the lock that all window tests share.
+function(sinew_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "WINDOW" "" "SOURCES;LIBRARIES;LABELS")
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    set(target test_${folder}_${name})
+    add_executable(${target} test_${name}.c ${arg_SOURCES})
+    target_link_libraries(${target} PRIVATE sinew_test_support ${arg_LIBRARIES})
+    sinew_register_test(${folder}/${name} "${arg_LABELS}" ${arg_WINDOW} $<TARGET_FILE:${target}>)
+endfunction()
+
+# sinew_register_test(<name> <labels> <needs a window> <command>...)
+function(sinew_register_test name labels window)
+    if(window)
+        add_test(NAME ${name} COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1280x1024x24" ${ARGN})
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK window)
+        list(APPEND labels window)
+    else()
+        add_test(NAME ${name} COMMAND ${ARGN})
+    endif()
+    set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 300
+                         ENVIRONMENT "SINEW_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+endfunction()
+
+foreach(folder base image model formats anim scene gpu render window app assets)
+    add_subdirectory(${folder})
+endforeach()
