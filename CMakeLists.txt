@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
+include(cmake/shaders.cmake)
 
 # Each folder under src/ adds its own sources and packages to one of these.
 add_library(sinew_core STATIC)

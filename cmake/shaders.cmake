@@ -1,0 +1,38 @@
+# sinew_add_shaders(<target> <files>...)
+#
+# Compiles each GLSL file to SPIR-V, as a C initialiser on the target's private include path:
+#
+#     static const uint32_t words[] =
+#     #include "mesh.vert.inc"
+#         ;
+#
+# A shader's own #include starts from its folder or from src/.
+
+find_program(SINEW_GLSLC glslc REQUIRED)
+
+function(sinew_add_shaders target)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/spirv)
+    file(MAKE_DIRECTORY ${folder})
+    set(outputs)
+    foreach(file IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH file NORMALIZE)
+        cmake_path(GET file FILENAME name)
+        set(output ${folder}/${name}.inc)
+        add_custom_command(
+            OUTPUT ${output}
+            COMMAND ${SINEW_GLSLC} -O --target-env=vulkan1.3 -Werror -mfmt=c -I ${PROJECT_SOURCE_DIR}/src
+                    -MD -MF ${output}.d -o ${output} ${file}
+            DEPENDS ${file}
+            DEPFILE ${output}.d
+            COMMENT "Compiling shader ${name}"
+            VERBATIM)
+        list(APPEND outputs ${output})
+    endforeach()
+
+    # A custom command's outputs are known only in its own folder, and `target` may come from another.
+    string(MD5 id "${outputs}")
+    string(SUBSTRING ${id} 0 8 id)
+    add_custom_target(${target}_shaders_${id} DEPENDS ${outputs})
+    add_dependencies(${target} ${target}_shaders_${id})
+    target_include_directories(${target} PRIVATE ${folder})
+endfunction()
