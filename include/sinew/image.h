@@ -34,7 +34,8 @@ SN_API sn_status sn_image_decode(sn_context* context, const void* bytes, size_t 
 /// Reads a file and decodes it.
 SN_API sn_status sn_image_load(sn_context* context, const char* path, sn_image* image, sn_diagnostic* error);
 
-/// Writes an RGBA8 image as PNG, without alpha if every pixel is opaque. The file appears whole or not at all.
+/// Writes an RGBA8 image as PNG, without alpha if every pixel is opaque. The file appears whole or not at
+/// all.
 SN_API sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
                                    sn_diagnostic* error);
 

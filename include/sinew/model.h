@@ -234,7 +234,7 @@ typedef struct sn_channel {
     sn_property property;
     sn_interpolation interpolation;
     uint32_t key_count;
-    const float* times; ///< Never decreasing. Two equal times make a jump, and the later key wins there.
+    const float* times;   ///< Never decreasing. Two equal times make a jump, and the later key wins there.
     uint32_t value_count; ///< Floats in `values`.
     const float* values;
 } sn_channel;

@@ -26,4 +26,5 @@ bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_C
 // Files that can be made again. They carry a checksum: a damaged one reads as absent. A failure to write is
 // not reported, because it only costs time.
 bool sn_cache_read(sn_context* context, const char* folder, const char* name, sn_file* file);
-void sn_cache_write(sn_context* context, const char* folder, const char* name, const void* bytes, size_t size);
+void sn_cache_write(sn_context* context, const char* folder, const char* name, const void* bytes,
+                    size_t size);

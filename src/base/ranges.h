@@ -17,7 +17,7 @@ typedef struct sn_ranges {
 bool sn_ranges_init(sn_ranges* ranges, sn_context* context, uint64_t size);
 void sn_ranges_free(sn_ranges* ranges);
 
-// Takes the first gap that fits. `size` is not 0 and `alignment` is a power of two. SN_ERROR_LIMIT if none
+// Takes from a gap that fits. `size` is not 0 and `alignment` is a power of two. SN_ERROR_LIMIT if none
 // does, SN_ERROR_OUT_OF_MEMORY if the heap is full.
 sn_status sn_ranges_take(sn_ranges* ranges, uint64_t size, uint64_t alignment, sn_range* range);
 

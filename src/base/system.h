@@ -3,6 +3,8 @@
 
 #include <sinew/base.h>
 
+#include <pthread.h>
+
 // Seconds on a clock that never goes back.
 double sn_clock_get_seconds(void);
 
@@ -14,7 +16,7 @@ typedef struct sn_thread {
     void (*function)(void* data);
     void* data;
     bool running;
-    unsigned long handle;
+    pthread_t handle;
 } sn_thread;
 
 void sn_thread_start(sn_thread* thread, void (*function)(void* data), void* data);

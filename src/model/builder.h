@@ -10,7 +10,8 @@ struct sn_builder {
     sn_model* model;
     // Set by a loader: add calls then copy nothing. Arrays and strings must come from model->arena and
     // pixels from sn_alloc; the model owns pixels from the add call on, even if that fails. Finishing may
-    // write to the arrays (it normalises weights and rotation keys), so share one only among uses of one kind.
+    // write to the arrays (it normalises weights and rotation keys), so share one only among uses of one
+    // kind.
     bool adopts_memory;
     const char* file;      // for diagnostics; may be NULL
     sn_diagnostic failure; // the first add call that failed; SN_OK if none has

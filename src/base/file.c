@@ -1,0 +1,192 @@
+// Reading and writing whole files, and the cache.
+#include "base/file.h"
+
+#include "base/diagnostic.h"
+#include "base/memory.h"
+#include "base/system.h"
+#include "base/table.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static sn_status fail_with_errno(sn_diagnostic* error, sn_status code, const char* action) {
+    char reason[128];
+    return SN_FAIL(error, code, "cannot %s the file: %s", action, strerror_r(errno, reason, sizeof reason));
+}
+
+static sn_status read_open_file(sn_context* context, int descriptor, sn_file* file, sn_diagnostic* error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return fail_with_errno(error, SN_ERROR_FILE_READ, "read");
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return SN_FAIL(error, SN_ERROR_FILE_READ, "this is %s, not a regular file",
+                       S_ISDIR(status.st_mode) ? "a folder" : "a pipe or device");
+    }
+    size_t size = (size_t)status.st_size;
+    uint8_t* bytes = sn_alloc(context, size + SN_FILE_PADDING, 1);
+    if (!bytes) {
+        return sn_fail_memory(error);
+    }
+
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = read(descriptor, bytes + done, size - done);
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got == 0) {
+            break;
+        } else if (errno != EINTR) {
+            sn_status failure = fail_with_errno(error, SN_ERROR_FILE_READ, "read");
+            sn_free(context, bytes);
+            return failure;
+        }
+    }
+    memset(bytes + done, 0, SN_FILE_PADDING);
+    *file = (sn_file){bytes, done};
+    return SN_OK;
+}
+
+sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error) {
+    *file = (sn_file){0};
+    sn_status status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) {
+        bool absent = errno == ENOENT || errno == ENOTDIR;
+        status = fail_with_errno(error, absent ? SN_ERROR_FILE_NOT_FOUND : SN_ERROR_FILE_READ, "open");
+    } else {
+        status = read_open_file(context, descriptor, file, error);
+        close(descriptor);
+    }
+    if (status != SN_OK) {
+        sn_diagnostic_set_file(error, path);
+    }
+    return status;
+}
+
+static bool write_and_close(int descriptor, const uint8_t* bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t put = write(descriptor, bytes + done, size - done);
+        if (put >= 0) {
+            done += (size_t)put;
+        } else if (errno != EINTR) {
+            int reason = errno;
+            close(descriptor);
+            errno = reason;
+            return false;
+        }
+    }
+    return close(descriptor) == 0;
+}
+
+// Writes a hidden file beside `path`, then gives it that name. Sets errno on failure.
+static bool replace_file(const char* path, const void* bytes, size_t size) {
+    const char* slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    double now = sn_clock_get_seconds();
+    unsigned long long unique = sn_hash(&now, sizeof now, (uint64_t)gettid());
+    char draft[SN_PATH_CAPACITY + 32];
+    snprintf(draft, sizeof draft, "%.*s.sinew-%016llx.part", folder_length, path, unique);
+
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return false;
+    }
+    if (write_and_close(descriptor, bytes, size) && rename(draft, path) == 0) {
+        return true;
+    }
+    int reason = errno;
+    unlink(draft);
+    errno = reason;
+    return false;
+}
+
+sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
+    // Renaming would replace a link, a pipe or a device itself, so go through them.
+    bool written;
+    struct stat status;
+    char resolved[SN_PATH_CAPACITY];
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+        written = descriptor >= 0 && write_and_close(descriptor, bytes, size);
+    } else {
+        written = replace_file(realpath(path, resolved) ? resolved : path, bytes, size);
+    }
+    if (written) {
+        return SN_OK;
+    }
+    sn_status failure = errno == ENOENT ? SN_FAIL(error, SN_ERROR_FILE_WRITE,
+                                                  "cannot write the file: its folder does not exist")
+                                        : fail_with_errno(error, SN_ERROR_FILE_WRITE, "write");
+    sn_diagnostic_set_file(error, path);
+    return failure;
+}
+
+static void create_parent_folders(char* path) {
+    for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777); // a folder that cannot be made shows when its file is written
+        *slash = '/';
+    }
+}
+
+bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_CAPACITY]) {
+    const char* below = "";
+    if (!folder) {
+        folder = getenv("SINEW_CACHE_DIR");
+    }
+    if (!folder) {
+        folder = getenv("XDG_CACHE_HOME");
+        below = "/sinew";
+        if (!folder || !folder[0]) {
+            folder = getenv("HOME");
+            below = "/.cache/sinew";
+        }
+    }
+    if (!folder || !folder[0] ||
+        snprintf(path, SN_PATH_CAPACITY, "%s%s/%s", folder, below, name) >= SN_PATH_CAPACITY) {
+        return false;
+    }
+    create_parent_folders(path);
+    return true;
+}
+
+// A cache file is its content followed by the hash of that content.
+bool sn_cache_read(sn_context* context, const char* folder, const char* name, sn_file* file) {
+    *file = (sn_file){0};
+    char path[SN_PATH_CAPACITY];
+    if (!sn_cache_get_path(folder, name, path) || sn_file_read(context, path, file, NULL) != SN_OK) {
+        return false;
+    }
+    uint64_t stored;
+    if (file->size >= sizeof stored) {
+        file->size -= sizeof stored;
+        memcpy(&stored, file->bytes + file->size, sizeof stored);
+        memset(file->bytes + file->size, 0, sizeof stored);
+        if (stored == sn_hash(file->bytes, file->size, 0)) {
+            return true;
+        }
+    }
+    sn_free(context, file->bytes);
+    *file = (sn_file){0};
+    return false;
+}
+
+void sn_cache_write(sn_context* context, const char* folder, const char* name, const void* bytes,
+                    size_t size) {
+    char path[SN_PATH_CAPACITY];
+    uint64_t hash = sn_hash(bytes, size, 0);
+    uint8_t* content =
+        sn_cache_get_path(folder, name, path) ? sn_alloc(context, size + sizeof hash, 1) : NULL;
+    if (content) {
+        memcpy(content, bytes, size);
+        memcpy(content + size, &hash, sizeof hash);
+        replace_file(path, content, size + sizeof hash);
+        sn_free(context, content);
+    }
+}
