@@ -17,7 +17,7 @@ void sn_diagnostic_set_pointer(sn_diagnostic* error, const char* format, ...) SN
 void sn_diagnostic_set_file(sn_diagnostic* error, const char* path);
 
 // Describes a failure and has the value `code`: `return SN_FAIL(error, code, "...", ...);`
-#define SN_FAIL(error, code, ...) (sn_diagnostic_set(error, code, __VA_ARGS__), (code))
+#define SN_FAIL(error, code, ...) (sn_diagnostic_set(error, code, __VA_ARGS__), (sn_status)(code))
 
 static inline sn_status sn_fail_memory(sn_diagnostic* error) {
     return SN_FAIL(error, SN_ERROR_OUT_OF_MEMORY, "out of memory");
