@@ -7,6 +7,7 @@
 #include <sinew/builder.h>
 
 struct sn_builder {
+    sn_context* context;
     sn_model* model;
     // Set by a loader: add calls then copy nothing. Arrays and strings must come from model->arena and
     // pixels from sn_alloc; the model owns pixels from the add call on, even if that fails. Finishing may

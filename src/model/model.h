@@ -21,6 +21,7 @@ typedef struct sn_primitive_bounds {
     const sn_box* target_boxes;      // one a morph target: the range of its position offsets, zero included
     const sn_joint_box* joint_boxes; // one for each joint with any weight, in rising order of joint
     uint32_t joint_box_count;
+    uint32_t joint_limit; // above every entry of the primitive's `joints`; 0 if it has none
 } sn_primitive_bounds;
 
 struct sn_model {
@@ -29,6 +30,7 @@ struct sn_model {
     atomic_uint watchers; // the references together count as one
     sn_arena arena;       // all that the descriptions point to, except pixels, which come from sn_alloc
     sn_asset asset;
+    sn_material default_material;
     sn_model_counts counts;
     SN_ARRAY(sn_model_image) images;
     SN_ARRAY(sn_texture) textures;
@@ -53,3 +55,6 @@ bool sn_model_is_alive(const sn_model* model);
 
 // Floats in one value of the channel.
 uint32_t sn_channel_get_width(const sn_model* model, const sn_channel* channel);
+
+// The fewest joints that a skin needs to pose this mesh.
+uint32_t sn_mesh_get_joint_limit(const sn_model* model, const sn_mesh* mesh);

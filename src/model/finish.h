@@ -1,0 +1,35 @@
+// The steps of sn_builder_finish, in their order.
+#pragma once
+
+#include "model/builder.h"
+
+// Everything that can be judged of the content as it was given. The later steps rely on it.
+sn_status sn_model_validate(const sn_model* model, sn_diagnostic* error);
+
+// Refuses cycles, orders the nodes and lists those of each scene.
+sn_status sn_builder_finish_hierarchy(sn_builder* builder, sn_diagnostic* error);
+
+// Makes index lists, unit weights and the tangents that materials need.
+sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error);
+
+// Gives a triangle list tangents, duplicating each vertex whose corners disagree about theirs.
+sn_status sn_primitive_add_tangents(sn_model* model, sn_primitive* primitive, uint32_t uv_set,
+                                    sn_diagnostic* error);
+
+// False if memory ran out.
+bool sn_model_compute_bounds(sn_model* model);
+
+// That each skin has the joints its meshes refer to, which is known once the weights are final.
+sn_status sn_model_validate_skinning(const sn_model* model, sn_diagnostic* error);
+
+typedef struct sn_pointer {
+    char text[96];
+} sn_pointer;
+
+sn_pointer sn_pointer_make(const char* format, ...) SN_PRINTF(1, 2);
+
+// Where glTF would have this primitive. It searches the meshes, so use it only to report.
+sn_pointer sn_model_locate_primitive(const sn_model* model, uint32_t primitive);
+
+// Whether a warning of this code is already kept, so that its place need not be worked out.
+bool sn_builder_has_warned(const sn_builder* builder, sn_status code);

@@ -1,0 +1,166 @@
+// Bringing primitives into their one form: index lists, weights that sum to one, tangents where needed.
+#include "model/finish.h"
+
+#include <math.h>
+
+// Four weights stored as bytes can miss one by this much through rounding alone.
+#define WEIGHT_SUM_TOLERANCE 0.01
+
+static uint64_t count_list_indices(sn_topology topology, uint64_t count) {
+    switch (topology) {
+    case SN_TRIANGLES:
+        return count - count % 3;
+    case SN_LINES:
+        return count - count % 2;
+    case SN_TRIANGLE_STRIP:
+    case SN_TRIANGLE_FAN:
+        return count < 3 ? 0 : 3 * (count - 2);
+    case SN_LINE_STRIP:
+        return count < 2 ? 0 : 2 * (count - 1);
+    case SN_LINE_LOOP:
+        return count < 2 ? 0 : 2 * count;
+    default:
+        return count;
+    }
+}
+
+// Which of the `count` given vertices stands at position `at` of the list.
+static uint32_t get_list_source(sn_topology topology, uint32_t count, uint32_t at) {
+    uint32_t triangle = at / 3, corner = at % 3;
+    switch (topology) {
+    case SN_TRIANGLE_STRIP:
+        // Odd triangles swap two corners, so that all wind the same way.
+        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+    case SN_TRIANGLE_FAN:
+        return corner == 2 ? 0 : triangle + corner + 1;
+    case SN_LINE_STRIP:
+    case SN_LINE_LOOP:
+        return (at / 2 + at % 2) % count;
+    default:
+        return at;
+    }
+}
+
+static sn_status make_index_list(sn_model* model, sn_primitive* primitive, sn_diagnostic* error) {
+    sn_topology topology = primitive->topology;
+    uint32_t count = primitive->indices ? primitive->index_count : primitive->vertex_count;
+    uint64_t list_count = count_list_indices(topology, count);
+    if (list_count > UINT32_MAX) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "as a list the primitive has more than the limit of %u indices",
+                       UINT32_MAX);
+    }
+    primitive->index_count = (uint32_t)list_count;
+    if (primitive->indices && topology <= SN_POINTS) {
+        return SN_OK;
+    }
+
+    uint32_t* list = sn_arena_alloc(&model->arena, list_count, sizeof *list);
+    if (!list) {
+        return sn_fail_memory(error);
+    }
+    for (uint32_t at = 0; at < list_count; at++) {
+        uint32_t source = get_list_source(topology, count, at);
+        list[at] = primitive->indices ? primitive->indices[source] : source;
+    }
+    primitive->indices = list;
+    if (topology > SN_POINTS) {
+        primitive->topology = topology >= SN_LINE_STRIP ? SN_LINES : SN_TRIANGLES;
+    }
+    return SN_OK;
+}
+
+static void normalize_weights(sn_builder* builder, uint32_t index) {
+    const sn_primitive* primitive = &builder->model->primitives.items[index];
+    uint32_t count = primitive->influence_count;
+    uint32_t unweighted = SN_NONE, misweighted = SN_NONE;
+    for (uint32_t vertex = 0; count > 0 && vertex < primitive->vertex_count; vertex++) {
+        float* weights = (float*)primitive->weights + (size_t)vertex * count;
+        double sum = 0, magnitude = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            magnitude += fabsf(weights[i]);
+            weights[i] = SN_MAX(weights[i], 0);
+            sum += weights[i];
+        }
+        if (sum == 0) {
+            weights[0] = 1;
+            unweighted = SN_MIN(unweighted, vertex);
+            continue;
+        }
+        if (fabs(sum - 1) + (magnitude - sum) > WEIGHT_SUM_TOLERANCE) {
+            misweighted = SN_MIN(misweighted, vertex);
+        }
+        double scale = 1 / sum;
+        for (uint32_t i = 0; i < count; i++) {
+            weights[i] = (float)(weights[i] * scale);
+        }
+    }
+
+    if (unweighted != SN_NONE && !sn_builder_has_warned(builder, SN_WARNING_WEIGHTS_ZERO)) {
+        sn_builder_warn(builder, SN_WARNING_WEIGHTS_ZERO,
+                        sn_model_locate_primitive(builder->model, index).text,
+                        "vertex %u has no skin weight; it follows its first joint", unweighted);
+    }
+    if (misweighted != SN_NONE && !sn_builder_has_warned(builder, SN_WARNING_WEIGHTS_NORMALIZED)) {
+        sn_builder_warn(
+            builder, SN_WARNING_WEIGHTS_NORMALIZED, sn_model_locate_primitive(builder->model, index).text,
+            "the skin weights of vertex %u are negative or do not sum to one; they were normalised",
+            misweighted);
+    }
+}
+
+// Exporters leave any number beside a weight of zero. Those above all real joints become 0, so that nobody
+// has to look at a weight before using its joint.
+static bool clear_stray_joints(sn_model* model, sn_primitive* primitive) {
+    size_t total = (size_t)primitive->vertex_count * primitive->influence_count;
+    uint16_t largest = 0, largest_weighted = 0;
+    for (size_t i = 0; i < total; i++) {
+        uint16_t joint = primitive->joints[i];
+        uint16_t weighted = primitive->weights[i] > 0 ? joint : 0;
+        largest = SN_MAX(largest, joint);
+        largest_weighted = SN_MAX(largest_weighted, weighted);
+    }
+    if (largest == largest_weighted) {
+        return true;
+    }
+    // A copy, because another primitive may share these joints with other weights.
+    uint16_t* joints = sn_arena_alloc(&model->arena, total, sizeof *joints);
+    for (size_t i = 0; joints && i < total; i++) {
+        joints[i] = primitive->joints[i] <= largest_weighted ? primitive->joints[i] : 0;
+    }
+    primitive->joints = joints;
+    return joints != NULL;
+}
+
+static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
+    sn_model* model = builder->model;
+    sn_primitive* primitive = &model->primitives.items[index];
+    sn_status status = make_index_list(model, primitive, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    normalize_weights(builder, index);
+    if (!clear_stray_joints(model, primitive)) {
+        return sn_fail_memory(error);
+    }
+
+    // glTF has tangents ignored where there are no normals.
+    if (!primitive->normals) {
+        primitive->tangents = NULL;
+    }
+    sn_material_map map = sn_model_get_material(model, primitive->material)->maps[SN_MAP_NORMAL];
+    bool needs_tangents = map.texture.index != SN_NONE && !primitive->tangents && primitive->normals &&
+                          primitive->uvs[map.uv_set] && primitive->topology == SN_TRIANGLES &&
+                          primitive->index_count > 0;
+    return needs_tangents ? sn_primitive_add_tangents(model, primitive, map.uv_set, error) : SN_OK;
+}
+
+sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error) {
+    for (uint32_t i = 0; i < builder->model->primitives.count; i++) {
+        sn_status status = finish_primitive(builder, i, error);
+        if (status != SN_OK) {
+            sn_diagnostic_set_pointer(error, "%s", sn_model_locate_primitive(builder->model, i).text);
+            return status;
+        }
+    }
+    return SN_OK;
+}

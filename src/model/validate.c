@@ -1,0 +1,304 @@
+// The one validator: what must hold of a model, whoever made it.
+#include "model/finish.h"
+
+#include <math.h>
+#include <stdio.h>
+
+// Joints are numbered with 16 bits.
+enum {
+    MAX_JOINTS = 65536
+};
+
+// Keeps the first fault. Each check returns whether it held, so that they chain with &&.
+typedef struct validator {
+    const sn_model* model;
+    sn_status status;
+    sn_diagnostic* error;
+} validator;
+
+sn_pointer sn_pointer_make(const char* format, ...) {
+    sn_pointer pointer;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(pointer.text, sizeof pointer.text, format, arguments);
+    va_end(arguments);
+    return pointer;
+}
+
+sn_pointer sn_model_locate_primitive(const sn_model* model, uint32_t primitive) {
+    for (uint32_t m = 0; m < model->meshes.count; m++) {
+        const sn_mesh* mesh = &model->meshes.items[m];
+        for (uint32_t p = 0; mesh->primitives && p < mesh->primitive_count; p++) {
+            if (mesh->primitives[p].index == primitive) {
+                return sn_pointer_make("/meshes/%u/primitives/%u", m, p);
+            }
+        }
+    }
+    return sn_pointer_make("/primitives/%u", primitive);
+}
+
+SN_PRINTF(4, 5)
+static bool require(validator* v, bool holds, sn_status code, const char* format, ...) {
+    if (!holds) {
+        va_list arguments;
+        va_start(arguments, format);
+        sn_diagnostic_set_list(v->error, code, format, arguments);
+        va_end(arguments);
+        v->status = code;
+    }
+    return holds;
+}
+
+static bool check_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
+    return require(v, index < count, SN_ERROR_BAD_REFERENCE, "%s %u does not exist: the model has %u", kind,
+                   index, count);
+}
+
+static bool check_optional_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
+    return index == SN_NONE || check_index(v, kind, index, count);
+}
+
+static bool check_enum(validator* v, const char* what, uint32_t value, uint32_t last) {
+    return require(v, value <= last, SN_ERROR_INVALID_VALUE, "%u is not a known %s", value, what);
+}
+
+static bool check_array(validator* v, const char* what, const void* array, size_t count) {
+    return require(v, array || count == 0, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
+}
+
+// `values` holds `count` floats, or is NULL.
+static bool check_finite(validator* v, const char* what, const void* values, size_t count) {
+    const float* floats = values;
+    bool finite = true;
+    for (size_t i = 0; floats && i < count; i++) {
+        finite &= fabsf(floats[i]) < INFINITY;
+    }
+    return require(v, finite, SN_ERROR_INVALID_VALUE, "a number in the %s is infinite or NaN", what);
+}
+
+static bool check_node_list(validator* v, const char* what, const sn_node_id* nodes, uint32_t count) {
+    bool valid = check_array(v, what, nodes, count);
+    for (uint32_t i = 0; valid && i < count; i++) {
+        valid = check_index(v, "node", nodes[i].index, v->model->nodes.count);
+    }
+    return valid;
+}
+
+static bool check_image(validator* v, uint32_t index) {
+    const sn_image* image = &v->model->images.items[index].image;
+    return !image->pixels ||
+           require(v, image->format == SN_PIXEL_RGBA8 && image->width > 0 && image->height > 0,
+                   SN_ERROR_BAD_IMAGE, "an image must be RGBA8 and at least 1x1");
+}
+
+static bool check_texture(validator* v, uint32_t index) {
+    const sn_texture* texture = &v->model->textures.items[index];
+    const sn_sampler* sampler = &texture->sampler;
+    return check_optional_index(v, "image", texture->image.index, v->model->images.count) &&
+           check_enum(v, "magnification filter", sampler->mag_filter, SN_FILTER_NEAREST) &&
+           check_enum(v, "minification filter", sampler->min_filter, SN_FILTER_NEAREST) &&
+           check_enum(v, "mip filter", sampler->mip_filter, SN_FILTER_NONE) &&
+           check_enum(v, "wrap mode", SN_MAX(sampler->wrap_u, sampler->wrap_v), SN_WRAP_CLAMP);
+}
+
+static bool check_material(validator* v, uint32_t index) {
+    const sn_material* material = &v->model->materials.items[index];
+    bool valid =
+        check_enum(v, "alpha mode", material->alpha_mode, SN_ALPHA_BLEND) &&
+        check_finite(v, "material's values", &material->values, sizeof material->values / sizeof(float));
+    for (int map = 0; valid && map < SN_MAP_COUNT; map++) {
+        valid =
+            check_optional_index(v, "texture", material->maps[map].texture.index, v->model->textures.count) &&
+            check_enum(v, "UV set", material->maps[map].uv_set, SN_UV_SET_COUNT - 1);
+    }
+    return valid;
+}
+
+static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
+    if (!primitive->indices || primitive->index_count == 0) {
+        return true;
+    }
+    uint32_t largest = 0;
+    for (uint32_t i = 0; i < primitive->index_count; i++) {
+        largest = SN_MAX(largest, primitive->indices[i]);
+    }
+    return require(v, largest < primitive->vertex_count, SN_ERROR_OUT_OF_BOUNDS,
+                   "an index refers to vertex %u, but there are only %u vertices", largest,
+                   primitive->vertex_count);
+}
+
+static bool check_primitive(validator* v, uint32_t index) {
+    const sn_primitive* primitive = &v->model->primitives.items[index];
+    size_t vertex_count = primitive->vertex_count;
+    size_t influence_total = vertex_count * primitive->influence_count;
+    bool valid = check_enum(v, "topology", primitive->topology, SN_LINE_LOOP) &&
+                 check_optional_index(v, "material", primitive->material.index, v->model->materials.count) &&
+                 check_array(v, "positions", primitive->positions, vertex_count) &&
+                 check_finite(v, "positions", primitive->positions, 3 * vertex_count) &&
+                 check_vertex_indices(v, primitive) &&
+                 check_array(v, "vertices' joints", primitive->joints, influence_total) &&
+                 check_array(v, "skin weights", primitive->weights, influence_total) &&
+                 check_finite(v, "skin weights", primitive->weights, influence_total) &&
+                 check_array(v, "morph targets", primitive->targets, primitive->target_count) &&
+                 check_array(v, "attributes", primitive->attributes, primitive->attribute_count);
+    for (uint32_t i = 0; valid && i < primitive->target_count; i++) {
+        valid =
+            check_finite(v, "morph target's positions", primitive->targets[i].positions, 3 * vertex_count);
+    }
+    for (uint32_t i = 0; valid && i < primitive->attribute_count; i++) {
+        valid = check_array(v, "attribute's values", primitive->attributes[i].values, vertex_count);
+    }
+    return valid;
+}
+
+static bool check_mesh(validator* v, uint32_t index) {
+    const sn_mesh* mesh = &v->model->meshes.items[index];
+    bool valid = check_array(v, "primitives", mesh->primitives, mesh->primitive_count) &&
+                 check_finite(v, "morph weights", mesh->weights, mesh->target_count);
+    for (uint32_t i = 0; valid && i < mesh->primitive_count; i++) {
+        valid = check_index(v, "primitive", mesh->primitives[i].index, v->model->primitives.count);
+        uint32_t target_count =
+            valid ? v->model->primitives.items[mesh->primitives[i].index].target_count : 0;
+        valid = valid && require(v, target_count <= mesh->target_count, SN_ERROR_COUNT_MISMATCH,
+                                 "primitive %u has %u morph targets, but the mesh has %u", i, target_count,
+                                 mesh->target_count);
+    }
+    return valid;
+}
+
+static bool check_skin(validator* v, uint32_t index) {
+    const sn_skin* skin = &v->model->skins.items[index];
+    return require(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
+           require(v, skin->joint_count <= MAX_JOINTS, SN_ERROR_LIMIT,
+                   "the skin has %u joints; the limit is %d", skin->joint_count, MAX_JOINTS) &&
+           check_node_list(v, "joints", skin->joints, skin->joint_count) &&
+           check_finite(v, "inverse bind matrices", skin->inverse_binds, 16 * (size_t)skin->joint_count);
+}
+
+static bool check_camera(validator* v, uint32_t index) {
+    const sn_camera* camera = &v->model->cameras.items[index];
+    float values[] = {camera->fov_y,       camera->aspect, camera->half_size.x,
+                      camera->half_size.y, camera->z_near, camera->z_far};
+    return check_enum(v, "projection", camera->projection, SN_ORTHOGRAPHIC) &&
+           check_finite(v, "camera", values, SN_COUNT_OF(values));
+}
+
+static bool check_node(validator* v, uint32_t index) {
+    const sn_model* model = v->model;
+    const sn_node* node = &model->nodes.items[index];
+    const sn_mesh* mesh = sn_model_get_mesh(model, node->mesh);
+    return check_optional_index(v, "parent node", node->parent.index, model->nodes.count) &&
+           check_optional_index(v, "mesh", node->mesh.index, model->meshes.count) &&
+           check_optional_index(v, "skin", node->skin.index, model->skins.count) &&
+           check_optional_index(v, "camera", node->camera.index, model->cameras.count) &&
+           check_finite(v, "transform", &node->transform, sizeof node->transform / sizeof(float)) &&
+           check_finite(v, "matrix", node->matrix, 16) &&
+           check_finite(v, "morph weights", node->weights, mesh ? mesh->target_count : 0);
+}
+
+static bool check_scene(validator* v, uint32_t index) {
+    const sn_model_scene* scene = &v->model->scenes.items[index];
+    return check_node_list(v, "roots", scene->roots, scene->root_count);
+}
+
+static bool check_key_order(validator* v, const sn_channel* channel) {
+    uint32_t key = 1;
+    while (key < channel->key_count && channel->times[key] >= channel->times[key - 1]) {
+        key++;
+    }
+    return key == channel->key_count ||
+           require(v, false, SN_ERROR_INVALID_VALUE,
+                   "key times go backwards: key %u is at %g s, after one at %g s", key, channel->times[key],
+                   channel->times[key - 1]);
+}
+
+static bool check_channel(validator* v, const sn_channel* channel) {
+    if (!check_index(v, "node", channel->node.index, v->model->nodes.count) ||
+        !check_enum(v, "property", channel->property, SN_PROPERTY_WEIGHTS) ||
+        !check_enum(v, "interpolation", channel->interpolation, SN_INTERPOLATION_CUBIC)) {
+        return false;
+    }
+    uint64_t width = sn_channel_get_width(v->model, channel);
+    uint64_t needed = width * channel->key_count * (channel->interpolation == SN_INTERPOLATION_CUBIC ? 3 : 1);
+    return require(v, width > 0, SN_ERROR_INVALID_VALUE,
+                   "node %u has no morph targets for the channel to drive", channel->node.index) &&
+           require(v, channel->key_count > 0, SN_ERROR_INVALID_VALUE, "the channel has no keys") &&
+           require(v, channel->value_count == needed, SN_ERROR_COUNT_MISMATCH,
+                   "the channel's %u keys need %llu output numbers, but it has %u", channel->key_count,
+                   (unsigned long long)needed, channel->value_count) &&
+           check_array(v, "key times", channel->times, channel->key_count) &&
+           check_array(v, "key values", channel->values, channel->value_count) &&
+           check_finite(v, "key times", channel->times, channel->key_count) &&
+           check_finite(v, "key values", channel->values, channel->value_count) &&
+           check_key_order(v, channel);
+}
+
+static bool check_clip(validator* v, uint32_t index) {
+    const sn_clip* clip = &v->model->clips.items[index];
+    if (!check_array(v, "channels", clip->channels, clip->channel_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        if (!check_channel(v, &clip->channels[i])) {
+            sn_diagnostic_set_pointer(v->error, "/animations/%u/channels/%u", index, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_skinned_node(validator* v, uint32_t index) {
+    const sn_node* node = &v->model->nodes.items[index];
+    const sn_mesh* mesh = sn_model_get_mesh(v->model, node->mesh);
+    const sn_skin* skin = sn_model_get_skin(v->model, node->skin);
+    if (!mesh || !skin) {
+        return true;
+    }
+    uint32_t limit = sn_mesh_get_joint_limit(v->model, mesh);
+    return require(v, limit <= skin->joint_count, SN_ERROR_OUT_OF_BOUNDS,
+                   "a vertex of mesh %u follows joint %u, but skin %u has only %u joints", node->mesh.index,
+                   limit - 1, node->skin.index, skin->joint_count);
+}
+
+// `collection` is glTF's name for the array; NULL for primitives, which glTF keeps inside their meshes.
+static bool check_all(validator* v, const char* collection, uint32_t count,
+                      bool (*check)(validator*, uint32_t)) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (check(v, i)) {
+            continue;
+        }
+        if (v->error && !v->error->pointer[0]) {
+            sn_pointer place = collection ? sn_pointer_make("/%s/%u", collection, i)
+                                          : sn_model_locate_primitive(v->model, i);
+            sn_diagnostic_set_pointer(v->error, "%s", place.text);
+        }
+        return false;
+    }
+    return true;
+}
+
+sn_status sn_model_validate(const sn_model* model, sn_diagnostic* error) {
+    validator v = {.model = model, .error = error};
+    bool valid = check_all(&v, "images", model->images.count, check_image) &&
+                 check_all(&v, "textures", model->textures.count, check_texture) &&
+                 check_all(&v, "materials", model->materials.count, check_material) &&
+                 check_all(&v, NULL, model->primitives.count, check_primitive) &&
+                 check_all(&v, "meshes", model->meshes.count, check_mesh) &&
+                 check_all(&v, "skins", model->skins.count, check_skin) &&
+                 check_all(&v, "cameras", model->cameras.count, check_camera) &&
+                 check_all(&v, "nodes", model->nodes.count, check_node) &&
+                 check_all(&v, "scenes", model->scenes.count, check_scene) &&
+                 check_all(&v, "animations", model->clips.count, check_clip);
+    // A model without scenes is given one.
+    if (valid && !check_optional_index(&v, "scene", model->asset.default_scene.index,
+                                       SN_MAX(model->scenes.count, 1))) {
+        sn_diagnostic_set_pointer(error, "/scene");
+    }
+    return v.status;
+}
+
+sn_status sn_model_validate_skinning(const sn_model* model, sn_diagnostic* error) {
+    validator v = {.model = model, .error = error};
+    check_all(&v, "nodes", model->nodes.count, check_skinned_node);
+    return v.status;
+}
