@@ -44,14 +44,16 @@ SN_API sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic
 SN_API void sn_pose_destroy(sn_pose* pose);
 
 /// Sets the whole pose to a clip at `time`, in any order of times. What the clip does not drive is at rest,
-/// and so is everything when `clip` is none or out of range.
+/// and so is everything when `clip` is none or out of range. NaN counts as before the first key.
 SN_API void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time);
 
 /// Mixes two poses of the same rig: `weight` 0 gives `a`, 1 gives `b`. Rotations are mixed linearly on the
-/// shorter arc and normalised. `pose` may be `a` or `b`.
+/// shorter arc and normalised. `pose` may be `a` or `b`. `weight` is clamped, and NaN is 0. Poses of
+/// different rigs change nothing.
 SN_API void sn_pose_blend(sn_pose* pose, const sn_pose* a, const sn_pose* b, float weight);
 
 /// A node's transform in its parent's space. A node out of range reads as the identity and is not written.
+/// A rotation that is set must have unit length.
 SN_API sn_transform sn_pose_get_transform(const sn_pose* pose, sn_node_id node);
 SN_API void sn_pose_set_transform(sn_pose* pose, sn_node_id node, const sn_transform* transform);
 
@@ -63,13 +65,15 @@ SN_API void sn_pose_set_weight(sn_pose* pose, sn_node_id node, uint32_t target, 
 /// the roots; NULL is the identity.
 SN_API void sn_pose_compute_world(const sn_pose* pose, const sn_mat4* placement, sn_mat4* world);
 
-/// Writes world times inverse bind for each joint of the skin: what takes a vertex to world space.
+/// Writes world times inverse bind for each joint of the skin: what takes a vertex to world space. A skin out
+/// of range writes nothing.
 SN_API void sn_rig_compute_palette(const sn_rig* rig, sn_skin_id skin, const sn_mat4* world,
                                    sn_mat4* palette);
 
 /// A box that surely holds the posed primitive, found without touching its vertices. With `skinned`,
 /// `matrices` is the skin's palette, else the node's one world matrix. `weights` holds at least one for
-/// each of the primitive's targets, or is NULL for none.
+/// each of the primitive's targets, or is NULL for none. `skinned` is for a primitive that has influences, on
+/// a node that has a skin; any other is placed by its node.
 SN_API sn_box sn_model_bound_primitive(const sn_model* model, sn_primitive_id primitive,
                                        const sn_mat4* matrices, bool skinned, const float* weights);
 

@@ -1,0 +1,169 @@
+// Making a rig: the pose's layout, the rest pose and the choice of kernels.
+#include "anim/rig.h"
+
+#include "base/diagnostic.h"
+#include "base/simd.h"
+
+static sn_kernels choose_kernels(sn_anim_path path) {
+#if defined(SN_HAS_AVX2_KERNELS)
+    if (path == SN_ANIM_FASTEST && sn_simd_has_avx2()) {
+        return sn_kernels_get_avx2();
+    }
+#endif
+    return path == SN_ANIM_SCALAR ? sn_kernels_get_scalar() : sn_kernels_get_portable();
+}
+
+sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count) {
+    uint8_t* bytes = sn_arena_alloc(&rig->arena, count + SN_ALIGNMENT / sizeof(sn_row), sizeof(sn_row));
+    if (!bytes) {
+        return NULL;
+    }
+    size_t address = (uintptr_t)bytes;
+    return (sn_row*)(void*)(bytes + (sn_align_up(address, SN_ALIGNMENT) - address));
+}
+
+static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
+    const sn_model* model = rig->model;
+    sn_slot* slots = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *slots);
+    sn_node_place* places = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *places);
+    if (!slots || !places) {
+        return sn_fail_memory(error);
+    }
+    uint64_t row_count = (uint64_t)rig->block_count * SN_BLOCK_ROWS;
+    for (uint32_t slot = 0; slot < rig->node_count; slot++) {
+        uint32_t index = model->nodes_by_depth[slot].index;
+        const sn_node* node = &model->nodes.items[index];
+        const sn_mesh* mesh = sn_model_get_mesh(model, node->mesh);
+        slots[slot] = (sn_slot){index, node->parent.index};
+        places[index] = (sn_node_place){slot, (uint32_t)row_count, mesh ? mesh->target_count : 0};
+        row_count += sn_rows_count_for(places[index].weight_count);
+    }
+    if (row_count > UINT32_MAX / SN_ROW_LANES) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "the nodes' transforms and morph weights exceed 2^32 numbers");
+    }
+    rig->slots = slots;
+    rig->places = places;
+    rig->row_count = (uint32_t)row_count;
+    return SN_OK;
+}
+
+static bool list_fixed_nodes(sn_rig* rig) {
+    const sn_node* nodes = rig->model->nodes.items;
+    size_t count = 0;
+    for (uint32_t node = 0; node < rig->node_count; node++) {
+        count += nodes[node].matrix != NULL;
+    }
+    sn_fixed_node* fixed = sn_arena_alloc(&rig->arena, count + 1, sizeof *fixed);
+    if (!fixed) {
+        return false;
+    }
+    rig->fixed_nodes = fixed;
+    for (uint32_t slot = 0; slot < rig->node_count; slot++) {
+        const sn_mat4* matrix = nodes[rig->slots[slot].node].matrix;
+        if (matrix) {
+            *fixed++ = (sn_fixed_node){slot, matrix};
+        }
+    }
+    *fixed = (sn_fixed_node){SN_NONE, NULL};
+    return true;
+}
+
+static bool make_rest_pose(sn_rig* rig) {
+    sn_row* rest = sn_rig_allocate_rows(rig, rig->row_count);
+    if (!rest) {
+        return false;
+    }
+    memset(rest, 0, rig->row_count * sizeof *rest);
+    for (uint32_t index = 0; index < rig->node_count; index++) {
+        const sn_node* node = &rig->model->nodes.items[index];
+        sn_node_place place = rig->places[index];
+        sn_rows_set_transform(rest, place.slot, &node->transform);
+        if (place.weight_count > 0 && node->weights) {
+            memcpy(rest + place.weight_row, node->weights, place.weight_count * sizeof(float));
+        }
+    }
+    const sn_transform identity = SN_TRANSFORM_IDENTITY;
+    for (uint32_t slot = rig->node_count; slot < rig->block_count * SN_ROW_LANES; slot++) {
+        sn_rows_set_transform(rest, slot, &identity);
+    }
+    rig->rest = rest;
+    return true;
+}
+
+static sn_status fill_rig(sn_rig* rig, sn_anim_path path, sn_diagnostic* error) {
+    rig->kernels = choose_kernels(path);
+    rig->node_count = rig->model->nodes.count;
+    rig->block_count = (uint32_t)sn_rows_count_for(rig->node_count);
+    sn_status status = place_nodes(rig, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    bool done =
+        list_fixed_nodes(rig) && make_rest_pose(rig) && (path == SN_ANIM_SCALAR || sn_rig_bake_clips(rig));
+    return done ? SN_OK : sn_fail_memory(error);
+}
+
+sn_status sn_rig_create(const sn_model* model, const sn_rig_options* options, sn_rig** rig,
+                        sn_diagnostic* error) {
+    *rig = NULL;
+    if (!model) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a rig needs a model");
+    }
+    sn_rig_options settings = SN_RIG_OPTIONS_INIT;
+    sn_status status = sn_options_read(&settings, options, "sn_rig_options", error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if ((unsigned)settings.path > SN_ANIM_SCALAR) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%d is not an sn_anim_path", (int)settings.path);
+    }
+    sn_rig* made = sn_alloc(model->context, 1, sizeof *made);
+    if (!made) {
+        return sn_fail_memory(error);
+    }
+    sn_model_retain(model);
+    *made = (sn_rig){.model = model, .arena = {.context = model->context}};
+    status = fill_rig(made, settings.path, error);
+    if (status != SN_OK) {
+        sn_rig_destroy(made);
+        return status;
+    }
+    *rig = made;
+    return SN_OK;
+}
+
+void sn_rig_destroy(sn_rig* rig) {
+    if (!rig) {
+        return;
+    }
+    const sn_model* model = rig->model;
+    sn_arena_free(&rig->arena);
+    sn_free(model->context, rig);
+    sn_model_release(model);
+}
+
+const char* sn_rig_get_path_name(const sn_rig* rig) {
+    return rig->kernels.name;
+}
+
+sn_target sn_rig_get_target(const sn_rig* rig, const sn_channel* channel) {
+    sn_node_place place = rig->places[channel->node.index];
+    if (channel->property == SN_PROPERTY_WEIGHTS) {
+        return (sn_target){place.weight_row, (uint32_t)sn_rows_count_for(place.weight_count), 0, 1,
+                           place.weight_count};
+    }
+    static const uint32_t first_rows[] = {
+        [SN_PROPERTY_TRANSLATION] = SN_TRANSLATION_ROW,
+        [SN_PROPERTY_ROTATION] = SN_ROTATION_ROW,
+        [SN_PROPERTY_SCALE] = SN_SCALE_ROW,
+    };
+    uint32_t row = place.slot / SN_ROW_LANES * SN_BLOCK_ROWS + first_rows[channel->property];
+    uint32_t width = sn_channel_get_width(rig->model, channel);
+    return (sn_target){row, width, place.slot % SN_ROW_LANES, SN_ROW_LANES, width};
+}
+
+void sn_rig_compute_palette(const sn_rig* rig, sn_skin_id skin, const sn_mat4* world, sn_mat4* palette) {
+    if (skin.index < rig->model->skins.count) {
+        rig->kernels.compute_palette(&rig->model->skins.items[skin.index], world, palette);
+    }
+}

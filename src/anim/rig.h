@@ -1,0 +1,130 @@
+// The inside of rigs and poses.
+//
+// A pose is a list of rows of eight floats. Nodes take slots in order of depth, and each eight slots make a
+// block of ten rows, one for each number of a transform, so one instruction works on eight nodes. The morph
+// weights follow the blocks, each node's starting a row of its own.
+#pragma once
+
+#include "anim/timeline.h"
+#include "model/model.h"
+
+#include <sinew/anim.h>
+
+#define SN_ROW_LANES 8u
+
+// Where each property starts in a block.
+#define SN_TRANSLATION_ROW 0u
+#define SN_ROTATION_ROW 3u
+#define SN_SCALE_ROW 7u
+#define SN_BLOCK_ROWS 10u
+
+// Of the slerp series: enough for half a turn between two keys.
+#define SN_MAX_SLERP_TERMS 24u
+
+typedef struct sn_row {
+    _Alignas(32) float lanes[SN_ROW_LANES];
+} sn_row;
+
+// In the order they are played: a cubic track writes over some lanes of what the others wrote.
+typedef enum sn_track_kind {
+    SN_TRACK_CONSTANT,
+    SN_TRACK_LERP,
+    SN_TRACK_SLERP,
+    SN_TRACK_CUBIC,
+    SN_TRACK_CUBIC_ROTATION,
+} sn_track_kind;
+
+// One property of one block, or the weights of one node, over time. Its lanes share their key times.
+typedef struct sn_track {
+    const sn_timeline* timeline; // NULL for a constant
+    // [key][row]. Cubic: a row that is 1 in the lanes to write, then [key][row][power of the fraction].
+    const sn_row* values;
+    uint32_t first_row; // in the pose
+    uint32_t row_count;
+    sn_track_kind kind;
+    uint32_t slerp_terms;
+} sn_track;
+
+typedef struct sn_baked_clip {
+    const sn_track* tracks; // those with the same timeline are neighbours
+    uint32_t track_count;
+} sn_baked_clip;
+
+typedef struct sn_slot {
+    uint32_t node;
+    uint32_t parent; // a node, or SN_NONE
+} sn_slot;
+
+// Where a node is in a pose.
+typedef struct sn_node_place {
+    uint32_t slot;
+    uint32_t weight_row;
+    uint32_t weight_count;
+} sn_node_place;
+
+// A node that stays at a matrix which no transform can express.
+typedef struct sn_fixed_node {
+    uint32_t slot;
+    const sn_mat4* matrix;
+} sn_fixed_node;
+
+// One implementation of the steps. Their arguments have been checked.
+typedef struct sn_kernels {
+    const char* name;
+    void (*sample)(const sn_rig* rig, uint32_t clip, float time, sn_row* pose);
+    void (*blend)(const sn_rig* rig, const sn_row* a, const sn_row* b, float weight, sn_row* pose);
+    void (*compute_world)(const sn_rig* rig, const sn_row* pose, const sn_mat4* placement, sn_mat4* world);
+    void (*compute_palette)(const sn_skin* skin, const sn_mat4* world, sn_mat4* palette);
+} sn_kernels;
+
+struct sn_rig {
+    const sn_model* model;
+    sn_kernels kernels;
+    sn_arena arena;
+    uint32_t node_count;
+    uint32_t block_count;
+    uint32_t row_count;
+    const sn_slot* slots;
+    const sn_node_place* places;      // by node
+    const sn_fixed_node* fixed_nodes; // by rising slot, ended by slot SN_NONE
+    const sn_row* rest;
+    const sn_baked_clip* clips; // NULL on the scalar path
+};
+
+struct sn_pose {
+    const sn_rig* rig;
+    sn_row rows[];
+};
+
+sn_kernels sn_kernels_get_scalar(void);
+sn_kernels sn_kernels_get_portable(void);
+sn_kernels sn_kernels_get_avx2(void);
+
+// Rows that start a cache line and live as long as the rig. NULL if memory ran out.
+sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count);
+
+// Fills in `clips`. False if memory ran out.
+bool sn_rig_bake_clips(sn_rig* rig);
+
+sn_transform sn_rows_get_transform(const sn_row* pose, uint32_t slot);
+void sn_rows_set_transform(sn_row* pose, uint32_t slot, const sn_transform* transform);
+
+// Rows as one run of floats.
+static inline float* sn_rows_get_floats(sn_row* rows) {
+    return (float*)rows;
+}
+
+static inline size_t sn_rows_count_for(size_t float_count) {
+    return (float_count + SN_ROW_LANES - 1) / SN_ROW_LANES;
+}
+
+// Where a channel's value goes in a pose: component i is float `lane + i * stride` from the start of `row`.
+typedef struct sn_target {
+    uint32_t row;
+    uint32_t row_count;
+    uint32_t lane;
+    uint32_t stride;
+    uint32_t width; // components
+} sn_target;
+
+sn_target sn_rig_get_target(const sn_rig* rig, const sn_channel* channel);
