@@ -1,0 +1,35 @@
+// The image file formats, for callers that must know an image's size before it is decoded.
+#pragma once
+
+#include <sinew/image.h>
+
+#define SN_LIMIT_IMAGE_SIDE 32768u
+#define SN_LIMIT_IMAGE_PIXELS (1u << 28)
+
+// An encoded image whose header has been read. It borrows `bytes`.
+typedef struct sn_image_file {
+    const struct sn_image_codec* codec;
+    const uint8_t* bytes;
+    size_t size;
+    uint32_t width, height;
+} sn_image_file;
+
+typedef struct sn_image_codec {
+    const char* name;
+    const char* mime_type;
+    sn_pixel_format format;
+    bool (*recognize)(const uint8_t* bytes, size_t size);
+    // Sets the file's width and height.
+    sn_status (*measure)(sn_image_file* file, sn_diagnostic* error);
+    // May leave pixels in `image` when it fails.
+    sn_status (*decode)(sn_context* context, const sn_image_file* file, sn_image* image,
+                        sn_diagnostic* error);
+} sn_image_codec;
+
+extern const sn_image_codec sn_png_codec, sn_jpeg_codec, sn_hdr_codec;
+
+// Tells the format by content, and checks the size against the limits.
+sn_status sn_image_file_open(const void* bytes, size_t size, sn_image_file* file, sn_diagnostic* error);
+
+sn_status sn_image_file_decode(sn_context* context, const sn_image_file* file, sn_image* image,
+                               sn_diagnostic* error);

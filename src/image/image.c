@@ -1,0 +1,112 @@
+// Allocating images, and choosing the decoder for a file.
+#include "base/diagnostic.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "image/codec.h"
+
+static size_t get_pixel_size(sn_pixel_format format) {
+    return format == SN_PIXEL_RGBA32F ? 4 * sizeof(float) : 4;
+}
+
+static sn_status check_limits(uint32_t width, uint32_t height, sn_diagnostic* error) {
+    if (width > SN_LIMIT_IMAGE_SIDE || height > SN_LIMIT_IMAGE_SIDE) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "the image is %ux%u, and the limit is %u pixels a side", width,
+                       height, SN_LIMIT_IMAGE_SIDE);
+    }
+    if (width * height > SN_LIMIT_IMAGE_PIXELS) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "the image is %ux%u, and the limit is %u pixels in all", width,
+                       height, SN_LIMIT_IMAGE_PIXELS);
+    }
+    return SN_OK;
+}
+
+size_t sn_image_get_byte_count(const sn_image* image) {
+    return (size_t)image->width * image->height * get_pixel_size(image->format);
+}
+
+sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
+                          sn_image* image, sn_diagnostic* error) {
+    *image = (sn_image){0};
+    if (format != SN_PIXEL_RGBA8 && format != SN_PIXEL_RGBA32F) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%d is not a pixel format", (int)format);
+    }
+    if (width == 0 || height == 0) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u", width, height);
+    }
+    sn_status status = check_limits(width, height, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    void* pixels = sn_alloc(context, (size_t)width * height, get_pixel_size(format));
+    if (!pixels) {
+        return sn_fail_memory(error);
+    }
+    *image = (sn_image){format, width, height, pixels};
+    return SN_OK;
+}
+
+void sn_image_free(sn_context* context, sn_image* image) {
+    if (image) {
+        sn_free(context, image->pixels);
+        *image = (sn_image){0};
+    }
+}
+
+static const sn_image_codec* find_codec(const uint8_t* bytes, size_t size) {
+    const sn_image_codec* codecs[] = {&sn_png_codec, &sn_jpeg_codec, &sn_hdr_codec};
+    for (size_t i = 0; i < SN_COUNT_OF(codecs); i++) {
+        if (codecs[i]->recognize(bytes, size)) {
+            return codecs[i];
+        }
+    }
+    return NULL;
+}
+
+sn_status sn_image_file_open(const void* bytes, size_t size, sn_image_file* file, sn_diagnostic* error) {
+    *file = (sn_image_file){.codec = find_codec(bytes, size), .bytes = bytes, .size = size};
+    if (!file->codec) {
+        return SN_FAIL(error, SN_ERROR_UNKNOWN_FORMAT, "the image is %s",
+                       size == 0 ? "empty" : "not PNG, JPEG or Radiance HDR");
+    }
+    sn_status status = file->codec->measure(file, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if (file->width == 0 || file->height == 0) {
+        return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the %s has no pixels", file->codec->name);
+    }
+    return check_limits(file->width, file->height, error);
+}
+
+sn_status sn_image_file_decode(sn_context* context, const sn_image_file* file, sn_image* image,
+                               sn_diagnostic* error) {
+    *image = (sn_image){0};
+    sn_status status = file->codec->decode(context, file, image, error);
+    if (status != SN_OK) {
+        sn_image_free(context, image);
+    }
+    return status;
+}
+
+sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_count, sn_image* image,
+                          sn_diagnostic* error) {
+    *image = (sn_image){0};
+    sn_image_file file;
+    sn_status status = sn_image_file_open(bytes, byte_count, &file, error);
+    return status == SN_OK ? sn_image_file_decode(context, &file, image, error) : status;
+}
+
+sn_status sn_image_load(sn_context* context, const char* path, sn_image* image, sn_diagnostic* error) {
+    *image = (sn_image){0};
+    sn_file file;
+    sn_status status = sn_file_read(context, path, &file, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    status = sn_image_decode(context, file.bytes, file.size, image, error);
+    sn_free(context, file.bytes);
+    if (status != SN_OK) {
+        sn_diagnostic_set_file(error, path);
+    }
+    return status;
+}
