@@ -1,0 +1,147 @@
+// Converting JSON numbers, whose syntax the parser has checked. Nearly all take one multiplication or
+// division (Clinger, "How to read floating point numbers accurately", 1990); the rest go to the C library.
+#include "base/json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LARGEST_EXACT_INTEGER (UINT64_C(1) << 53)
+
+enum {
+    LARGEST_EXACT_POWER = 22,
+    // No digit after the 768th can change a double, except by being other than zero.
+    DECISIVE_DIGITS = 768,
+};
+
+// The value is digits * 10^exponent, less any digits beyond the 19th.
+typedef struct decimal {
+    uint64_t digits;
+    int64_t exponent;
+    bool negative;
+} decimal;
+
+static bool is_exponent_mark(char letter) {
+    return letter == 'e' || letter == 'E';
+}
+
+// `mark` is at the 'e', or at `end` if there is none. Saturates far beyond any length of text.
+static int64_t read_exponent(const char* mark, const char* end) {
+    int64_t size = 0;
+    for (const char* next = mark; next < end; next++) {
+        if (*next >= '0' && *next <= '9' && size < INT64_MAX / 100) {
+            size = size * 10 + (*next - '0');
+        }
+    }
+    return mark < end && mark[1] == '-' ? -size : size;
+}
+
+static decimal read_decimal(sn_text text) {
+    const char *next = text.start, *end = text.start + text.length;
+    decimal number = {.negative = *next == '-'};
+    bool in_fraction = false;
+    for (next += number.negative; next < end && !is_exponent_mark(*next); next++) {
+        if (*next == '.') {
+            in_fraction = true;
+        } else if (number.digits < UINT64_C(1000000000000000000)) {
+            number.digits = number.digits * 10 + (uint64_t)(*next - '0');
+            number.exponent -= in_fraction;
+        } else {
+            number.exponent += !in_fraction;
+        }
+    }
+    number.exponent += read_exponent(next, end);
+    return number;
+}
+
+static double scale(double value, int64_t exponent) {
+    static const double powers[LARGEST_EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                           1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                           1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    return exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
+}
+
+// The number with no decimal point, which is the only part of it that strtod reads by the locale.
+typedef struct pointless_text {
+    char text[DECISIVE_DIGITS + 32];
+} pointless_text;
+
+static pointless_text remove_point(sn_text text) {
+    const char *next = text.start, *end = text.start + text.length;
+    pointless_text result = {{*next == '-' ? '-' : '+', '0'}};
+    char* digits = result.text + 2;
+    size_t count = 0;
+    int64_t exponent = 0;
+    bool in_fraction = false, has_more = false;
+    for (next += *next == '-'; next < end && !is_exponent_mark(*next); next++) {
+        if (*next == '.') {
+            in_fraction = true;
+        } else if (count < DECISIVE_DIGITS) {
+            digits[count] = *next;
+            count += count > 0 || *next != '0';
+            exponent -= in_fraction;
+        } else {
+            has_more |= *next != '0';
+            exponent += !in_fraction;
+        }
+    }
+    exponent += read_exponent(next, end);
+    snprintf(digits + count, sizeof result.text - 2 - count, "%de%lld", has_more, (long long)exponent - 1);
+    return result;
+}
+
+static sn_text get_text(const sn_json* json, const sn_json_value* value) {
+    return (sn_text){json->text.start + value->offset, value->extent};
+}
+
+double sn_json_get_double(const sn_json* json, const sn_json_value* value) {
+    decimal number = read_decimal(get_text(json, value));
+    if (number.digits > LARGEST_EXACT_INTEGER || llabs(number.exponent) > LARGEST_EXACT_POWER) {
+        pointless_text exact = remove_point(get_text(json, value));
+        return strtod(exact.text, NULL);
+    }
+    double size = scale((double)number.digits, number.exponent);
+    return number.negative ? -size : size;
+}
+
+// A double that is a few units off still rounds to the right float, unless it lies that close to halfway.
+static bool is_near_float_tie(double value) {
+    enum {
+        DROPPED_BITS = 29,
+        HALF = 1 << (DROPPED_BITS - 1),
+        MARGIN = 8
+    };
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return abs((int)(bits % (1u << DROPPED_BITS)) - HALF) <= MARGIN;
+}
+
+float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
+    decimal number = read_decimal(get_text(json, value));
+    // Within these exponents, any 19 digits give a normal, finite float.
+    if (number.exponent >= -37 && number.exponent <= 19) {
+        int64_t first_step = number.exponent / 2;
+        double size = scale(scale((double)number.digits, first_step), number.exponent - first_step);
+        if (!is_near_float_tie(size)) {
+            return (float)(number.negative ? -size : size);
+        }
+    }
+    pointless_text exact = remove_point(get_text(json, value));
+    return strtof(exact.text, NULL);
+}
+
+bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result) {
+    sn_text text = get_text(json, value);
+    uint64_t digits = 0;
+    size_t count = 0;
+    for (; count < text.length && text.start[count] >= '0' && text.start[count] <= '9'; count++) {
+        digits = digits * 10 + (uint64_t)(text.start[count] - '0');
+    }
+    if (count == text.length && count <= 19) {
+        *result = digits;
+        return digits <= LARGEST_EXACT_INTEGER;
+    }
+    double real = sn_json_get_double(json, value);
+    bool in_range = real >= 0 && real <= (double)LARGEST_EXACT_INTEGER;
+    *result = in_range ? (uint64_t)real : 0;
+    return in_range && (double)*result == real;
+}

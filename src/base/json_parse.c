@@ -1,0 +1,338 @@
+// The JSON parser (RFC 8259): one pass, with its own stack in place of recursion.
+//
+// Each step takes the position of the next character and returns the position after what it read, or NULL
+// once it has described a fault.
+#include "base/diagnostic.h"
+#include "base/json.h"
+
+#include <stdio.h>
+
+typedef struct json_parser {
+    sn_json* json;
+    const char* start;
+    const char* end;
+    sn_status status;
+    sn_diagnostic* error;
+    uint32_t depth;
+    uint32_t open[SN_LIMIT_JSON_DEPTH]; // the containers that have not been closed
+} json_parser;
+
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+static void set_place(const json_parser* parser, const char* at) {
+    if (!parser->error) {
+        return;
+    }
+    uint32_t line = 1, column = 1;
+    for (const char* next = parser->start; next < at; next++) {
+        bool continues_character = (*next & 0xc0) == 0x80;
+        line += *next == '\n';
+        column = *next == '\n' ? 1 : column + !continues_character;
+    }
+    parser->error->line = line;
+    parser->error->column = column;
+}
+
+__attribute__((cold)) static const char* fail_syntax(json_parser* parser, const char* at,
+                                                     const char* expected) {
+    if (at == parser->end) {
+        parser->status =
+            SN_FAIL(parser->error, SN_ERROR_TRUNCATED, "the JSON is cut short: expected %s", expected);
+    } else {
+        char found[16];
+        snprintf(found, sizeof found, *at >= ' ' && *at <= '~' ? "'%c'" : "byte 0x%02x", (uint8_t)*at);
+        parser->status = SN_FAIL(parser->error, SN_ERROR_SYNTAX, "JSON syntax error: expected %s, found %s",
+                                 expected, found);
+    }
+    set_place(parser, at);
+    return NULL;
+}
+
+__attribute__((cold)) static const char* fail_limit(json_parser* parser, const char* at, const char* what,
+                                                    int limit) {
+    parser->status =
+        SN_FAIL(parser->error, SN_ERROR_LIMIT, "the JSON exceeds the limit of %d %s", limit, what);
+    set_place(parser, at);
+    return NULL;
+}
+
+__attribute__((cold)) static const char* fail_memory(json_parser* parser) {
+    parser->status = sn_fail_memory(parser->error);
+    return NULL;
+}
+
+// Zero at the end of the text.
+static inline char peek(const json_parser* parser, const char* at) {
+    return (char)(at < parser->end ? *at : '\0');
+}
+
+static inline uint64_t load_word(const char* at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+static inline const char* skip_space(const json_parser* parser, const char* at) {
+    for (char next; (next = peek(parser, at)) <= ' ';) {
+        if (next != ' ' && next != '\n' && next != '\r' && next != '\t') {
+            break;
+        }
+        at++;
+        if (parser->end - at >= 8) { // indentation, a word at a time
+            uint64_t others = load_word(at) ^ EACH_BYTE(' ');
+            at += others ? __builtin_ctzll(others) / 8 : 8;
+        }
+    }
+    return at;
+}
+
+// Stops at a quote, a backslash, a control character or the end.
+static inline const char* skip_plain_text(const json_parser* parser, const char* at) {
+    for (; parser->end - at >= 8; at += 8) {
+        uint64_t word = load_word(at);
+        uint64_t borrows = (word - EACH_BYTE(' ')) | ((word ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
+                           ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1));
+        uint64_t stops = borrows & ~word & EACH_BYTE(0x80);
+        if (stops) {
+            return at + __builtin_ctzll(stops) / 8;
+        }
+    }
+    while (at < parser->end && (uint8_t)*at >= ' ' && *at != '"' && *at != '\\') {
+        at++;
+    }
+    return at;
+}
+
+static bool append_unescaped(sn_json* json, const void* bytes, size_t count) {
+    size_t place = json->unescaped.count;
+    if (!SN_ARRAY_RESIZE(json->context, json->unescaped, place + count)) {
+        return false;
+    }
+    memcpy(json->unescaped.items + place, bytes, count);
+    return true;
+}
+
+static bool append_character(sn_json* json, uint32_t code) {
+    static const uint8_t lead_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    uint8_t bytes[4];
+    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
+        bytes[i] = (uint8_t)(0x80 | (code & 0x3f));
+    }
+    bytes[0] = (uint8_t)(lead_bits[length] | code);
+    return append_unescaped(json, bytes, length);
+}
+
+// The UTF-16 unit of a \uXXXX at `at`, or SN_NONE.
+static uint32_t read_unit(const json_parser* parser, const char* at) {
+    if (parser->end - at < 6 || at[0] != '\\' || at[1] != 'u') {
+        return SN_NONE;
+    }
+    int high = sn_text_read_hex_byte(at + 2), low = sn_text_read_hex_byte(at + 4);
+    return high < 0 || low < 0 ? SN_NONE : (uint32_t)(high << 8 | low);
+}
+
+static const char* read_escape(json_parser* parser, const char* at, uint32_t* code) {
+    static const char names[8] = "\"\\/bfnrt", meanings[8] = "\"\\/\b\f\n\r\t";
+    const char* name = memchr(names, peek(parser, at + 1), sizeof names);
+    if (name) {
+        *code = (uint8_t)meanings[name - names];
+        return at + 2;
+    }
+    *code = read_unit(parser, at);
+    if (*code == SN_NONE) {
+        return fail_syntax(parser, at + 1, "an escape such as \\\\, \\n or \\u00e9");
+    }
+    uint32_t second = read_unit(parser, at + 6);
+    if (*code >> 10 == 0xd800 >> 10 && second >> 10 == 0xdc00 >> 10) {
+        *code = 0x10000 + ((*code & 0x3ff) << 10 | (second & 0x3ff));
+        return at + 12;
+    }
+    if (*code >> 11 == 0xd800 >> 11) {
+        *code = 0xfffd; // half a surrogate pair has no UTF-8 form
+    }
+    return at + 6;
+}
+
+// Where a string's content is, in the text or in `unescaped`.
+typedef struct string_place {
+    uint32_t offset, length;
+    bool unescaped;
+} string_place;
+
+static const char* read_escaped_string(json_parser* parser, const char* at, string_place* place) {
+    sn_json* json = parser->json;
+    *place =
+        (string_place){.offset = json->unescaped.count + (uint32_t)sizeof place->length, .unescaped = true};
+    bool stored = append_unescaped(json, &place->length, sizeof place->length);
+    while (stored && peek(parser, at) != '"') {
+        const char* stop = skip_plain_text(parser, at);
+        if (stop > at) {
+            stored = append_unescaped(json, at, (size_t)(stop - at));
+            at = stop;
+            continue;
+        }
+        uint32_t code = 0;
+        at = peek(parser, at) == '\\' ? read_escape(parser, at, &code)
+                                      : fail_syntax(parser, at, "a closing quote");
+        if (!at) {
+            return NULL;
+        }
+        stored = append_character(json, code);
+    }
+    if (!stored) {
+        return fail_memory(parser);
+    }
+    place->length = json->unescaped.count - place->offset;
+    memcpy(json->unescaped.items + place->offset - sizeof place->length, &place->length,
+           sizeof place->length);
+    return at + 1;
+}
+
+static inline const char* read_string(json_parser* parser, const char* quote, string_place* place) {
+    const char* content = quote + 1;
+    const char* stop = skip_plain_text(parser, content);
+    if (peek(parser, stop) != '"') {
+        return read_escaped_string(parser, content, place);
+    }
+    *place = (string_place){(uint32_t)(content - parser->start), (uint32_t)(stop - content), false};
+    return stop + 1;
+}
+
+static inline const char* read_digits(json_parser* parser, const char* at) {
+    const char* first = at;
+    while (at < parser->end && *at >= '0' && *at <= '9') {
+        at++;
+    }
+    return at > first ? at : fail_syntax(parser, at, "a digit");
+}
+
+static inline const char* read_number(json_parser* parser, const char* at) {
+    at += *at == '-';
+    at = peek(parser, at) == '0' ? at + 1 : read_digits(parser, at);
+    if (at && peek(parser, at) == '.') {
+        at = read_digits(parser, at + 1);
+    }
+    if (at && (peek(parser, at) == 'e' || peek(parser, at) == 'E')) {
+        char sign = peek(parser, at + 1);
+        at = read_digits(parser, at + 1 + (sign == '+' || sign == '-'));
+    }
+    return at;
+}
+
+static const char* read_word(json_parser* parser, const char* at, const char* word) {
+    for (const char* letter = word; *letter; letter++, at++) {
+        if (peek(parser, at) != *letter) {
+            return fail_syntax(parser, at, word);
+        }
+    }
+    return at;
+}
+
+static inline const char* read_key(json_parser* parser, const char* quote, sn_json_value* value) {
+    if (peek(parser, quote) != '"') {
+        return fail_syntax(parser, quote, "a property name in double quotes");
+    }
+    string_place key;
+    const char* at = read_string(parser, quote, &key);
+    if (!at) {
+        return NULL;
+    }
+    if (key.length > SN_LIMIT_JSON_KEY_LENGTH) {
+        return fail_limit(parser, quote, "bytes in a property name", SN_LIMIT_JSON_KEY_LENGTH);
+    }
+    value->key_offset = key.offset;
+    value->key_length = (uint16_t)key.length;
+    value->flags = key.unescaped ? SN_JSON_KEY_UNESCAPED : 0;
+    at = skip_space(parser, at);
+    return peek(parser, at) == ':' ? skip_space(parser, at + 1) : fail_syntax(parser, at, "':'");
+}
+
+// Of a container, reads only the opening bracket.
+static inline const char* read_value(json_parser* parser, const char* first, sn_json_value* value) {
+    char letter = peek(parser, first);
+    value->offset = (uint32_t)(first - parser->start);
+    string_place string = {0};
+    const char* at;
+    if ((letter >= '0' && letter <= '9') || letter == '-') {
+        value->type = SN_JSON_NUMBER;
+        at = read_number(parser, first);
+    } else if (letter == '"') {
+        value->type = SN_JSON_STRING;
+        at = read_string(parser, first, &string);
+        value->flags |= string.unescaped ? SN_JSON_STRING_UNESCAPED : 0;
+    } else if (letter == '{' || letter == '[') {
+        if (parser->depth == SN_LIMIT_JSON_DEPTH) {
+            return fail_limit(parser, first, "levels of nesting", SN_LIMIT_JSON_DEPTH);
+        }
+        value->type = letter == '{' ? SN_JSON_OBJECT : SN_JSON_ARRAY;
+        parser->open[parser->depth++] = (uint32_t)(value - parser->json->values.items);
+        return first + 1;
+    } else if (letter == 't' || letter == 'f' || letter == 'n') {
+        value->type = letter == 'n' ? SN_JSON_NULL : SN_JSON_BOOL;
+        at = read_word(parser, first, letter == 't' ? "true" : letter == 'f' ? "false" : "null");
+    } else {
+        return fail_syntax(parser, first, "a value");
+    }
+    if (at) {
+        value->extent = string.unescaped ? string.offset : (uint32_t)(at - first);
+    }
+    return at;
+}
+
+// Reads closing brackets, up to the next value or the end of the root.
+static inline const char* read_separators(json_parser* parser, const char* at, bool* needs_key) {
+    for (at = skip_space(parser, at); parser->depth > 0; at = skip_space(parser, at + 1)) {
+        uint32_t index = parser->open[parser->depth - 1];
+        sn_json_value* container = &parser->json->values.items[index];
+        uint32_t extent = parser->json->values.count - index;
+        *needs_key = container->type == SN_JSON_OBJECT;
+        if (peek(parser, at) == (*needs_key ? '}' : ']')) {
+            container->extent = extent;
+            parser->depth--;
+        } else if (extent == 1) {
+            return at;
+        } else if (peek(parser, at) == ',') {
+            return skip_space(parser, at + 1);
+        } else {
+            return fail_syntax(parser, at, *needs_key ? "',' or '}'" : "',' or ']'");
+        }
+    }
+    return at == parser->end ? at : fail_syntax(parser, at, "the end of the text");
+}
+
+// Room for the rest of the text at the density so far, so that a long document is moved once or twice.
+static bool grow_values(const json_parser* parser, const char* at) {
+    enum {
+        FIRST_CAPACITY = 4096
+    };
+    sn_json* json = parser->json;
+    uint64_t count = json->values.count, read = (uint64_t)(at - parser->start);
+    uint64_t needed = SN_MIN(FIRST_CAPACITY, json->text.length / 2 + 2);
+    if (count > 0) {
+        needed = SN_MIN(count * json->text.length / read + count / 4 + 1, count * 16);
+    }
+    return SN_ARRAY_RESERVE(json->context, json->values, needed);
+}
+
+sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json, sn_diagnostic* error) {
+    *json = (sn_json){.context = context, .text = text};
+    if (text.length > INT32_MAX) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "the JSON has %zu bytes, and the limit is %d", text.length,
+                       INT32_MAX);
+    }
+    json_parser parser = {.json = json, .start = text.start, .end = text.start + text.length, .error = error};
+    const char* at = skip_space(&parser, text.start);
+    bool needs_key = false;
+    do {
+        if (json->values.count == json->values.capacity && !grow_values(&parser, at)) {
+            return sn_fail_memory(error);
+        }
+        sn_json_value* value = &json->values.items[json->values.count++];
+        *value = (sn_json_value){0};
+        at = needs_key ? read_key(&parser, at, value) : at;
+        at = at ? read_value(&parser, at, value) : NULL;
+        at = at ? read_separators(&parser, at, &needs_key) : NULL;
+    } while (at && parser.depth > 0);
+    return parser.status;
+}
