@@ -25,7 +25,7 @@ const sn_json_value* sn_json_find_text(const sn_json* json, const sn_json_value*
 
 uint32_t sn_json_count_children(const sn_json_value* container) {
     uint32_t count = 0;
-    SN_JSON_FOR_EACH(child, container) {
+    SN_JSON_FOR_EACH (child, container) {
         count++;
     }
     return count;

@@ -1,0 +1,203 @@
+// Checking each accessor against its views, and decoding it once for each kind of use.
+#include "formats/gltf/accessors.h"
+
+#include "formats/gltf/properties.h"
+
+#include <inttypes.h>
+
+typedef struct sn_gltf_decoded {
+    const sn_gltf_use* use;
+    const void* values;
+    struct sn_gltf_decoded* next;
+} sn_gltf_decoded;
+
+static const char* const element_names[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
+
+static bool is_unsigned(sn_component component) {
+    return component == SN_COMPONENT_U8 || component == SN_COMPONENT_U16 || component == SN_COMPONENT_U32;
+}
+
+static sn_component read_component(sn_gltf* gltf, const sn_json_value* object) {
+    const sn_json_value* value = sn_gltf_require(gltf, object, "componentType", SN_JSON_NUMBER);
+    uint64_t number = sn_gltf_to_integer(gltf, value, SN_COMPONENT_F32);
+    if (number > SN_COMPONENT_F32 || sn_component_get_size((sn_component)number) == 0) {
+        sn_gltf_fail(gltf, value, SN_ERROR_INVALID_VALUE, "%" PRIu64 " is not a component type", number);
+        return SN_COMPONENT_F32;
+    }
+    return (sn_component)number;
+}
+
+// Points `accessor` into the view that `object` names. Sparse data is packed whatever its view says.
+static void place_in_view(sn_gltf* gltf, const sn_json_value* object, bool is_sparse, sn_accessor* accessor) {
+    uint32_t index = is_sparse ? sn_gltf_require_index(gltf, object, "bufferView", SN_GLTF_VIEW)
+                               : sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
+    uint64_t offset = sn_gltf_get_integer(gltf, object, "byteOffset", 0);
+    if (index == SN_NONE || accessor->count == 0 || !sn_gltf_is_sound(gltf)) {
+        return;
+    }
+    const sn_gltf_view* view = &gltf->views[index];
+    size_t element_size = sn_element_get_size(accessor->element, accessor->component);
+    accessor->stride = is_sparse || view->stride == 0 ? element_size : view->stride;
+    uint64_t size = sn_accessor_get_byte_count(accessor);
+    if (accessor->stride < element_size) {
+        sn_gltf_fail(gltf, object, SN_ERROR_INVALID_VALUE,
+                     "the accessor's elements have %zu bytes, but buffer view %u has a stride of only %zu",
+                     element_size, index, view->stride);
+    } else if (offset > view->bytes.size || size > view->bytes.size - offset) {
+        sn_gltf_fail(gltf, object, SN_ERROR_OUT_OF_BOUNDS,
+                     "the accessor's %u elements take %" PRIu64 " bytes from offset %" PRIu64
+                     ", past the end of buffer view %u, which has %zu",
+                     accessor->count, size, offset, index, view->bytes.size);
+    } else {
+        accessor->data = view->bytes.start + offset;
+    }
+}
+
+static sn_accessor get_element(const sn_accessor* accessor, uint32_t index) {
+    sn_accessor element = *accessor;
+    element.data = (const uint8_t*)accessor->data + index * accessor->stride;
+    element.count = 1;
+    return element;
+}
+
+static uint32_t get_sparse_index(const sn_gltf_accessor* accessor, uint32_t position) {
+    sn_accessor element = get_element(&accessor->sparse_indices, position);
+    uint32_t index = 0;
+    sn_accessor_read_u32(&element, &index, 0);
+    return index;
+}
+
+static void read_sparse(sn_gltf* gltf, const sn_json_value* sparse, sn_gltf_accessor* accessor) {
+    uint64_t count = sn_gltf_require_integer(gltf, sparse, "count");
+    const sn_json_value* indices = sn_gltf_require(gltf, sparse, "indices", SN_JSON_OBJECT);
+    const sn_json_value* values = sn_gltf_require(gltf, sparse, "values", SN_JSON_OBJECT);
+    sn_component index_type = read_component(gltf, indices);
+    if (count > accessor->dense.count) {
+        sn_gltf_fail(gltf, sparse, SN_ERROR_COUNT_MISMATCH,
+                     "%" PRIu64 " sparse values cannot replace only %u elements", count,
+                     accessor->dense.count);
+    } else if (!is_unsigned(index_type)) {
+        sn_gltf_fail(gltf, indices, SN_ERROR_INVALID_VALUE, "sparse indices must be unsigned integers");
+    }
+    accessor->sparse_indices =
+        (sn_accessor){.count = (uint32_t)count, .element = SN_ELEMENT_SCALAR, .component = index_type};
+    accessor->sparse_values = accessor->dense;
+    accessor->sparse_values.count = (uint32_t)count;
+    place_in_view(gltf, indices, true, &accessor->sparse_indices);
+    place_in_view(gltf, values, true, &accessor->sparse_values);
+    sn_gltf_charge(gltf, sparse, count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < count && sn_gltf_is_sound(gltf); i++) {
+        uint32_t index = get_sparse_index(accessor, i);
+        if (index >= accessor->dense.count) {
+            sn_gltf_fail(gltf, indices, SN_ERROR_OUT_OF_BOUNDS,
+                         "a sparse index names element %u, but the accessor has only %u", index,
+                         accessor->dense.count);
+        }
+    }
+}
+
+static void read_accessor(sn_gltf* gltf, const sn_json_value* object, sn_gltf_accessor* accessor) {
+    sn_accessor* dense = &accessor->dense;
+    uint64_t count = sn_gltf_require_integer(gltf, object, "count");
+    dense->component = read_component(gltf, object);
+    dense->element =
+        (sn_element)sn_gltf_to_choice(gltf, sn_gltf_require(gltf, object, "type", SN_JSON_STRING),
+                                      element_names, SN_COUNT_OF(element_names));
+    dense->normalized = sn_gltf_get_flag(gltf, object, "normalized");
+    uint64_t most = SN_LIMIT_DECODED_BYTES / (sn_element_get_width(dense->element) * sizeof(float));
+    if (!sn_gltf_check_limit(gltf, object, count, most, "elements in one accessor")) {
+        return;
+    }
+    dense->count = (uint32_t)count;
+    place_in_view(gltf, object, false, dense);
+    const sn_json_value* sparse = sn_gltf_find(gltf, object, "sparse", SN_JSON_OBJECT);
+    if (sparse) {
+        read_sparse(gltf, sparse, accessor);
+    }
+}
+
+void sn_gltf_read_accessors(sn_gltf* gltf) {
+    gltf->accessors =
+        sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_ACCESSOR].count, sizeof *gltf->accessors);
+    sn_gltf_accessor* accessor = gltf->accessors;
+    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_ACCESSOR) {
+        read_accessor(gltf, object, accessor++);
+    }
+}
+
+static uint32_t get_decoded_width(const sn_gltf_accessor* accessor, const sn_gltf_use* use) {
+    return use->widens_to_vec4 ? 4 : sn_element_get_width(accessor->dense.element);
+}
+
+sn_gltf_accessor* sn_gltf_find_accessor(sn_gltf* gltf, const sn_json_value* reference,
+                                        const sn_gltf_use* use) {
+    uint32_t index = sn_gltf_to_index(gltf, reference, SN_GLTF_ACCESSOR);
+    if (index == SN_NONE) {
+        return NULL;
+    }
+    sn_gltf_accessor* accessor = &gltf->accessors[index];
+    sn_component component = accessor->dense.component;
+    size_t result_size = sn_component_get_size(use->result);
+    sn_text key = sn_json_get_key(&gltf->json, reference);
+    if (use->elements && !(use->elements & 1u << accessor->dense.element)) {
+        sn_gltf_fail(gltf, reference, SN_ERROR_INVALID_VALUE,
+                     "%.*s needs the type %s%s, but accessor %u is %s", SN_GLTF_QUOTE(key),
+                     element_names[__builtin_ctz(use->elements)], use->widens_to_vec4 ? " or VEC4" : "",
+                     index, element_names[accessor->dense.element]);
+    } else if (use->result != SN_COMPONENT_F32 &&
+               (!is_unsigned(component) || sn_component_get_size(component) > result_size)) {
+        sn_gltf_fail(
+            gltf, reference, SN_ERROR_INVALID_VALUE,
+            "%.*s needs unsigned integers of at most %zu bits, but accessor %u has component type %d",
+            SN_GLTF_QUOTE(key), 8 * result_size, index, (int)component);
+    }
+    uint64_t size = (uint64_t)accessor->dense.count * get_decoded_width(accessor, use) * result_size;
+    return sn_gltf_charge(gltf, reference, size) ? accessor : NULL;
+}
+
+static void convert(sn_accessor elements, const sn_gltf_use* use, void* values, size_t stride) {
+    elements.normalized |= use->normalizes;
+    if (use->result == SN_COMPONENT_F32) {
+        sn_accessor_read_floats(&elements, values, stride);
+    } else if (use->result == SN_COMPONENT_U32) {
+        sn_accessor_read_u32(&elements, values, stride);
+    } else {
+        sn_accessor_read_u16(&elements, values, stride);
+    }
+}
+
+void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* use, void* values,
+                         size_t stride) {
+    convert(accessor->dense, use, values, stride);
+    size_t byte_stride = stride * sn_component_get_size(use->result);
+    for (uint32_t i = 0; i < accessor->sparse_values.count; i++) {
+        convert(get_element(&accessor->sparse_values, i), use,
+                (uint8_t*)values + get_sparse_index(accessor, i) * byte_stride, stride);
+    }
+    if (use->widens_to_vec4 && accessor->dense.element == SN_ELEMENT_VEC3) {
+        for (size_t i = 0; i < accessor->dense.count; i++) {
+            ((float*)values)[i * stride + 3] = use->fourth;
+        }
+    }
+}
+
+const void* sn_gltf_decode(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
+    if (!accessor || !sn_gltf_is_sound(gltf)) {
+        return NULL;
+    }
+    for (const sn_gltf_decoded* earlier = accessor->decoded; earlier; earlier = earlier->next) {
+        if (earlier->use == use) {
+            return earlier->values;
+        }
+    }
+    uint32_t width = get_decoded_width(accessor, use);
+    void* values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_component_get_size(use->result));
+    sn_gltf_decoded* decoded = sn_gltf_alloc_scratch(gltf, 1, sizeof *decoded);
+    if (!values || !decoded) {
+        return NULL;
+    }
+    sn_gltf_decode_into(accessor, use, values, width);
+    *decoded = (sn_gltf_decoded){use, values, accessor->decoded};
+    accessor->decoded = decoded;
+    return values;
+}

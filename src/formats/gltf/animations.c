@@ -1,0 +1,127 @@
+// Animations: each channel joined with its sampler.
+#include "formats/gltf/accessors.h"
+#include "formats/gltf/properties.h"
+
+#include <inttypes.h>
+
+static const sn_gltf_use time_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32};
+
+// The builder normalises rotation keys in place, and which values are keys depends on the interpolation.
+static const sn_gltf_use cubic_rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
+static const sn_gltf_use value_uses[] = {
+    [SN_PROPERTY_TRANSLATION] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
+    [SN_PROPERTY_ROTATION] = {.elements = SN_GLTF_ALLOW(VEC4),
+                              .result = SN_COMPONENT_F32,
+                              .normalizes = true},
+    [SN_PROPERTY_SCALE] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
+    [SN_PROPERTY_WEIGHTS] = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32},
+};
+
+typedef struct key_sampler {
+    const sn_json_value* object;
+    const sn_json_value* input;
+    const sn_json_value* output;
+    sn_interpolation interpolation;
+} key_sampler;
+
+static key_sampler read_sampler(sn_gltf* gltf, const sn_json_value* object) {
+    static const char* const interpolations[] = {[SN_INTERPOLATION_LINEAR] = "LINEAR",
+                                                 [SN_INTERPOLATION_STEP] = "STEP",
+                                                 [SN_INTERPOLATION_CUBIC] = "CUBICSPLINE"};
+    key_sampler sampler = {.object = object};
+    sampler.input = sn_gltf_require(gltf, object, "input", SN_JSON_NUMBER);
+    sampler.output = sn_gltf_require(gltf, object, "output", SN_JSON_NUMBER);
+    sampler.interpolation =
+        (sn_interpolation)sn_gltf_to_choice(gltf, sn_gltf_find(gltf, object, "interpolation", SN_JSON_STRING),
+                                            interpolations, SN_COUNT_OF(interpolations));
+    sn_gltf_to_index(gltf, sampler.input, SN_GLTF_ACCESSOR);
+    sn_gltf_to_index(gltf, sampler.output, SN_GLTF_ACCESSOR);
+    return sampler;
+}
+
+// False if the channel drives nothing that the model has.
+static bool read_target(sn_gltf* gltf, const sn_json_value* object, sn_channel* channel) {
+    static const char* const paths[] = {[SN_PROPERTY_TRANSLATION] = "translation",
+                                        [SN_PROPERTY_ROTATION] = "rotation",
+                                        [SN_PROPERTY_SCALE] = "scale",
+                                        [SN_PROPERTY_WEIGHTS] = "weights"};
+    const sn_json_value* target = sn_gltf_require(gltf, object, "target", SN_JSON_OBJECT);
+    uint32_t property =
+        sn_gltf_match(gltf, sn_gltf_require(gltf, target, "path", SN_JSON_STRING), paths, SN_COUNT_OF(paths));
+    channel->node.index = sn_gltf_get_index(gltf, target, "node", SN_GLTF_NODE);
+    if (channel->node.index == SN_NONE || property == SN_NONE) {
+        // An extension's channel is covered by the warning about that extension.
+        if (!sn_json_find(&gltf->json, target, "extensions")) {
+            sn_gltf_warn(gltf, target, SN_GLTF_IDLE_CHANNEL, "the channel has %s and was left out",
+                         property == SN_NONE ? "an unknown path" : "no node");
+        }
+        return false;
+    }
+    channel->property = (sn_property)property;
+    if (sn_channel_get_width(gltf->builder->model, channel) == 0) {
+        sn_gltf_warn(gltf, target, SN_GLTF_IDLE_CHANNEL,
+                     "node %u has no morph targets, so its channel was left out", channel->node.index);
+        return false;
+    }
+    return true;
+}
+
+static void read_keys(sn_gltf* gltf, const key_sampler* sampler, sn_channel* channel) {
+    bool is_cubic = sampler->interpolation == SN_INTERPOLATION_CUBIC;
+    const sn_gltf_use* value_use = is_cubic && channel->property == SN_PROPERTY_ROTATION
+                                       ? &cubic_rotation_use
+                                       : &value_uses[channel->property];
+    sn_gltf_accessor* times = sn_gltf_find_accessor(gltf, sampler->input, &time_use);
+    sn_gltf_accessor* values = sn_gltf_find_accessor(gltf, sampler->output, value_use);
+    if (!times || !values) {
+        return;
+    }
+    uint32_t element_width = sn_element_get_width(values->dense.element);
+    uint64_t needed = (uint64_t)times->dense.count * (is_cubic ? 3 : 1) *
+                      (sn_channel_get_width(gltf->builder->model, channel) / element_width);
+    if (values->dense.count != needed) {
+        sn_gltf_fail(gltf, sampler->object, SN_ERROR_COUNT_MISMATCH,
+                     "the sampler's %u keys need %" PRIu64 " output values, but it has %u",
+                     times->dense.count, needed, values->dense.count);
+    }
+    channel->interpolation = sampler->interpolation;
+    channel->key_count = times->dense.count;
+    channel->times = sn_gltf_decode(gltf, times, &time_use);
+    channel->value_count = values->dense.count * element_width;
+    channel->values = sn_gltf_decode(gltf, values, value_use);
+}
+
+static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
+    const sn_json_value* sampler_array = sn_gltf_find(gltf, object, "samplers", SN_JSON_ARRAY);
+    const sn_json_value* channel_array = sn_gltf_find(gltf, object, "channels", SN_JSON_ARRAY);
+    uint32_t sampler_count = sn_gltf_count_objects(gltf, sampler_array, SN_LIMIT_OBJECTS);
+    sn_channel* channels =
+        sn_gltf_alloc(gltf, sn_gltf_count_objects(gltf, channel_array, SN_LIMIT_OBJECTS), sizeof *channels);
+    key_sampler* samplers = sn_gltf_alloc_scratch(gltf, sampler_count, sizeof *samplers);
+    if (!samplers) {
+        return;
+    }
+    key_sampler* next = samplers;
+    SN_JSON_FOR_EACH (item, sampler_array) {
+        *next++ = read_sampler(gltf, item);
+    }
+    sn_clip clip = SN_CLIP_INIT;
+    SN_GLTF_READ_LABELS(gltf, object, clip);
+    clip.channels = channels;
+    SN_JSON_FOR_EACH (item, channel_array) {
+        uint32_t sampler = sn_gltf_to_local_index(
+            gltf, sn_gltf_require(gltf, item, "sampler", SN_JSON_NUMBER), "animation sampler", sampler_count);
+        sn_channel channel = {0};
+        if (sampler != SN_NONE && read_target(gltf, item, &channel)) {
+            read_keys(gltf, &samplers[sampler], &channel);
+            channels[clip.channel_count++] = channel;
+        }
+    }
+    sn_builder_add_clip(gltf->builder, &clip);
+}
+
+void sn_gltf_read_animations(sn_gltf* gltf) {
+    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_ANIMATION) {
+        read_animation(gltf, object);
+    }
+}

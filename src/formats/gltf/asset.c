@@ -1,0 +1,67 @@
+// What a document says of itself: its version, the extensions it uses, and its credits.
+#include "formats/gltf/properties.h"
+
+void sn_gltf_check_version(sn_gltf* gltf) {
+    const sn_json_value* asset = sn_gltf_find(gltf, gltf->root, "asset", SN_JSON_OBJECT);
+    if (!asset) {
+        sn_gltf_fail(gltf, NULL, SN_ERROR_UNKNOWN_FORMAT,
+                     "this is JSON but not glTF: it has no 'asset' object");
+        return;
+    }
+    // Early exporters wrote the version as a number.
+    const sn_json_value* version = sn_json_find(&gltf->json, asset, "version");
+    bool is_number = version && version->type == SN_JSON_NUMBER;
+    if (!is_number && !sn_gltf_require(gltf, asset, "version", SN_JSON_STRING)) {
+        return;
+    }
+    sn_text text =
+        is_number ? sn_json_get_source(&gltf->json, version) : sn_json_get_string(&gltf->json, version);
+    if (!sn_text_equals(text, "2") && !sn_text_equals((sn_text){text.start, SN_MIN(text.length, 2)}, "2.")) {
+        sn_gltf_fail(gltf, version, SN_ERROR_UNSUPPORTED_VERSION,
+                     "this is glTF version %.*s, and only 2.0 can be read", SN_GLTF_QUOTE(text));
+    }
+    const sn_json_value* least = sn_gltf_find(gltf, asset, "minVersion", SN_JSON_STRING);
+    if (least && !sn_text_equals(sn_json_get_string(&gltf->json, least), "2.0")) {
+        sn_gltf_fail(gltf, least, SN_ERROR_UNSUPPORTED_VERSION,
+                     "the file needs glTF version %.*s, and only 2.0 can be read",
+                     SN_GLTF_QUOTE(sn_json_get_string(&gltf->json, least)));
+    }
+}
+
+static void check_extension_list(sn_gltf* gltf, const char* key, bool required) {
+    const sn_json_value* list = sn_gltf_find(gltf, gltf->root, key, SN_JSON_ARRAY);
+    SN_JSON_FOR_EACH (item, list) {
+        if (!sn_gltf_expect(gltf, item, SN_JSON_STRING)) {
+            return;
+        }
+        sn_text name = sn_json_get_string(&gltf->json, item);
+        if (required) {
+            sn_gltf_fail(gltf, item, SN_ERROR_UNSUPPORTED_EXTENSION,
+                         "the file requires the extension %.*s, which is not supported", SN_GLTF_QUOTE(name));
+        } else {
+            sn_gltf_warn(gltf, item, SN_GLTF_EXTENSION_IGNORED,
+                         "the extension %.*s is not supported and was ignored", SN_GLTF_QUOTE(name));
+        }
+    }
+}
+
+void sn_gltf_check_extensions(sn_gltf* gltf) {
+    check_extension_list(gltf, "extensionsRequired", true);
+    check_extension_list(gltf, "extensionsUsed", false);
+}
+
+void sn_gltf_read_asset(sn_gltf* gltf) {
+    const sn_json_value* object = sn_gltf_find(gltf, gltf->root, "asset", SN_JSON_OBJECT);
+    sn_asset asset = SN_ASSET_INIT;
+    asset.generator = sn_gltf_get_text(gltf, object, "generator");
+    asset.copyright = sn_gltf_get_text(gltf, object, "copyright");
+    asset.extras = sn_gltf_get_extras(gltf, object);
+    if (!asset.extras) {
+        asset.extras = sn_gltf_get_extras(gltf, gltf->root);
+    }
+    // A file with no scenes is given one, which "scene": 0 may name.
+    asset.default_scene.index =
+        sn_gltf_to_local_index(gltf, sn_gltf_find(gltf, gltf->root, "scene", SN_JSON_NUMBER), "scene",
+                               SN_MAX(gltf->collections[SN_GLTF_SCENE].count, 1));
+    sn_builder_set_asset(gltf->builder, &asset);
+}

@@ -1,0 +1,135 @@
+// Images: fetched and measured in order on the loading thread, then decoded on all threads.
+#include "formats/gltf/properties.h"
+#include "formats/gltf/uri.h"
+#include "image/codec.h"
+
+#include <stdio.h>
+
+// What the builder allocates for an image that has no pixels.
+#define CHECKERBOARD_BYTES (64 * 64 * 4)
+
+typedef struct image_job {
+    const sn_json_value* object;
+    sn_gltf_source source;
+    sn_image_file file; // no codec: there is nothing to decode
+    sn_image image;     // no pixels: the builder makes a checkerboard
+    sn_status status;   // of decoding
+    char reason[124];
+} image_job;
+
+typedef struct image_batch {
+    sn_context* context;
+    image_job* jobs;
+} image_batch;
+
+static void report_unreadable(sn_gltf* gltf, const image_job* job, sn_status status, const char* reason) {
+    if (status == SN_ERROR_OUT_OF_MEMORY || status == SN_ERROR_LIMIT) {
+        sn_gltf_fail(gltf, job->object, status, "%s", reason);
+        return;
+    }
+    const sn_json_value* uri = sn_gltf_find(gltf, job->object, "uri", SN_JSON_STRING);
+    sn_text name = uri ? sn_json_get_string(&gltf->json, uri) : (sn_text){"", 0};
+    name.length = sn_uri_is_data(name) ? 0 : name.length;
+    sn_gltf_warn(gltf, job->object, SN_GLTF_IMAGE_UNREADABLE, "%.*s%s%s; a checkerboard stands in for it",
+                 SN_GLTF_QUOTE(name), name.length > 0 ? ": " : "", reason);
+}
+
+static bool fetch(sn_gltf* gltf, image_job* job) {
+    uint32_t view = sn_gltf_get_index(gltf, job->object, "bufferView", SN_GLTF_VIEW);
+    const sn_json_value* uri = sn_gltf_find(gltf, job->object, "uri", SN_JSON_STRING);
+    if (view != SN_NONE) {
+        job->source.bytes = gltf->views[view].bytes;
+        // Any number of images may share a view, and each costs time in proportion to it.
+        return sn_gltf_charge(gltf, job->object, job->source.bytes.size);
+    }
+    if (!uri) {
+        sn_gltf_warn(gltf, job->object, SN_GLTF_IMAGE_MISSING,
+                     "the image has neither a uri nor a bufferView; a checkerboard stands in for it");
+        return false;
+    }
+    sn_diagnostic problem;
+    sn_status status = sn_gltf_open_uri(gltf, uri, &job->source, &problem);
+    if (status != SN_OK) {
+        sn_gltf_warn(gltf, uri,
+                     status == SN_ERROR_INVALID_VALUE ? SN_GLTF_IMAGE_UNREADABLE : SN_GLTF_IMAGE_MISSING,
+                     "%s; a checkerboard stands in for the image", problem.message);
+    }
+    return status == SN_OK;
+}
+
+static void measure(sn_gltf* gltf, image_job* job) {
+    sn_image_file file;
+    sn_diagnostic problem;
+    sn_status status = sn_image_file_open(job->source.bytes.start, job->source.bytes.size, &file, &problem);
+    if (status == SN_ERROR_UNKNOWN_FORMAT || (status == SN_OK && file.codec->format != SN_PIXEL_RGBA8)) {
+        status = SN_FAIL(&problem, SN_ERROR_UNKNOWN_FORMAT, "the image is neither PNG nor JPEG");
+    }
+    if (status != SN_OK) {
+        report_unreadable(gltf, job, status, problem.message);
+        return;
+    }
+    const sn_json_value* mime_type = sn_gltf_find(gltf, job->object, "mimeType", SN_JSON_STRING);
+    if (mime_type && sn_gltf_match(gltf, mime_type, &file.codec->mime_type, 1) == SN_NONE) {
+        sn_gltf_warn(gltf, mime_type, SN_GLTF_WRONG_MIME_TYPE,
+                     "the mimeType '%.*s' was ignored: the image is a %s",
+                     SN_GLTF_QUOTE(sn_json_get_string(&gltf->json, mime_type)), file.codec->name);
+    }
+    sn_gltf_charge(gltf, job->object, UINT64_C(4) * file.width * file.height);
+    job->file = file;
+}
+
+static void decode_images(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const image_batch* batch = data;
+    for (image_job* job = batch->jobs + begin; job < batch->jobs + end; job++) {
+        sn_diagnostic problem;
+        job->status =
+            job->file.codec ? sn_image_file_decode(batch->context, &job->file, &job->image, &problem) : SN_OK;
+        if (job->status != SN_OK) {
+            snprintf(job->reason, sizeof job->reason, "%.*s", (int)sizeof job->reason - 1, problem.message);
+        }
+    }
+}
+
+static void make_white_pixel(sn_gltf* gltf, sn_image* image) {
+    gltf->status = sn_image_create(gltf->context, SN_PIXEL_RGBA8, 1, 1, image, gltf->error);
+    if (image->pixels) {
+        memset(image->pixels, UINT8_MAX, sn_image_get_byte_count(image));
+    }
+}
+
+// The builder takes the pixels even after a failure.
+static void add_image(sn_gltf* gltf, image_job* job) {
+    sn_gltf_close_source(gltf, &job->source);
+    if (job->status != SN_OK) {
+        report_unreadable(gltf, job, job->status, job->reason);
+    }
+    if (!job->image.pixels) {
+        sn_gltf_charge(gltf, job->object, CHECKERBOARD_BYTES);
+    }
+    sn_model_image image = SN_MODEL_IMAGE_INIT;
+    SN_GLTF_READ_LABELS(gltf, job->object, image);
+    image.image = job->image;
+    sn_builder_add_image(gltf->builder, &image);
+}
+
+void sn_gltf_read_images(sn_gltf* gltf) {
+    image_batch batch = {gltf->context, sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_IMAGE].count,
+                                                              sizeof(image_job))};
+    uint32_t count = 0;
+    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {
+        image_job* job = &batch.jobs[count++];
+        job->object = object;
+        if (gltf->options.skip_images) {
+            make_white_pixel(gltf, &job->image);
+        } else if (fetch(gltf, job)) {
+            measure(gltf, job);
+        }
+    }
+    if (sn_gltf_is_sound(gltf) && !gltf->options.skip_images) {
+        sn_context_parallel_for(gltf->context, count, 1, decode_images, &batch);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        add_image(gltf, &batch.jobs[i]);
+    }
+}
