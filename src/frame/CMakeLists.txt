@@ -1,0 +1,1 @@
+target_sources(sinew_core PRIVATE frame.c view.c)

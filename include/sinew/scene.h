@@ -1,0 +1,119 @@
+// A scene: a tree of entities, each of which may carry an animated instance of a model.
+#ifndef SINEW_SCENE_H
+#define SINEW_SCENE_H
+
+#include <sinew/anim.h>
+#include <sinew/frame.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// For one thread at a time. It spreads its own work over the context's threads.
+typedef struct sn_scene sn_scene;
+
+/// A node of a scene. Zero is none. Once the entity is removed, calls that take it fail with
+/// SN_ERROR_STALE_HANDLE or return NULL.
+typedef struct sn_entity {
+    uint32_t index, generation;
+} sn_entity;
+
+/// What an instance plays: one clip, or a blend of two.
+typedef struct sn_animation {
+    sn_playback first, second;
+    float blend; ///< The second clip's share, from 0 to 1.
+} sn_animation;
+
+typedef struct sn_entity_options {
+    size_t size;
+    sn_entity parent;
+    sn_transform transform;  ///< In the parent's space.
+    const sn_model* model;   ///< NULL: an entity that only places its children.
+    sn_scene_id model_scene; ///< None: the model's default.
+    sn_animation animation;
+} sn_entity_options;
+
+// clang-format off
+#define SN_ANIMATION_INIT {SN_PLAYBACK_INIT, SN_PLAYBACK_INIT, 0.0f}
+#define SN_ENTITY_OPTIONS_INIT {sizeof(sn_entity_options), {0, 0}, SN_TRANSFORM_IDENTITY, NULL, {SN_NONE}, \
+    SN_ANIMATION_INIT}
+// clang-format on
+
+SN_API sn_status sn_scene_create(sn_context* context, sn_scene** scene, sn_diagnostic* error);
+SN_API void sn_scene_destroy(sn_scene* scene);
+
+/// `entity` may be NULL.
+SN_API sn_status sn_scene_add(sn_scene* scene, const sn_entity_options* options, sn_entity* entity,
+                              sn_diagnostic* error);
+
+/// Removes the entity and all below it. One that is gone already is left alone.
+SN_API void sn_scene_remove(sn_scene* scene, sn_entity entity);
+
+SN_API bool sn_scene_contains(const sn_scene* scene, sn_entity entity);
+
+// ---- Changes. One that fails changes nothing.
+
+SN_API sn_status sn_scene_set_transform(sn_scene* scene, sn_entity entity, const sn_transform* transform,
+                                        sn_diagnostic* error);
+
+/// Keeps the entity's own transform. A zero `parent` makes it a root.
+SN_API sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entity parent,
+                                     sn_diagnostic* error);
+
+SN_API sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
+                                        sn_diagnostic* error);
+
+/// Has one node of this instance draw a mesh of any model, with that model's materials. The node's skin and
+/// morph weights pose it. A NULL `model` restores the node's own mesh; a `mesh` of none draws nothing.
+SN_API sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node,
+                                        const sn_model* model, sn_mesh_id mesh, sn_diagnostic* error);
+
+/// Has this instance use a material of any model in place of `original`, which is one of its own model's or
+/// none for the default material. A NULL `model` restores it.
+SN_API sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                            const sn_model* model, sn_material_id material,
+                                            sn_diagnostic* error);
+
+/// Has this instance use other values for `original` or what replaces it; NULL restores them. Instances that
+/// differ only in values still share a draw, and changing values compiles and uploads no content.
+SN_API sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                          const sn_material_values* values, sn_diagnostic* error);
+
+// ---- Time
+
+/// Moves every playback on by `seconds`, which may be 0, and poses the instances that play or have changed.
+/// Allocates nothing.
+SN_API void sn_scene_update(sn_scene* scene, double seconds);
+
+/// Fills the frame with what the view sees, after an update by 0 seconds if changes are pending. The
+/// instances of a mesh become one draw. If it fails, the frame is left empty.
+SN_API sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame,
+                                  sn_diagnostic* error);
+
+// ---- Reading. Pointers hold until the scene next changes, and are NULL for what the entity does not have.
+
+SN_API const sn_transform* sn_scene_get_transform(const sn_scene* scene, sn_entity entity);
+SN_API const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_entity entity);
+
+// These are in world space, as of the last update.
+SN_API const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity);
+
+/// One matrix for each node of the instance's model.
+SN_API const sn_mat4* sn_scene_get_node_matrices(const sn_scene* scene, sn_entity entity);
+
+/// One matrix for each joint of the skin.
+SN_API const sn_mat4* sn_scene_get_palette(const sn_scene* scene, sn_entity entity, sn_skin_id skin);
+
+/// A box that surely holds the posed instance, with its overrides; empty if it draws nothing.
+SN_API sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity);
+
+/// Measures the posed instance exactly, from every vertex of its model's own meshes. It first does the
+/// update that changes have left pending.
+SN_API sn_status sn_scene_measure(sn_scene* scene, sn_entity entity, sn_measure* measure,
+                                  sn_diagnostic* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

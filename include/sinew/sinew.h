@@ -1,0 +1,20 @@
+// All of Sinew. What render.h and window.h declare is in sinew_render; the rest is in sinew_core, which needs
+// no GPU, window or display.
+#ifndef SINEW_SINEW_H
+#define SINEW_SINEW_H
+
+#include <sinew/accessor.h>
+#include <sinew/anim.h>
+#include <sinew/base.h>
+#include <sinew/builder.h>
+#include <sinew/frame.h>
+#include <sinew/image.h>
+#include <sinew/load.h>
+#include <sinew/math.h>
+#include <sinew/model.h>
+#include <sinew/render.h>
+#include <sinew/scene.h>
+#include <sinew/surface.h>
+#include <sinew/window.h>
+
+#endif

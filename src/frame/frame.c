@@ -1,0 +1,41 @@
+// A frame's lifetime.
+#include "frame/frame.h"
+
+#include "base/diagnostic.h"
+
+sn_status sn_frame_create(sn_context* context, sn_frame** frame, sn_diagnostic* error) {
+    *frame = sn_alloc_zeroed(context, 1, sizeof **frame);
+    if (!*frame) {
+        return sn_fail_memory(error);
+    }
+    (*frame)->context = context;
+    return SN_OK;
+}
+
+void sn_frame_clear(sn_frame* frame) {
+    for (uint32_t i = 0; i < frame->models.count; i++) {
+        sn_model_release(frame->models.items[i]);
+    }
+    frame->view.width = 0;
+    frame->stats = (sn_frame_stats){0};
+    frame->models.count = frame->shapes.count = frame->draws.count = frame->instances.count = 0;
+    frame->transforms.count = frame->entity_ends.count = frame->values.count = frame->morphs.count = 0;
+}
+
+void sn_frame_destroy(sn_frame* frame) {
+    if (!frame) {
+        return;
+    }
+    sn_frame_clear(frame);
+    void* arrays[] = {frame->models.items,    frame->shapes.items,     frame->draws.items,
+                      frame->instances.items, frame->transforms.items, frame->entity_ends.items,
+                      frame->values.items,    frame->morphs.items};
+    for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
+        sn_free(frame->context, arrays[i]);
+    }
+    sn_free(frame->context, frame);
+}
+
+const sn_frame_stats* sn_frame_get_stats(const sn_frame* frame) {
+    return &frame->stats;
+}

@@ -1,0 +1,72 @@
+// The inside of a frame. Positions are relative to the eye, so that the GPU's floats are finest where the
+// picture is.
+#pragma once
+
+#include "model/model.h"
+
+#include <sinew/frame.h>
+
+// The three upper rows of an affine matrix.
+typedef struct sn_affine {
+    sn_vec4 rows[3];
+} sn_affine;
+
+// A primitive with the material it is drawn in. It has no padding, so it can be a table's key.
+typedef struct sn_frame_shape {
+    const sn_model* model;
+    const sn_model* material_model;
+    sn_primitive_id primitive;
+    sn_material_id material;
+    uint32_t skinned; // 0 or 1
+    uint32_t unused;
+} sn_frame_shape;
+
+typedef struct sn_frame_morph {
+    uint32_t target;
+    float weight;
+} sn_frame_morph;
+
+// One copy of a shape. Each field is an index into the frame's array of that name.
+typedef struct sn_frame_instance {
+    uint32_t transform; // the first of a palette, if the shape is skinned
+    uint32_t values;
+    uint32_t first_morph, morph_count; // only the targets whose weight is not zero
+} sn_frame_instance;
+
+typedef struct sn_frame_draw {
+    uint32_t shape;
+    uint32_t first_instance, instance_count;
+    bool mirrored;
+} sn_frame_draw;
+
+// A view's camera, worked out.
+typedef struct sn_frame_camera {
+    sn_vec3 right, up, forward; // of unit length
+    sn_vec2 slope;              // the tangents of half the horizontal and the vertical angle
+    float z_near;
+} sn_frame_camera;
+
+struct sn_frame {
+    sn_context* context;
+    sn_view view; // its width is 0 while the frame is empty
+    sn_frame_camera camera;
+    sn_frame_stats stats;
+    SN_ARRAY(const sn_model*) models; // retained: all that the shapes name
+    // All that the scene reaches, culled or not, so that nothing is compiled because it moved into view.
+    SN_ARRAY(sn_frame_shape) shapes;
+    SN_ARRAY(sn_frame_draw) draws; // in order: the opaque and masked, then the blended from back to front
+    SN_ARRAY(sn_frame_instance) instances;
+    SN_ARRAY(sn_affine) transforms;
+    SN_ARRAY(uint32_t) entity_ends;      // for each entity in view, where its transforms end
+    SN_ARRAY(sn_material_values) values; // one for each shape, then the overridden ones
+    SN_ARRAY(sn_frame_morph) morphs;
+};
+
+// Empties the frame and keeps its memory.
+void sn_frame_clear(sn_frame* frame);
+
+// Checks the view and sets it, with its camera but for the near plane.
+sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic* error);
+
+// From eye-relative positions to clip space, with reversed depth and no far plane.
+sn_mat4 sn_frame_get_view_projection(const sn_frame* frame);

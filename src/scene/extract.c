@@ -1,0 +1,319 @@
+// From a scene to a frame: cull in parallel, lay out the draws, then copy the matrices in parallel.
+#include "scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    INSTANCES_PER_RANGE = 128
+};
+
+// The near plane's distance, as a share of the farthest thing in view. Reversed float depth is equally fine
+// at every distance, so it can be this close.
+#define NEAR_SHARE 1e-6f
+
+typedef struct extraction {
+    sn_scene* scene;
+    sn_frame* frame;
+    sn_vec3 side_normals[4]; // of the frustum's planes through the eye, pointing in
+} extraction;
+
+static void find_frustum(extraction* job) {
+    const sn_frame_camera* camera = &job->frame->camera;
+    sn_vec3 across = sn_vec3_scale(camera->forward, camera->slope.x);
+    sn_vec3 along = sn_vec3_scale(camera->forward, camera->slope.y);
+    job->side_normals[0] = sn_vec3_add(across, camera->right);
+    job->side_normals[1] = sn_vec3_sub(across, camera->right);
+    job->side_normals[2] = sn_vec3_add(along, camera->up);
+    job->side_normals[3] = sn_vec3_sub(along, camera->up);
+}
+
+// How far the box reaches from the eye in a direction.
+static float get_reach(sn_box box, sn_vec3 eye, sn_vec3 direction) {
+    sn_vec3 corner = {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
+                      direction.z > 0 ? box.max.z : box.min.z};
+    return sn_vec3_dot(sn_vec3_sub(corner, eye), direction);
+}
+
+static bool is_in_view(const extraction* job, sn_box box) {
+    bool inside = true;
+    for (int i = 0; i < 4; i++) {
+        inside &= get_reach(box, job->frame->view.eye, job->side_normals[i]) >= 0;
+    }
+    return inside;
+}
+
+// Parts of one skin share its palette.
+static uint32_t claim_transforms(sn_instance* instance, const sn_part* part) {
+    if (!part->shape.skinned) {
+        return instance->transform_count++;
+    }
+    uint32_t* offset = &instance->palette_offsets[part->skin.index];
+    if (*offset == SN_NONE) {
+        *offset = instance->transform_count;
+        instance->transform_count += instance->placed->model->skins.items[part->skin.index].joint_count;
+    }
+    return *offset;
+}
+
+// Counts the part's weights that are not zero, and writes them unless `morphs` is NULL.
+static uint32_t visit_morphs(const sn_instance* instance, const sn_part* part, sn_frame_morph* morphs) {
+    const float* weights = part->target_count > 0 ? sn_pose_get_weights(instance->pose, part->node) : NULL;
+    uint32_t count = 0;
+    for (uint32_t target = 0; target < part->target_count; target++) {
+        if (weights[target] != 0 && morphs) {
+            morphs[count] = (sn_frame_morph){target, weights[target]};
+        }
+        count += weights[target] != 0;
+    }
+    return count;
+}
+
+static void cull_instance(const extraction* job, sn_instance* instance) {
+    instance->transform_count = instance->morph_count = 0;
+    if (!is_in_view(job, instance->bounds)) {
+        return;
+    }
+    for (uint32_t skin = 0; skin < instance->placed->model->skins.count; skin++) {
+        instance->palette_offsets[skin] = SN_NONE;
+    }
+    for (uint32_t i = 0; i < instance->parts.count; i++) {
+        sn_part* part = &instance->parts.items[i];
+        part->visible = instance->parts.count == 1 || is_in_view(job, part->bounds);
+        if (part->visible) {
+            sn_vec3 offset = sn_vec3_sub(sn_box_get_center(part->bounds), job->frame->view.eye);
+            part->depth = sn_vec3_dot(offset, job->frame->camera.forward);
+            part->transform_offset = claim_transforms(instance, part);
+            part->morph_offset = instance->morph_count;
+            part->morph_count = visit_morphs(instance, part, NULL);
+            instance->morph_count += part->morph_count;
+        }
+    }
+}
+
+static void cull_instances(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const extraction* job = data;
+    for (uint32_t i = begin; i < end; i++) {
+        cull_instance(job, &job->scene->instances.items[i]);
+    }
+}
+
+// Culling leaves the parts of an instance that is out of view untouched, so ask this first.
+static uint32_t count_parts_to_visit(const sn_instance* instance) {
+    return instance->transform_count > 0 ? instance->parts.count : 0;
+}
+
+static bool copy_shapes(sn_scene* scene, sn_frame* frame) {
+    uint32_t count = scene->shapes.count;
+    if (!SN_ARRAY_RESERVE(frame->context, frame->models, scene->shape_models.count) ||
+        !SN_ARRAY_RESIZE(frame->context, frame->shapes, count) ||
+        !SN_ARRAY_RESIZE(frame->context, frame->values, count) ||
+        !SN_ARRAY_RESIZE(scene->context, scene->batches, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->shape_models.count; i++) {
+        sn_model_retain(scene->shape_models.items[i]);
+        frame->models.items[frame->models.count++] = scene->shape_models.items[i];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sn_frame_shape* shape = &scene->shapes.items[i];
+        const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
+        frame->shapes.items[i] = *shape;
+        frame->values.items[i] = material->values;
+        scene->batches.items[i] = (sn_shape_batches){.blended = material->alpha_mode == SN_ALPHA_BLEND};
+    }
+    return true;
+}
+
+// Gives each instance its share of the frame's arrays, counts the copies of each shape, and sets the near
+// plane.
+static bool size_frame(sn_scene* scene, sn_frame* frame) {
+    if (!SN_ARRAY_RESERVE(frame->context, frame->entity_ends, scene->instances.count)) {
+        return false;
+    }
+    size_t transform_count = 0, morph_count = 0, part_count = 0;
+    float farthest = 0;
+    for (uint32_t i = 0; i < scene->instances.count; i++) {
+        sn_instance* instance = &scene->instances.items[i];
+        if (instance->transform_count == 0) {
+            continue;
+        }
+        instance->first_transform = (uint32_t)transform_count;
+        instance->first_morph = (uint32_t)morph_count;
+        transform_count += instance->transform_count;
+        morph_count += instance->morph_count;
+        frame->entity_ends.items[frame->entity_ends.count++] = (uint32_t)transform_count;
+        farthest = fmaxf(farthest, get_reach(instance->bounds, frame->view.eye, frame->camera.forward));
+        for (uint32_t p = 0; p < instance->parts.count; p++) {
+            const sn_part* part = &instance->parts.items[p];
+            scene->batches.items[part->shape_index].counts[part->mirrored] += part->visible;
+            part_count += part->visible;
+        }
+    }
+    frame->camera.z_near = farthest > 0 && isfinite(farthest) ? farthest * NEAR_SHARE : 1;
+    return SN_ARRAY_RESIZE(frame->context, frame->transforms, transform_count) &&
+           SN_ARRAY_RESIZE(frame->context, frame->morphs, morph_count) &&
+           SN_ARRAY_RESERVE(frame->context, frame->instances, part_count);
+}
+
+static bool add_opaque_draws(sn_scene* scene, sn_frame* frame) {
+    for (uint32_t shape = 0; shape < scene->batches.count; shape++) {
+        sn_shape_batches* batches = &scene->batches.items[shape];
+        for (int mirrored = 0; mirrored < 2 && !batches->blended; mirrored++) {
+            sn_frame_draw draw = {shape, frame->instances.count, batches->counts[mirrored], mirrored};
+            if (draw.instance_count > 0 && !SN_ARRAY_PUSH(frame->context, frame->draws, draw)) {
+                return false;
+            }
+            batches->next[mirrored] = draw.first_instance;
+            frame->instances.count += draw.instance_count;
+        }
+    }
+    return true;
+}
+
+static bool add_part(sn_scene* scene, sn_frame* frame, const sn_instance* instance, const sn_part* part) {
+    sn_frame_instance record = {
+        .transform = instance->first_transform + part->transform_offset,
+        .values = part->shape_index,
+        .first_morph = instance->first_morph + part->morph_offset,
+        .morph_count = part->morph_count,
+    };
+    if (part->values_override != SN_NONE &&
+        instance->material_overrides.items[part->values_override].has_values) {
+        record.values = frame->values.count;
+        if (!SN_ARRAY_PUSH(frame->context, frame->values,
+                           instance->material_overrides.items[part->values_override].values)) {
+            return false;
+        }
+    }
+    sn_shape_batches* batches = &scene->batches.items[part->shape_index];
+    if (!batches->blended) {
+        frame->instances.items[batches->next[part->mirrored]++] = record;
+        return true;
+    }
+    sn_blended_instance blended = {part->depth, scene->blended.count, part->shape_index, part->mirrored,
+                                   record};
+    return SN_ARRAY_PUSH(scene->context, scene->blended, blended);
+}
+
+static bool add_parts(sn_scene* scene, sn_frame* frame) {
+    scene->blended.count = 0;
+    for (uint32_t i = 0; i < scene->instances.count; i++) {
+        const sn_instance* instance = &scene->instances.items[i];
+        for (uint32_t p = 0; p < count_parts_to_visit(instance); p++) {
+            if (instance->parts.items[p].visible &&
+                !add_part(scene, frame, instance, &instance->parts.items[p])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static int compare_far_to_near(const void* left, const void* right) {
+    const sn_blended_instance *a = left, *b = right;
+    if (a->depth > b->depth || a->depth < b->depth) {
+        return a->depth > b->depth ? -1 : 1;
+    }
+    return a->order < b->order ? -1 : 1;
+}
+
+// Neighbours in the sorted order that have the same shape still share a draw.
+static bool add_blended_draws(sn_scene* scene, sn_frame* frame) {
+    if (scene->blended.count > 1) {
+        qsort(scene->blended.items, scene->blended.count, sizeof *scene->blended.items, compare_far_to_near);
+    }
+    for (uint32_t i = 0; i < scene->blended.count; i++) {
+        const sn_blended_instance* blended = &scene->blended.items[i];
+        bool continues =
+            i > 0 && blended[-1].shape == blended->shape && blended[-1].mirrored == blended->mirrored;
+        sn_frame_draw draw = {blended->shape, frame->instances.count, 0, blended->mirrored};
+        if (!continues && !SN_ARRAY_PUSH(frame->context, frame->draws, draw)) {
+            return false;
+        }
+        frame->draws.items[frame->draws.count - 1].instance_count++;
+        frame->instances.items[frame->instances.count++] = blended->instance;
+    }
+    return true;
+}
+
+static void copy_matrices(sn_affine* transforms, const sn_mat4* matrices, uint32_t count, sn_vec3 eye) {
+    for (uint32_t i = 0; i < count; i++) {
+        const float* m = matrices[i].m;
+        transforms[i] = (sn_affine){{
+            {m[0], m[4], m[8], m[12] - eye.x},
+            {m[1], m[5], m[9], m[13] - eye.y},
+            {m[2], m[6], m[10], m[14] - eye.z},
+        }};
+    }
+}
+
+static void copy_pose(sn_frame* frame, const sn_instance* instance) {
+    const sn_model* model = instance->placed->model;
+    sn_affine* transforms = frame->transforms.items + instance->first_transform;
+    for (uint32_t skin = 0; skin < model->skins.count; skin++) {
+        if (instance->palette_offsets[skin] != SN_NONE) {
+            copy_matrices(transforms + instance->palette_offsets[skin],
+                          sn_instance_get_palette(instance, (sn_skin_id){skin}),
+                          model->skins.items[skin].joint_count, frame->view.eye);
+        }
+    }
+    for (uint32_t i = 0; i < instance->parts.count; i++) {
+        const sn_part* part = &instance->parts.items[i];
+        if (part->visible && !part->shape.skinned) {
+            copy_matrices(transforms + part->transform_offset, &instance->matrices[part->node.index], 1,
+                          frame->view.eye);
+        }
+        if (part->visible && part->morph_count > 0) {
+            visit_morphs(instance, part, frame->morphs.items + instance->first_morph + part->morph_offset);
+        }
+    }
+}
+
+static void copy_poses(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const extraction* job = data;
+    for (uint32_t i = begin; i < end; i++) {
+        if (job->scene->instances.items[i].transform_count > 0) {
+            copy_pose(job->frame, &job->scene->instances.items[i]);
+        }
+    }
+}
+
+static void count_totals(sn_frame* frame) {
+    frame->stats.entities = frame->entity_ends.count;
+    frame->stats.draws = frame->draws.count;
+    for (uint32_t i = 0; i < frame->draws.count; i++) {
+        const sn_frame_shape* shape = &frame->shapes.items[frame->draws.items[i].shape];
+        const sn_primitive* primitive = &shape->model->primitives.items[shape->primitive.index];
+        if (primitive->topology == SN_TRIANGLES) {
+            frame->stats.triangles +=
+                (uint64_t)frame->draws.items[i].instance_count * (primitive->index_count / 3);
+        }
+    }
+}
+
+sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame, sn_diagnostic* error) {
+    sn_frame_clear(frame);
+    sn_status status = sn_frame_set_view(frame, view, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if (scene->needs_update) {
+        sn_scene_update(scene, 0);
+    }
+
+    extraction job = {.scene = scene, .frame = frame};
+    find_frustum(&job);
+    sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, cull_instances,
+                            &job);
+    if (!sn_scene_list_shapes(scene) || !copy_shapes(scene, frame) || !size_frame(scene, frame) ||
+        !add_opaque_draws(scene, frame) || !add_parts(scene, frame) || !add_blended_draws(scene, frame)) {
+        sn_frame_clear(frame);
+        return sn_fail_memory(error);
+    }
+    sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, copy_poses, &job);
+    count_totals(frame);
+    return SN_OK;
+}

@@ -1,0 +1,242 @@
+// An instance of a model: its memory, its playback and its pose.
+#include "scene/scene.h"
+
+#include <math.h>
+
+static sn_status place_model(sn_scene* scene, const sn_model* model, sn_placed_model** placed,
+                             sn_diagnostic* error) {
+    // From the end, because instances of one model tend to be added together.
+    for (uint32_t i = scene->placed_models.count; i-- > 0;) {
+        if (scene->placed_models.items[i]->model == model) {
+            *placed = scene->placed_models.items[i];
+            return SN_OK;
+        }
+    }
+
+    uint32_t skin_count = model->skins.count;
+    sn_placed_model* made =
+        sn_alloc_zeroed(scene->context, 1, sizeof *made + (skin_count + 1ull) * sizeof(uint32_t));
+    if (!made ||
+        !SN_ARRAY_RESERVE(scene->context, scene->placed_models, (size_t)scene->placed_models.count + 1)) {
+        sn_free(scene->context, made);
+        return sn_fail_memory(error);
+    }
+    uint64_t matrix_count = model->nodes.count;
+    for (uint32_t i = 0; i <= skin_count; i++) {
+        made->palette_starts[i] = (uint32_t)matrix_count;
+        matrix_count += i < skin_count ? model->skins.items[i].joint_count : 0;
+    }
+    sn_status status = matrix_count < SN_NONE
+                           ? sn_rig_create(model, NULL, &made->rig, error)
+                           : SN_FAIL(error, SN_ERROR_LIMIT, "the model has more than 2^32 nodes and joints");
+    if (status != SN_OK) {
+        sn_free(scene->context, made);
+        return status;
+    }
+    made->model = model;
+    *placed = scene->placed_models.items[scene->placed_models.count++] = made;
+    return SN_OK;
+}
+
+static void release_placed_model(sn_scene* scene, sn_placed_model* placed) {
+    if (--placed->instance_count > 0) {
+        return;
+    }
+    uint32_t at = scene->placed_models.count - 1;
+    while (scene->placed_models.items[at] != placed) {
+        at--;
+    }
+    scene->placed_models.items[at] = scene->placed_models.items[--scene->placed_models.count];
+    sn_rig_destroy(placed->rig);
+    sn_free(scene->context, placed);
+}
+
+// The instance is in the scene even if this fails, and goes when its entity is removed.
+static sn_status fill_instance(sn_scene* scene, sn_instance* instance, sn_diagnostic* error) {
+    const sn_placed_model* placed = instance->placed;
+    uint32_t skin_count = placed->model->skins.count;
+    size_t matrix_count = placed->palette_starts[skin_count];
+    instance->matrices =
+        sn_alloc_zeroed(scene->context, 1, matrix_count * sizeof(sn_mat4) + skin_count * sizeof(uint32_t));
+    if (!instance->matrices || !sn_instance_list_parts(scene, instance)) {
+        return sn_fail_memory(error);
+    }
+    instance->palette_offsets = (uint32_t*)(instance->matrices + matrix_count);
+    return sn_pose_create(placed->rig, &instance->pose, error);
+}
+
+sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
+                                sn_diagnostic* error) {
+    if (!sn_model_get_scene(options->model, options->model_scene)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "scene %u does not exist: the model has %u",
+                       options->model_scene.index, options->model->scenes.count);
+    }
+    if (!SN_ARRAY_RESERVE(scene->context, scene->instances, (size_t)scene->instances.count + 1)) {
+        return sn_fail_memory(error);
+    }
+    sn_placed_model* placed = NULL;
+    sn_status status = place_model(scene, options->model, &placed, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    placed->instance_count++;
+    scene->entities.items[entity].instance = scene->instances.count;
+    sn_instance* instance = &scene->instances.items[scene->instances.count++];
+    *instance = (sn_instance){
+        .placed = placed, .entity = entity, .model_scene = options->model_scene, .bounds = SN_BOX_EMPTY};
+    return fill_instance(scene, instance, error);
+}
+
+void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
+    sn_instance* instance = &scene->instances.items[index];
+    sn_instance_free_overrides(scene->context, instance);
+    sn_pose_destroy(instance->pose);
+    sn_pose_destroy(instance->second_pose);
+    sn_free(scene->context, instance->matrices);
+    sn_free(scene->context, instance->parts.items);
+    release_placed_model(scene, instance->placed);
+
+    *instance = scene->instances.items[--scene->instances.count];
+    scene->entities.items[instance->entity].instance = index;
+    scene->shapes_are_stale = true;
+}
+
+sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_instance** instance,
+                                 sn_diagnostic* error) {
+    *instance = NULL;
+    const sn_entity_node* node = sn_scene_find_node(scene, entity, error);
+    if (!node) {
+        return SN_ERROR_STALE_HANDLE;
+    }
+    if (node->instance == SN_NONE) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the entity carries no model");
+    }
+    *instance = &scene->instances.items[node->instance];
+    return SN_OK;
+}
+
+static sn_status check_playback(const sn_playback* playback, const sn_model* model, sn_diagnostic* error) {
+    if (playback->clip.index != SN_NONE && playback->clip.index >= model->clips.count) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "clip %u does not exist: the model has %u",
+                       playback->clip.index, model->clips.count);
+    }
+    if (!isfinite(playback->time) || !isfinite(playback->speed)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a playback's time and speed must be finite");
+    }
+    return SN_OK;
+}
+
+sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
+                                 sn_diagnostic* error) {
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
+    if (status == SN_OK) {
+        status = check_playback(&animation->first, instance->placed->model, error);
+    }
+    if (status == SN_OK) {
+        status = check_playback(&animation->second, instance->placed->model, error);
+    }
+    if (status == SN_OK && !(animation->blend >= 0 && animation->blend <= 1)) {
+        status = SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the blend is %g, not between 0 and 1",
+                         animation->blend);
+    }
+    if (status == SN_OK && animation->blend > 0 && !instance->second_pose) {
+        status = sn_pose_create(instance->placed->rig, &instance->second_pose, error);
+    }
+    if (status == SN_OK) {
+        instance->animation = *animation;
+        instance->changed = scene->needs_update = true;
+    }
+    return status;
+}
+
+static void sample_animation(sn_instance* instance) {
+    const sn_animation* animation = &instance->animation;
+    sn_pose_sample(instance->pose, animation->first.clip, (float)animation->first.time);
+    if (animation->blend > 0) {
+        sn_pose_sample(instance->second_pose, animation->second.clip, (float)animation->second.time);
+        sn_pose_blend(instance->pose, instance->pose, instance->second_pose, animation->blend);
+    }
+}
+
+static void bound_part(const sn_instance* instance, sn_part* part) {
+    const sn_frame_shape* shape = &part->shape;
+    const sn_mat4* matrices = shape->skinned ? sn_instance_get_palette(instance, part->skin)
+                                             : &instance->matrices[part->node.index];
+    const float* weights = part->target_count > 0 ? sn_pose_get_weights(instance->pose, part->node) : NULL;
+    part->bounds =
+        sn_model_bound_primitive(shape->model, shape->primitive, matrices, shape->skinned, weights);
+
+    // A skinned primitive is placed by its joints alone, so one of them says which way its triangles wind.
+    const sn_primitive_bounds* rest = &shape->model->primitive_bounds[shape->primitive.index];
+    part->mirrored = sn_mat4_is_mirrored(&matrices[shape->skinned ? rest->joint_boxes[0].joint : 0]);
+}
+
+static bool advance(sn_playback* playback, const sn_model* model, double seconds) {
+    double before = playback->time;
+    sn_playback_advance(playback, model, seconds);
+    return playback->time != before;
+}
+
+void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds) {
+    const sn_placed_model* placed = instance->placed;
+    instance->changed |= advance(&instance->animation.first, placed->model, seconds);
+    instance->changed |= advance(&instance->animation.second, placed->model, seconds);
+    if (!instance->changed) {
+        return;
+    }
+    instance->changed = false;
+
+    sample_animation(instance);
+    sn_pose_compute_world(instance->pose, placement, instance->matrices);
+    for (uint32_t skin = 0; skin < placed->model->skins.count; skin++) {
+        sn_rig_compute_palette(placed->rig, (sn_skin_id){skin}, instance->matrices,
+                               instance->matrices + placed->palette_starts[skin]);
+    }
+    instance->bounds = (sn_box)SN_BOX_EMPTY;
+    for (uint32_t i = 0; i < instance->parts.count; i++) {
+        bound_part(instance, &instance->parts.items[i]);
+        instance->bounds = sn_box_union(instance->bounds, instance->parts.items[i].bounds);
+    }
+}
+
+static const sn_instance* get_instance(const sn_scene* scene, sn_entity entity) {
+    sn_instance* instance;
+    sn_scene_find_instance(scene, entity, &instance, NULL);
+    return instance;
+}
+
+const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_entity entity) {
+    const sn_instance* instance = get_instance(scene, entity);
+    return instance ? &instance->animation : NULL;
+}
+
+const sn_mat4* sn_scene_get_node_matrices(const sn_scene* scene, sn_entity entity) {
+    const sn_instance* instance = get_instance(scene, entity);
+    return instance ? instance->matrices : NULL;
+}
+
+const sn_mat4* sn_scene_get_palette(const sn_scene* scene, sn_entity entity, sn_skin_id skin) {
+    const sn_instance* instance = get_instance(scene, entity);
+    return instance && skin.index < instance->placed->model->skins.count
+               ? sn_instance_get_palette(instance, skin)
+               : NULL;
+}
+
+sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity) {
+    const sn_instance* instance = get_instance(scene, entity);
+    return instance ? instance->bounds : (sn_box)SN_BOX_EMPTY;
+}
+
+sn_status sn_scene_measure(sn_scene* scene, sn_entity entity, sn_measure* measure, sn_diagnostic* error) {
+    *measure = (sn_measure){.bounds = SN_BOX_EMPTY};
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if (scene->needs_update) {
+        sn_scene_update(scene, 0);
+    }
+    return sn_pose_measure(instance->pose, instance->matrices, instance->model_scene, measure, error);
+}

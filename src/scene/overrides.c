@@ -1,0 +1,208 @@
+// What an instance draws: the meshes and materials of its model, with its own overrides.
+#include "scene/scene.h"
+
+static uint32_t find_mesh_override(const sn_instance* instance, sn_node_id node) {
+    for (uint32_t i = 0; i < instance->mesh_overrides.count; i++) {
+        if (instance->mesh_overrides.items[i].node.index == node.index) {
+            return i;
+        }
+    }
+    return SN_NONE;
+}
+
+static uint32_t find_material_override(const sn_instance* instance, sn_material_id original) {
+    for (uint32_t i = 0; i < instance->material_overrides.count; i++) {
+        if (instance->material_overrides.items[i].original.index == original.index) {
+            return i;
+        }
+    }
+    return SN_NONE;
+}
+
+static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const sn_model* model,
+                         sn_primitive_id id) {
+    const sn_model* own_model = instance->placed->model;
+    const sn_node* node = &own_model->nodes.items[node_id.index];
+    const sn_mesh* own_mesh = sn_model_get_mesh(own_model, node->mesh);
+    const sn_primitive* primitive = &model->primitives.items[id.index];
+    bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
+    sn_part part = {
+        .shape = {model, model, id, primitive->material, skinned, 0},
+        .node = node_id,
+        .skin = {skinned ? node->skin.index : SN_NONE},
+        .target_count =
+            own_mesh && own_mesh->target_count >= primitive->target_count ? primitive->target_count : 0,
+        .values_override =
+            model == own_model ? find_material_override(instance, primitive->material) : SN_NONE,
+    };
+    if (part.values_override != SN_NONE && instance->material_overrides.items[part.values_override].model) {
+        part.shape.material_model = instance->material_overrides.items[part.values_override].model;
+        part.shape.material = instance->material_overrides.items[part.values_override].material;
+    }
+    return part;
+}
+
+// Counts the parts, and writes them unless `parts` is NULL.
+static size_t visit_parts(const sn_instance* instance, sn_part* parts) {
+    const sn_model_scene* nodes = sn_model_get_scene(instance->placed->model, instance->model_scene);
+    size_t count = 0;
+    for (uint32_t i = 0; i < nodes->node_count; i++) {
+        sn_node_id node = nodes->nodes[i];
+        const sn_model* model = instance->placed->model;
+        sn_mesh_id mesh_id = model->nodes.items[node.index].mesh;
+        uint32_t override = find_mesh_override(instance, node);
+        if (override != SN_NONE && instance->mesh_overrides.items[override].model) {
+            model = instance->mesh_overrides.items[override].model;
+            mesh_id = instance->mesh_overrides.items[override].mesh;
+        }
+        const sn_mesh* mesh = sn_model_get_mesh(model, mesh_id);
+        for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++) {
+            if (model->primitives.items[mesh->primitives[p].index].index_count == 0) {
+                continue;
+            }
+            if (parts) {
+                parts[count] = make_part(instance, node, model, mesh->primitives[p]);
+            }
+            count++;
+        }
+    }
+    return count;
+}
+
+bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance) {
+    size_t count = visit_parts(instance, NULL);
+    if (!SN_ARRAY_RESIZE(scene->context, instance->parts, count)) {
+        return false;
+    }
+    visit_parts(instance, instance->parts.items);
+    instance->changed = scene->needs_update = scene->shapes_are_stale = true;
+    return true;
+}
+
+void sn_instance_free_overrides(sn_context* context, sn_instance* instance) {
+    for (uint32_t i = 0; i < instance->mesh_overrides.count; i++) {
+        sn_model_release(instance->mesh_overrides.items[i].model);
+    }
+    for (uint32_t i = 0; i < instance->material_overrides.count; i++) {
+        sn_model_release(instance->material_overrides.items[i].model);
+    }
+    sn_free(context, instance->mesh_overrides.items);
+    sn_free(context, instance->material_overrides.items);
+}
+
+static void swap_reference(const sn_model* old_model, const sn_model* new_model) {
+    if (new_model) {
+        sn_model_retain(new_model);
+    }
+    sn_model_release(old_model);
+}
+
+static sn_status check_mesh_override(const sn_model* own_model, const sn_mesh_override* wanted,
+                                     sn_diagnostic* error) {
+    const sn_node* node = sn_model_get_node(own_model, wanted->node);
+    if (!node) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist: the model has %u",
+                       wanted->node.index, own_model->nodes.count);
+    }
+    if (!wanted->model || wanted->mesh.index == SN_NONE) {
+        return SN_OK;
+    }
+    const sn_mesh* mesh = sn_model_get_mesh(wanted->model, wanted->mesh);
+    if (!mesh) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "mesh %u does not exist: the model has %u",
+                       wanted->mesh.index, wanted->model->meshes.count);
+    }
+    const sn_skin* skin = sn_model_get_skin(own_model, node->skin);
+    uint32_t joint_limit = sn_mesh_get_joint_limit(wanted->model, mesh);
+    if (skin && joint_limit > skin->joint_count) {
+        return SN_FAIL(error, SN_ERROR_COUNT_MISMATCH, "the mesh needs %u joints, but the node's skin has %u",
+                       joint_limit, skin->joint_count);
+    }
+    return SN_OK;
+}
+
+sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node, const sn_model* model,
+                                 sn_mesh_id mesh, sn_diagnostic* error) {
+    sn_mesh_override wanted = {node, mesh, model};
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
+    if (status == SN_OK) {
+        status = check_mesh_override(instance->placed->model, &wanted, error);
+    }
+    if (status != SN_OK) {
+        return status;
+    }
+    if (find_mesh_override(instance, node) == SN_NONE &&
+        !SN_ARRAY_PUSH(scene->context, instance->mesh_overrides, (sn_mesh_override){.node = node})) {
+        return sn_fail_memory(error);
+    }
+
+    sn_mesh_override* override = &instance->mesh_overrides.items[find_mesh_override(instance, node)];
+    sn_mesh_override old = *override;
+    *override = wanted;
+    if (!sn_instance_list_parts(scene, instance)) {
+        *override = old;
+        return sn_fail_memory(error);
+    }
+    swap_reference(old.model, model);
+    return SN_OK;
+}
+
+static sn_status check_material(const sn_model* model, sn_material_id material, sn_diagnostic* error) {
+    return sn_model_get_material(model, material)
+               ? SN_OK
+               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "material %u does not exist: the model has %u",
+                         material.index, model->materials.count);
+}
+
+// Finds the instance's entry for a material, or adds one that changes nothing yet. From here on listing the
+// parts cannot fail, because materials do not change how many there are.
+static sn_status get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                       sn_instance** instance, sn_material_override** override,
+                                       sn_diagnostic* error) {
+    sn_status status = sn_scene_find_instance(scene, entity, instance, error);
+    if (status == SN_OK) {
+        status = check_material((*instance)->placed->model, original, error);
+    }
+    if (status != SN_OK) {
+        return status;
+    }
+    if (find_material_override(*instance, original) == SN_NONE) {
+        if (!SN_ARRAY_PUSH(scene->context, (*instance)->material_overrides,
+                           (sn_material_override){.original = original})) {
+            return sn_fail_memory(error);
+        }
+        sn_instance_list_parts(scene, *instance);
+    }
+    *override = &(*instance)->material_overrides.items[find_material_override(*instance, original)];
+    return SN_OK;
+}
+
+sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                     const sn_model* model, sn_material_id material, sn_diagnostic* error) {
+    sn_instance* instance = NULL;
+    sn_material_override* override = NULL;
+    sn_status status = model ? check_material(model, material, error) : SN_OK;
+    if (status == SN_OK) {
+        status = get_material_override(scene, entity, original, &instance, &override, error);
+    }
+    if (status == SN_OK) {
+        swap_reference(override->model, model);
+        override->model = model;
+        override->material = material;
+        sn_instance_list_parts(scene, instance);
+    }
+    return status;
+}
+
+sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                   const sn_material_values* values, sn_diagnostic* error) {
+    sn_instance* instance = NULL;
+    sn_material_override* override = NULL;
+    sn_status status = get_material_override(scene, entity, original, &instance, &override, error);
+    if (status == SN_OK) {
+        override->has_values = values != NULL;
+        override->values = values ? *values : override->values;
+    }
+    return status;
+}

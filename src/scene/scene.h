@@ -1,0 +1,147 @@
+// The inside of a scene.
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/table.h"
+#include "frame/frame.h"
+
+#include <sinew/scene.h>
+
+// The links are indices into the scene's entities, or SN_NONE.
+typedef struct sn_entity_node {
+    sn_mat4 world;
+    sn_transform transform;
+    uint32_t generation; // odd while the entity exists
+    uint32_t parent, first_child, previous_sibling;
+    uint32_t next_sibling; // of a free slot: the next free one
+    uint32_t instance;
+    bool moved;  // its world matrix and those below it are out of date
+    bool listed; // in the scene's `moved_entities`
+} sn_entity_node;
+
+// What all instances of one model share.
+typedef struct sn_placed_model {
+    const sn_model* model;
+    sn_rig* rig; // keeps the model alive
+    uint32_t instance_count;
+    // Where each skin's palette starts among an instance's matrices, and after the last, how many there are.
+    uint32_t palette_starts[];
+} sn_placed_model;
+
+// One primitive of one node of an instance.
+typedef struct sn_part {
+    sn_frame_shape shape;
+    sn_node_id node;
+    sn_skin_id skin;          // none unless the shape is skinned
+    uint32_t target_count;    // 0 unless the node has a weight for each of the primitive's targets
+    uint32_t values_override; // position in the instance's `material_overrides`, or SN_NONE
+    uint32_t shape_index;     // in the scene's `shapes`
+    // Set by posing.
+    sn_box bounds;
+    bool mirrored;
+    // Set by culling. The offsets count from the instance's own start in the frame.
+    bool visible;
+    float depth;
+    uint32_t transform_offset, morph_offset, morph_count;
+} sn_part;
+
+typedef struct sn_mesh_override {
+    sn_node_id node;
+    sn_mesh_id mesh;
+    const sn_model* model; // retained
+} sn_mesh_override;
+
+typedef struct sn_material_override {
+    sn_material_id original, material;
+    const sn_model* model; // retained; NULL if only the values differ
+    bool has_values;
+    sn_material_values values;
+} sn_material_override;
+
+typedef struct sn_instance {
+    sn_placed_model* placed;
+    uint32_t entity;
+    sn_scene_id model_scene;
+    sn_animation animation;
+    bool changed; // must be posed even if its clips stand still
+    sn_pose* pose;
+    sn_pose* second_pose;      // made when a second clip is first set
+    sn_mat4* matrices;         // one a node, then the palettes
+    uint32_t* palette_offsets; // set by culling, one a skin: as a part's transform_offset, or SN_NONE
+    sn_box bounds;
+    SN_ARRAY(sn_part) parts;
+    SN_ARRAY(sn_mesh_override) mesh_overrides;
+    SN_ARRAY(sn_material_override) material_overrides;
+    // Set by extraction: its share of the frame's arrays.
+    uint32_t first_transform, transform_count, first_morph, morph_count;
+} sn_instance;
+
+// Scratch of extraction, for each shape: its plain instances, then its mirrored ones.
+typedef struct sn_shape_batches {
+    uint32_t counts[2], next[2];
+    bool blended;
+} sn_shape_batches;
+
+typedef struct sn_blended_instance {
+    float depth;
+    uint32_t order; // breaks ties
+    uint32_t shape;
+    bool mirrored;
+    sn_frame_instance instance;
+} sn_blended_instance;
+
+struct sn_scene {
+    sn_context* context;
+    SN_ARRAY(sn_entity_node) entities;
+    SN_ARRAY(uint32_t) moved_entities; // has room for them all, so that moving one cannot fail
+    uint32_t first_free_entity;
+    SN_ARRAY(sn_instance) instances;
+    SN_ARRAY(sn_placed_model*) placed_models;
+    bool needs_update;
+
+    // The distinct shapes of all parts, and their models; listed again after parts have come or gone.
+    bool shapes_are_stale;
+    SN_ARRAY(sn_frame_shape) shapes;
+    SN_ARRAY(const sn_model*) shape_models;
+    sn_table shape_table, model_table;
+
+    SN_ARRAY(sn_shape_batches) batches;
+    SN_ARRAY(sn_blended_instance) blended;
+};
+
+// ---- tree.c
+
+// NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
+sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_diagnostic* error);
+sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transform* transform,
+                            sn_entity* entity, sn_diagnostic* error);
+
+// Brings the world matrices up to date, and marks the instances that they moved.
+void sn_scene_update_tree(sn_scene* scene);
+
+// ---- instance.c
+
+sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_instance** instance,
+                                 sn_diagnostic* error);
+sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
+                                sn_diagnostic* error);
+void sn_scene_remove_instance(sn_scene* scene, uint32_t index);
+
+// Plays on, and poses the instance if that or anything else has changed it.
+void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds);
+
+static inline const sn_mat4* sn_instance_get_palette(const sn_instance* instance, sn_skin_id skin) {
+    return instance->matrices + instance->placed->palette_starts[skin.index];
+}
+
+// ---- overrides.c
+
+// Lists the instance's parts anew from its model and its overrides. If memory runs out it returns false and
+// leaves the old ones.
+bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance);
+void sn_instance_free_overrides(sn_context* context, sn_instance* instance);
+
+// ---- shapes.c
+
+// Brings `shapes`, `shape_models` and each part's `shape_index` up to date. False if memory ran out.
+bool sn_scene_list_shapes(sn_scene* scene);
