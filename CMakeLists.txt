@@ -27,6 +27,11 @@ target_include_directories(sinew_render PRIVATE src)
 target_link_libraries(sinew_render PUBLIC sinew_core)
 add_library(sinew::render ALIAS sinew_render)
 
+# volk defines a variable for each Vulkan function, under that function's name. Left visible, these would
+# capture a host's own Vulkan calls.
+add_custom_command(TARGET sinew_render POST_BUILD VERBATIM
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=vk* --localize-symbol=volk* $<TARGET_FILE:sinew_render>)
+
 foreach(folder base image model formats anim frame scene gpu render window)
     add_subdirectory(src/${folder})
 endforeach()

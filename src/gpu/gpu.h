@@ -20,8 +20,10 @@ enum {
     SN_GPU_FRAMES_IN_FLIGHT = 2,
     SN_GPU_SLOT_COUNT = 32, // bindings, all in set 0. Slot 0 is reserved: OpenGL puts push constants there
     SN_GPU_PUSH_BYTES = 128,
+    SN_GPU_UNIFORM_BYTES = 16384, // at most, in one binding
     SN_GPU_MAX_CONSTANTS = 8,
     SN_GPU_MAX_TIMERS = 16,
+    SN_GPU_MAX_GROUPS = 65535, // of a dispatch, along each axis
 };
 
 // ---- Device
@@ -33,8 +35,8 @@ typedef enum sn_gpu_backend {
 
 typedef struct sn_gpu_options {
     sn_gpu_backend backend;
-    uint32_t device;           // position in the driver's list; SN_NONE for the fastest usable one
-    bool validate;             // with synchronization validation; fails if the layer is not installed
+    uint32_t device; // position in the driver's list; SN_NONE for the fastest usable one
+    bool validate;   // with synchronization validation; fails if the layer is not installed
     bool vsync;
     const sn_surface* surface; // NULL for none; copied
     const char* cache_folder;  // for compiled pipelines, as sn_cache_get_path takes it; copied
@@ -45,7 +47,8 @@ typedef struct sn_gpu_info {
     char device_name[256];
     const char* backend_name; // "vulkan" or "null"
     uint32_t max_texture_size;
-    uint32_t sample_counts;     // each count that works for colour, depth and sampling is a set bit: 1 | 4
+    uint32_t sample_counts; // each count that works for colour, depth and sampling is a set bit: 1 | 4
+    uint64_t max_buffer_bytes;
     uint64_t max_storage_bytes; // in one binding
     uint32_t binding_alignment; // of a bound buffer's offset
     bool has_present_fences;    // and uses them

@@ -1,0 +1,198 @@
+// Pipeline layouts, and the descriptor sets that carry the bindings to a draw or a dispatch.
+#include "gpu/vulkan/device.h"
+
+#include <string.h>
+
+enum {
+    SETS_PER_POOL = 64,
+    CONSTANT_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+};
+
+static VkDescriptorType get_descriptor_type(const sn_gpu_slots* slots, uint32_t slot) {
+    if (slots->uniform_buffers >> slot & 1) {
+        return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    }
+    if (slots->storage_buffers >> slot & 1) {
+        return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    }
+    return slots->textures >> slot & 1 ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                       : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+}
+
+static VkResult create_layout(sn_vk_device* device, sn_vk_layout* layout) {
+    VkShaderStageFlags stages = layout->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
+                                    ? VK_SHADER_STAGE_COMPUTE_BIT
+                                    : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    VkDescriptorSetLayoutBinding bindings[SN_GPU_SLOT_COUNT];
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .pBindings = bindings,
+    };
+    for (uint32_t rest = sn_gpu_slots_get_all(&layout->slots); rest; rest &= rest - 1) {
+        uint32_t slot = (uint32_t)__builtin_ctz(rest);
+        bindings[set_info.bindingCount++] =
+            (VkDescriptorSetLayoutBinding){slot, get_descriptor_type(&layout->slots, slot), 1, stages, NULL};
+    }
+    VkResult result =
+        device->table.vkCreateDescriptorSetLayout(device->handle, &set_info, NULL, &layout->set_layout);
+    if (result != VK_SUCCESS) {
+        return result;
+    }
+    VkPushConstantRange constants = {CONSTANT_STAGES, 0, SN_GPU_PUSH_BYTES};
+    VkPipelineLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &layout->set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &constants,
+    };
+    return device->table.vkCreatePipelineLayout(device->handle, &info, NULL, &layout->handle);
+}
+
+static void destroy_layout(sn_vk_device* device, sn_vk_layout* layout) {
+    device->table.vkDestroyPipelineLayout(device->handle, layout->handle, NULL);
+    device->table.vkDestroyDescriptorSetLayout(device->handle, layout->set_layout, NULL);
+    sn_free(device->gpu.context, layout);
+}
+
+VkResult sn_vk_get_layout(sn_vk_device* device, const sn_gpu_slots* slots, VkPipelineBindPoint bind_point,
+                          const sn_vk_layout** layout) {
+    for (*layout = device->layouts; *layout; *layout = (*layout)->next) {
+        if ((*layout)->bind_point == bind_point && memcmp(&(*layout)->slots, slots, sizeof *slots) == 0) {
+            return VK_SUCCESS;
+        }
+    }
+    sn_vk_layout* created = sn_alloc(device->gpu.context, 1, sizeof *created);
+    if (!created) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    *created = (sn_vk_layout){.slots = *slots, .bind_point = bind_point, .next = device->layouts};
+    VkResult result = create_layout(device, created);
+    if (result != VK_SUCCESS) {
+        destroy_layout(device, created);
+        return result;
+    }
+    *layout = device->layouts = created;
+    return VK_SUCCESS;
+}
+
+void sn_vk_destroy_layouts(sn_vk_device* device) {
+    while (device->layouts) {
+        sn_vk_layout* next = device->layouts->next;
+        destroy_layout(device, device->layouts);
+        device->layouts = next;
+    }
+}
+
+// Sized for the largest sets, so that counting sets tells when it is full.
+static VkResult add_pool(sn_vk_device* device) {
+    sn_vk_frame* frame = device->frame;
+    if (!SN_ARRAY_RESERVE(device->gpu.context, frame->descriptor_pools,
+                          (size_t)frame->descriptor_pools.count + 1)) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    static const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SETS_PER_POOL * SN_GPU_SLOT_COUNT},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SETS_PER_POOL * SN_GPU_SLOT_COUNT},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, SETS_PER_POOL * SN_GPU_SLOT_COUNT},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, SETS_PER_POOL * SN_GPU_SLOT_COUNT},
+    };
+    VkDescriptorPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = SETS_PER_POOL,
+        .poolSizeCount = SN_COUNT_OF(sizes),
+        .pPoolSizes = sizes,
+    };
+    VkDescriptorPool* pool = &frame->descriptor_pools.items[frame->descriptor_pools.count];
+    VkResult result = device->table.vkCreateDescriptorPool(device->handle, &info, NULL, pool);
+    frame->descriptor_pools.count += result == VK_SUCCESS;
+    return result;
+}
+
+static VkResult allocate_set(sn_vk_device* device, const sn_vk_layout* layout, VkDescriptorSet* set) {
+    sn_vk_frame* frame = device->frame;
+    uint32_t pool = frame->set_count / SETS_PER_POOL;
+    VkResult result = VK_SUCCESS;
+    if (pool == frame->descriptor_pools.count) {
+        result = add_pool(device);
+    } else if (frame->set_count % SETS_PER_POOL == 0) {
+        result = device->table.vkResetDescriptorPool(device->handle, frame->descriptor_pools.items[pool], 0);
+    }
+    if (result != VK_SUCCESS) {
+        return result;
+    }
+    frame->set_count++;
+    VkDescriptorSetAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = frame->descriptor_pools.items[pool],
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout->set_layout,
+    };
+    return device->table.vkAllocateDescriptorSets(device->handle, &info, set);
+}
+
+static VkDescriptorImageInfo describe_image(sn_vk_device* device, const sn_gpu_binding* binding) {
+    sn_vk_texture* texture = (sn_vk_texture*)binding->texture;
+    const sn_vk_sampler* sampler = (const sn_vk_sampler*)binding->sampler;
+    sn_vk_lay_out(device, texture);
+    return (VkDescriptorImageInfo){
+        .sampler = sampler ? sampler->handle : VK_NULL_HANDLE,
+        .imageView = sampler ? texture->view : texture->level_views[binding->level],
+        .imageLayout = texture->resting_layout,
+    };
+}
+
+static void write_set(sn_vk_device* device, const sn_gpu_slots* slots, VkDescriptorSet set) {
+    VkWriteDescriptorSet writes[SN_GPU_SLOT_COUNT];
+    VkDescriptorBufferInfo buffers[SN_GPU_SLOT_COUNT];
+    VkDescriptorImageInfo images[SN_GPU_SLOT_COUNT];
+    uint32_t count = 0;
+    for (uint32_t rest = sn_gpu_slots_get_all(slots); rest; rest &= rest - 1, count++) {
+        uint32_t slot = (uint32_t)__builtin_ctz(rest);
+        const sn_gpu_binding* binding = &device->gpu.recording.bindings[slot];
+        writes[count] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = slot,
+            .descriptorCount = 1,
+            .descriptorType = get_descriptor_type(slots, slot),
+        };
+        if (binding->texture) {
+            images[count] = describe_image(device, binding);
+            writes[count].pImageInfo = &images[count];
+        } else {
+            sn_gpu_span span = binding->span;
+            buffers[count] = (VkDescriptorBufferInfo){sn_vk_get_buffer(span.buffer), span.offset, span.size};
+            writes[count].pBufferInfo = &buffers[count];
+        }
+    }
+    device->table.vkUpdateDescriptorSets(device->handle, count, writes, 0, NULL);
+}
+
+bool sn_vk_bind(sn_vk_device* device) {
+    const sn_gpu_recording* recording = &device->gpu.recording;
+    const sn_vk_pipeline* pipeline = (const sn_vk_pipeline*)recording->pipeline;
+    const sn_vk_layout* layout = pipeline->layout;
+    VkCommandBuffer commands = device->frame->commands;
+    if (pipeline != device->bound.pipeline) {
+        device->table.vkCmdBindPipeline(commands, layout->bind_point, pipeline->handle);
+        device->bound.pipeline = pipeline;
+    }
+    bool is_new_layout = layout != device->bound.layout;
+    device->bound.layout = layout;
+    if (is_new_layout || recording->changed_constants) {
+        device->table.vkCmdPushConstants(commands, layout->handle, CONSTANT_STAGES, 0, SN_GPU_PUSH_BYTES,
+                                         recording->constants);
+    }
+    if (sn_gpu_slots_get_all(&layout->slots) & (is_new_layout ? UINT32_MAX : recording->changed_slots)) {
+        VkDescriptorSet set = VK_NULL_HANDLE;
+        if (sn_vk_check(allocate_set(device, layout, &set), "bind resources",
+                        sn_gpu_get_failure(&device->gpu)) != SN_OK) {
+            return false;
+        }
+        write_set(device, &layout->slots, set);
+        device->table.vkCmdBindDescriptorSets(commands, layout->bind_point, layout->handle, 0, 1, &set, 0,
+                                              NULL);
+    }
+    return true;
+}
