@@ -107,7 +107,7 @@ static const section scarf_end_sections[] = {
 static const loft scarf_end_loft = {PART_SCARF_END,
                                     6,
                                     .steps = 3,
-                                    .front = {0.3f, 0.4f, -1},
+                                    .front = {0.8f, 0.4f, -1},
                                     .is_pointed = true,
                                     .chain = {SCARF, SCARF_TIP},
                                     SECTIONS(scarf_end_sections)};
@@ -188,7 +188,7 @@ void sn_figure_add_body(figure* shape, const skeleton* bones) {
         sn_figure_blur_weights(shape, shoulder, 0.16f, 4);
     }
     sn_figure_relax(shape, sn_vec3_make(0, 0.36f, 0), 0.2f, 2);
-    sn_figure_blur_weights(shape, bones->joints[HIPS].position, 0.3f, 6);
+    sn_figure_blur_weights(shape, bones->joints[HIPS].position, 0.34f, 8);
 
     sn_figure_add_loft(shape, &tail_loft, LEFT);
     sn_figure_blur_weights(shape, bones->joints[TAIL_4].position, 0.4f, 6);

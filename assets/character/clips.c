@@ -93,7 +93,7 @@ static void act_idle(actor* panda, float time) {
         plant(panda, side, standing_foot);
     }
     panda->now.expressions[BLINK] = blink_at(time, 0.65f) + blink_at(time, 2.25f);
-    panda->now.expressions[SMILE] = CURVE(time, {0.95f, 0}, {1.2f, 0.85f}, {2, 0.85f}, {2.35f, 0});
+    panda->now.expressions[SMILE] = CURVE(time, {0.95f, 0}, {1.2f, 1}, {2, 1}, {2.35f, 0});
 }
 
 // A cycle of two steps, which starts as the left foot lands.
@@ -112,8 +112,8 @@ typedef struct gait {
 #define RUN_SECONDS 0.5f
 #define RUN_SPEED 2.5f
 
-static const gait walk = {WALK_SECONDS, WALK_SPEED, 0.56f, 0.135f, 0.028f, 0.03f, -24, 38, 46};
-static const gait run = {RUN_SECONDS, RUN_SPEED, 0.28f, 0.13f, 0.11f, 0.13f, -16, 48, 92};
+static const gait walk = {WALK_SECONDS, WALK_SPEED, 0.56f, 0.15f, 0.018f, 0.03f, -22, 38, 46};
+static const gait run = {RUN_SECONDS, RUN_SPEED, 0.28f, 0.115f, 0.072f, 0.14f, -20, 48, 92};
 
 // On the ground a foot moves back at exactly the gait's speed.
 static foot_goal step(const gait* style, float phase) {
@@ -123,22 +123,21 @@ static foot_goal step(const gait* style, float phase) {
     float swung = saturate((phase - stance) / air);
     foot_goal goal = {.out = -0.012f, .forward = style->landing - stride * phase, .splay = 5};
     if (phase > stance) {
-        goal.forward =
-            hermite(style->landing - stride * stance, -stride * air, style->landing, -stride * air, swung);
-        goal.forward += style->kick * CURVE(swung, {0, 0}, {0.24f, -1}, {0.72f, 0.45f}, {1, 0});
-        goal.lift = style->lift * CURVE(swung, {0, 0}, {0.3f, 1}, {0.75f, 0.9f}, {1, 0});
+        goal.forward = hermite(style->landing - stride * stance, -stride * air, style->landing,
+                               -0.4f * stride * air, swung);
+        goal.forward += style->kick * CURVE(swung, {0, 0}, {0.24f, -1}, {0.72f, 0.5f}, {1, 0});
+        goal.lift = style->lift * CURVE(swung, {0, 0}, {0.3f, 1}, {0.79f, 1}, {1, 0});
     }
-    goal.pitch =
-        CURVE(phase, {0, style->strike}, {0.22f * stance, 0}, {0.5f * stance, 0}, {stance, style->push},
-              {stance + 0.22f * air, style->trail}, {1 - 0.1f * air, style->strike}, {1, style->strike});
+    goal.pitch = CURVE(phase, {0, style->strike}, {0.22f * stance, 0}, {0.5f * stance, 0},
+                       {stance, style->push}, {stance + 0.22f * air, style->trail}, {1, style->strike});
     return goal;
 }
 
 static void act_walk(actor* panda, float time) {
     float phase = time / walk.duration;
     panda->now.shift =
-        sn_vec3_make(0.016f * cycle(phase, 0.3f), -0.015f + 0.013f * cycle(2 * phase, 0.58f), 0);
-    turn(panda, HIPS, 3, -9 * cycle(phase, 0), 4 * cycle(phase, 0.2f));
+        sn_vec3_make(0.016f * cycle(phase, 0.3f), -0.020f + 0.011f * cycle(2 * phase, 0.52f), 0);
+    turn(panda, HIPS, 3, -9 * cycle(phase, 0), 3 * cycle(phase, 0.2f));
     curl(panda, SPINE, CHEST, 1 + 2 * cycle(2 * phase, 0.25f), 17 * cycle(phase, 0.02f),
          -7 * cycle(phase, 0.25f));
     curl(panda, NECK, HEAD, -5 + 2 * cycle(2 * phase, 0.45f), -6 * cycle(phase, 0.04f),
@@ -157,7 +156,7 @@ static void act_walk(actor* panda, float time) {
 static void act_run(actor* panda, float time) {
     float phase = time / run.duration;
     panda->now.shift =
-        sn_vec3_make(0.01f * cycle(phase, 0.18f), -0.010f - 0.030f * cycle(2 * phase, 0.26f), 0);
+        sn_vec3_make(0.01f * cycle(phase, 0.18f), -0.018f - 0.027f * cycle(2 * phase, 0.22f), 0);
     turn(panda, HIPS, 13, -12 * cycle(phase, 0.92f), 3 * cycle(phase, 0.15f));
     curl(panda, SPINE, CHEST, 5 + 3 * cycle(2 * phase, 0.4f), 27 * cycle(phase, 0.93f),
          -4 * cycle(phase, 0.18f));
@@ -168,13 +167,13 @@ static void act_run(actor* panda, float time) {
         float own = fraction(phase + 0.5f * (float)side);
         float swing = cycle(own, 0.43f);
         move_arm(panda, side,
-                 (arm_angles){.raise = 0, .swing = 48 * swing - 8, .bend = 66 + 16 * cycle(own, 0.5f)});
+                 (arm_angles){.raise = 6, .swing = 48 * swing - 8, .bend = 66 + 16 * cycle(own, 0.5f)});
         curl(panda, joint_on(side, EAR), joint_on(side, EAR_TIP), -26, 0, 0);
-        turn(panda, joint_on(side, SCARF), 30 + 8 * cycle(2 * own, 0.1f), 0, 0);
+        turn(panda, joint_on(side, SCARF), 20 + 8 * cycle(2 * own, 0.1f), 0, 10);
         turn(panda, joint_on(side, SCARF_TIP), 14 + 22 * cycle(3 * own, 0.4f), 0, 0);
         plant(panda, side, step(&run, own));
     }
-    panda->now.expressions[SMILE] = 0.8f;
+    panda->now.expressions[SMILE] = 1;
 }
 
 static void act_jump(actor* panda, float time) {
@@ -183,7 +182,7 @@ static void act_jump(actor* panda, float time) {
     float flown = saturate((time - takeoff) / (landing - takeoff));
     float height = 0.36f * 4 * flown * (1 - flown);
     float crouch = CURVE(time, {0.05f, 0}, {0.34f, 1}, {takeoff, -0.2f}, {0.76f, 0}, {landing, -0.1f},
-                         {1.15f, 0.9f}, {1.42f, -0.04f}, {1.58f, 0});
+                         {1.15f, 0.9f}, {1.42f, -0.025f}, {1.58f, 0});
     float tuck = CURVE(time, {0.54f, 0}, {0.78f, 1}, {1, 0});
     float cheer =
         CURVE(time, {0.38f, 0}, {0.6f, 1}, {0.92f, 0.95f}, {1.08f, 0.6f}, {1.26f, -0.05f}, {1.5f, 0});
@@ -227,7 +226,7 @@ static void act_wave(actor* panda, float time) {
     float beat = (time - 0.83f) / 0.48f;
 
     panda->now.shift =
-        sn_vec3_make(0.03f * lean, standing_sag + 0.004f * lean + 0.003f * waving * cycle(beat, 0.1f), 0);
+        sn_vec3_make(0.03f * lean, standing_sag + 0.002f * lean + 0.002f * waving * cycle(beat, 0.1f), 0);
     turn(panda, HIPS, 0, 9 * lean, 2 * lean);
     curl(panda, SPINE, CHEST, -4 * lean, 9 * lean, -11 * lean + 1.2f * waving * cycle(beat, 0.2f));
     curl(panda, NECK, HEAD, -9 * tilt, 4 * tilt, -6 * tilt + 1.5f * waving * cycle(beat, 0.3f));

@@ -24,8 +24,8 @@ typedef struct tuft {
 } tuft;
 
 static const tuft cheek_tufts[] = {
-    {{0.190f, 0.950f, 0.020f}, {0.270f, 0.956f, 0.012f}, {0.338f, 0.972f, -0.015f}, 0.040f},
-    {{0.180f, 0.915f, 0.025f}, {0.252f, 0.903f, 0.020f}, {0.316f, 0.886f, -0.005f}, 0.039f},
+    {{0.175f, 0.958f, 0.020f}, {0.272f, 0.952f, 0.008f}, {0.335f, 0.978f, -0.020f}, 0.039f},
+    {{0.165f, 0.925f, 0.030f}, {0.256f, 0.902f, 0.016f}, {0.322f, 0.898f, -0.010f}, 0.039f},
 };
 
 static const tuft forelocks[] = {
@@ -35,12 +35,12 @@ static const tuft forelocks[] = {
 
 static void add_tuft(figure* shape, const tuft* lock, body_part part, body_side side) {
     const section sections[] = {
-        {lock->root, lock->width * 1.4f, lock->width * 1.8f, 0},
-        {lock->middle, lock->width, lock->width * 1.05f, 0},
+        {lock->root, lock->width * 1.4f, lock->width * 2.2f, 0},
+        {lock->middle, lock->width, lock->width * 1.15f, 0},
         {lock->tip, 0, 0, 0},
     };
     loft tube = {
-        part, 8, .steps = 2, .front = AXIS_Z, .is_pointed = true, .chain = {HEAD}, SECTIONS(sections)};
+        part, 8, .steps = 3, .front = AXIS_Z, .is_pointed = true, .chain = {HEAD}, SECTIONS(sections)};
     sn_figure_add_loft(shape, &tube, side);
 }
 
@@ -59,7 +59,7 @@ static float blend_solids(float a, float b, float fillet) {
 static float skull_distance(sn_vec3 at) {
     float cranium = ellipsoid(at, (sn_vec3){0, 1.010f, 0}, (sn_vec3){0.238f, 0.200f, 0.205f});
     float cheeks = ellipsoid(at, (sn_vec3){0, 0.930f, 0.015f}, (sn_vec3){0.265f, 0.122f, 0.180f});
-    float muzzle = ellipsoid(at, (sn_vec3){0, 0.915f, 0.160f}, (sn_vec3){0.092f, 0.070f, 0.092f});
+    float muzzle = ellipsoid(at, (sn_vec3){0, 0.910f, 0.158f}, (sn_vec3){0.094f, 0.078f, 0.092f});
     return blend_solids(blend_solids(cranium, cheeks, 0.04f), muzzle, 0.04f);
 }
 
@@ -120,7 +120,7 @@ static sn_vec3 eye(float x, float y, const float* expressions) {
     float shut = -0.022f + 0.022f * (1 - square(x)) + 0.002f * y;
     float dome = 0.016f * (1 - square(x) - square(y));
     return sn_vec3_make(EYE_X + 0.050f * x, EYE_Y + mix(open, shut, expressions[BLINK]),
-                        mix(dome, -0.002f, expressions[BLINK]));
+                        mix(dome + 0.001f, -0.0005f, expressions[BLINK]));
 }
 
 // Follows the top of the eye, and ends in a flick.
@@ -147,14 +147,15 @@ static sn_vec3 nose(float x, float y, const float* expressions) {
                         height);
 }
 
-// Hangs from the upper lip. Closed, it hides under the skin.
+// Hangs from the upper lip. Its lower edge stands clear of the chin, because a morph moves it in a straight
+// line.
 static sn_vec3 mouth(float x, float y, const float* expressions) {
     float half_height = sqrtf(saturate(1 - square(x)));
     float top = lip_height(0.046f * x);
     float bottom = lip_height(0.046f) - 0.052f * half_height;
     float down = half_height > 1e-3f ? (1 - y / half_height) / 2 : 0;
-    return sn_vec3_make(0.046f * x, mix(top, fminf(top, bottom), down * mix(0.05f, 1, expressions[SMILE])),
-                        mix(0.001f, 0.002f, expressions[SMILE]));
+    return sn_vec3_make(0.046f * x, mix(top, fminf(top, bottom), down * mix(0.01f, 1, expressions[SMILE])),
+                        0.001f + half_height * down * mix(0.003f, 0.005f, expressions[SMILE]));
 }
 
 void sn_figure_add_head(figure* shape, const float expressions[EXPRESSION_COUNT]) {
@@ -188,7 +189,7 @@ void sn_figure_merge_tufts(figure* shape) {
         }
         for (int i = grid->points[0][0]; i <= grid->points[grid->rows - 1][0]; i++) {
             point* fur = &shape->points[i];
-            float freedom = ramp(-0.004f, 0.03f, skull_distance(fur->position));
+            float freedom = ramp(-0.006f, 0.022f, skull_distance(fur->position));
             fur->normal = unit(sn_vec3_lerp(get_skull_normal(fur->position), fur->normal, freedom));
         }
     }

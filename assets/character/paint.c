@@ -99,7 +99,7 @@ static sn_vec3 paint_leg(const spot* at) {
     sn_vec2 sole = {p.x - 0.109f, p.z - 0.05f};
     sn_vec3 color = fill(paint_trunk(p), cocoa, p.y - 0.17f - 0.035f * locks(at->around * 7));
     if (p.y < 0.006f) {
-        return paint_pads(color, (sn_vec2){sole.x / 1.3f, sole.y / 1.5f});
+        return paint_pads(color, (sn_vec2){sole.x / 1.3f, sole.y / 1.3f + 0.008f});
     }
     return fill(color, ink, fmaxf(fabsf(fabsf(sole.x) - 0.024f) - 0.002f, fmaxf(0.105f - p.z, p.y - 0.1f)));
 }
