@@ -9,7 +9,7 @@ typedef struct tile {
     int x, y, width, height;
 } tile;
 
-// They cover the texture. Neighbours are alike in colour where possible, for the smallest mip levels.
+// In texels, margin included. Together they cover the texture.
 static const tile tiles[PART_COUNT] = {
     [PART_HEAD] = {0, 0, 768, 384},          [PART_EAR] = {768, 0, 256, 192},
     [PART_LEFT_EYE] = {768, 192, 256, 96},   [PART_RIGHT_EYE] = {768, 288, 256, 96},

@@ -18,13 +18,15 @@ static const section torso_sections[] = {
     {{0, 0.720f, 0}, 0.126f, 0.106f, 2},         {{0, 0.780f, 0}, 0.088f, 0.082f, 2.4f},
     {{0, 0.860f, 0}, 0.075f, 0.075f, 4},
 };
-static const loft torso_loft = {PART_TORSO,
-                                TORSO_COLUMNS,
-                                .steps = 2,
-                                .front = {0, 0, 1},
-                                .axis = {0, 1, 0},
-                                .chain = {HIPS, SPINE, CHEST, NECK, HEAD},
-                                SECTIONS(torso_sections)};
+static const loft torso_loft = {
+    .part = PART_TORSO,
+    .columns = TORSO_COLUMNS,
+    .steps = 2,
+    .front = {0, 0, 1},
+    .axis = {0, 1, 0},
+    .chain = {HIPS, SPINE, CHEST, NECK, HEAD},
+    SECTIONS(torso_sections),
+};
 
 static const section arm_sections[] = {
     {{0.130f, 0.700f, 0}, 0.066f, 0.066f, 0},          {{0.198f, 0.632f, -0.002f}, 0.060f, 0.062f, 0},
@@ -33,8 +35,13 @@ static const section arm_sections[] = {
     {{0.385f, 0.404f, 0.020f}, 0.041f, 0.060f, 2},     {{0.401f, 0.374f, 0.022f}, 0, 0, 2},
 };
 static const loft arm_loft = {
-    PART_ARM,           2 * (ARMHOLE_ROWS + ARMHOLE_COLUMNS),  .steps = 2,
-    .front = {0, 0, 1}, .chain = {UPPER_ARM, LOWER_ARM, HAND}, SECTIONS(arm_sections)};
+    .part = PART_ARM,
+    .columns = 2 * (ARMHOLE_ROWS + ARMHOLE_COLUMNS),
+    .steps = 2,
+    .front = {0, 0, 1},
+    .chain = {UPPER_ARM, LOWER_ARM, HAND},
+    SECTIONS(arm_sections),
+};
 
 static const section thumb_sections[] = {
     {{0.335f, 0.468f, 0.040f}, 0.029f, 0.029f, 0},
@@ -42,7 +49,13 @@ static const section thumb_sections[] = {
     {{0.340f, 0.438f, 0.108f}, 0, 0, 0},
 };
 static const loft thumb_loft = {
-    PART_THUMB, 8, .steps = 2, .front = {0, 1, 0}, .chain = {HAND}, SECTIONS(thumb_sections)};
+    .part = PART_THUMB,
+    .columns = 8,
+    .steps = 2,
+    .front = {0, 1, 0},
+    .chain = {HAND},
+    SECTIONS(thumb_sections),
+};
 
 // The sections stay level, and lengthen into the foot.
 static const section leg_sections[] = {
@@ -51,13 +64,15 @@ static const section leg_sections[] = {
     {{0.105f, 0.102f, 0.006f}, 0.061f, 0.070f, 1.6f}, {{0.108f, 0.064f, 0.036f}, 0.074f, 0.108f, 2},
     {{0.109f, 0.012f, 0.040f}, 0.074f, 0.111f, 2},    {{0.109f, 0.000f, 0.040f}, 0, 0, 2},
 };
-static const loft leg_loft = {PART_LEG,
-                              TORSO_COLUMNS / 2 + 1 + CROTCH_POINTS,
-                              .steps = 2,
-                              .front = {0, 0, 1},
-                              .axis = {0, -1, 0},
-                              .chain = {UPPER_LEG, LOWER_LEG, FOOT},
-                              SECTIONS(leg_sections)};
+static const loft leg_loft = {
+    .part = PART_LEG,
+    .columns = TORSO_COLUMNS / 2 + 1 + CROTCH_POINTS,
+    .steps = 2,
+    .front = {0, 0, 1},
+    .axis = {0, -1, 0},
+    .chain = {UPPER_LEG, LOWER_LEG, FOOT},
+    SECTIONS(leg_sections),
+};
 
 static const section tail_sections[] = {
     {{0, 0.455f, -0.09f}, 0.055f, 0.055f, 0},
@@ -68,13 +83,15 @@ static const section tail_sections[] = {
     {{0, 0.730f, -0.53f}, 0.078f, 0.076f, 4},
     {{0, 0.805f, -0.585f}, 0, 0, 4},
 };
-static const loft tail_loft = {PART_TAIL,
-                               16,
-                               .steps = 3,
-                               .front = {0, 1, 0},
-                               .is_pointed = true,
-                               .chain = {HIPS, TAIL_1, TAIL_2, TAIL_3, TAIL_4},
-                               SECTIONS(tail_sections)};
+static const loft tail_loft = {
+    .part = PART_TAIL,
+    .columns = 16,
+    .steps = 3,
+    .front = {0, 1, 0},
+    .is_pointed = true,
+    .chain = {HIPS, TAIL_1, TAIL_2, TAIL_3, TAIL_4},
+    SECTIONS(tail_sections),
+};
 
 // From the hem, over a roll of cloth, to the neck.
 static const section scarf_sections[] = {
@@ -82,13 +99,15 @@ static const section scarf_sections[] = {
     {{0, 0.760f, 0.004f}, 0.136f, 0.130f, 0}, {{0, 0.795f, 0.004f}, 0.152f, 0.146f, 0.5f},
     {{0, 0.845f, 0}, 0.095f, 0.095f, 1.8f},
 };
-static const loft scarf_loft = {PART_SCARF,
-                                20,
-                                .steps = 2,
-                                .front = {0, 0, 1},
-                                .axis = {0, 1, 0},
-                                .chain = {CHEST, NECK, HEAD},
-                                SECTIONS(scarf_sections)};
+static const loft scarf_loft = {
+    .part = PART_SCARF,
+    .columns = 20,
+    .steps = 2,
+    .front = {0, 0, 1},
+    .axis = {0, 1, 0},
+    .chain = {CHEST, NECK, HEAD},
+    SECTIONS(scarf_sections),
+};
 
 static const section knot_sections[] = {
     {{0, 0.730f, -0.152f}, 0, 0, 0},
@@ -96,7 +115,13 @@ static const section knot_sections[] = {
     {{0, 0.804f, -0.152f}, 0, 0, 0},
 };
 static const loft knot_loft = {
-    PART_KNOT, 8, .steps = 3, .front = {0, 0, 1}, .chain = {CHEST}, SECTIONS(knot_sections)};
+    .part = PART_KNOT,
+    .columns = 8,
+    .steps = 3,
+    .front = {0, 0, 1},
+    .chain = {CHEST},
+    SECTIONS(knot_sections),
+};
 
 static const section scarf_end_sections[] = {
     {{0.005f, 0.770f, -0.150f}, 0.014f, 0.012f, 0},
@@ -104,13 +129,15 @@ static const section scarf_end_sections[] = {
     {{0.108f, 0.650f, -0.222f}, 0.044f, 0.009f, 0.9f},
     {{0.155f, 0.565f, -0.240f}, 0, 0, 1},
 };
-static const loft scarf_end_loft = {PART_SCARF_END,
-                                    6,
-                                    .steps = 3,
-                                    .front = {0.8f, 0.4f, -1},
-                                    .is_pointed = true,
-                                    .chain = {SCARF, SCARF_TIP},
-                                    SECTIONS(scarf_end_sections)};
+static const loft scarf_end_loft = {
+    .part = PART_SCARF_END,
+    .columns = 6,
+    .steps = 3,
+    .front = {0.8f, 0.4f, -1},
+    .is_pointed = true,
+    .chain = {SCARF, SCARF_TIP},
+    SECTIONS(scarf_end_sections),
+};
 
 static int torso_point(const sheet* torso, body_side side, int row, int left_column) {
     return point_at(torso, (corner){row, side == LEFT ? left_column : TORSO_COLUMNS - left_column});

@@ -271,20 +271,20 @@ void sn_clips_make(const skeleton* bones, const figure* shape, clip clips[CLIP_C
         {"Wave", act_wave, 2.4f, 0, 30},
     };
     for (int i = 0; i < CLIP_COUNT; i++) {
-        const script* part = &scripts[i];
+        const script* plan = &scripts[i];
         clip* made = &clips[i];
-        int count = (int)lrintf(part->duration * (float)part->keys_per_second);
+        int count = (int)lrintf(plan->duration * (float)plan->keys_per_second);
         assert(count < MAX_KEYS);
-        made->name = part->name;
-        made->duration = part->duration;
-        made->speed = part->speed;
+        made->name = plan->name;
+        made->duration = plan->duration;
+        made->speed = plan->speed;
         made->key_count = count + 1;
         for (int k = 0; k < count; k++) {
             actor panda = {bones, shape, sn_posture_make_rest()};
-            part->act(&panda, part->duration * ratio(k, count));
+            plan->act(&panda, plan->duration * ratio(k, count));
             made->keys[k] = panda.now;
         }
-        sn_posture_add_follow_through(made->keys, count, part->duration, bones);
+        sn_posture_add_follow_through(made->keys, count, plan->duration, bones);
         made->keys[count] = made->keys[0];
     }
 }

@@ -9,13 +9,15 @@ static const section ear_sections[] = {
     {{0.268f, 1.298f, 0.008f}, 0.050f, 0.019f, 2},
     {{0.288f, 1.331f, 0.002f}, 0, 0, 2},
 };
-static const loft ear_loft = {PART_EAR,
-                              16,
-                              .steps = 3,
-                              .front = {0.35f, 0, 1},
-                              .cup = 0.62f,
-                              .chain = {HEAD, EAR, EAR_TIP},
-                              SECTIONS(ear_sections)};
+static const loft ear_loft = {
+    .part = PART_EAR,
+    .columns = 16,
+    .steps = 3,
+    .front = {0.35f, 0, 1},
+    .cup = 0.62f,
+    .chain = {HEAD, EAR, EAR_TIP},
+    SECTIONS(ear_sections),
+};
 
 // A lock of fur, by its root, middle and point.
 typedef struct tuft {
@@ -40,7 +42,14 @@ static void add_tuft(figure* shape, const tuft* lock, body_part part, body_side 
         {lock->tip, 0, 0, 0},
     };
     loft tube = {
-        part, 8, .steps = 3, .front = AXIS_Z, .is_pointed = true, .chain = {HEAD}, SECTIONS(sections)};
+        .part = part,
+        .columns = 8,
+        .steps = 3,
+        .front = AXIS_Z,
+        .is_pointed = true,
+        .chain = {HEAD},
+        SECTIONS(sections),
+    };
     sn_figure_add_loft(shape, &tube, side);
 }
 
@@ -135,8 +144,15 @@ static void add_lash(figure* shape, body_side side, const float* expressions) {
     }
     sn_vec3 flick = eye(1, 0.2f, expressions);
     sections[6] = (section){on_face((sn_vec3){flick.x + 0.014f, flick.y, 0.002f}), 0, 0, 0};
-    loft tube = {PART_LASH,         4, .steps = 2, .front = AXIS_Z, .is_pointed = true, .chain = {HEAD},
-                 SECTIONS(sections)};
+    loft tube = {
+        .part = PART_LASH,
+        .columns = 4,
+        .steps = 2,
+        .front = AXIS_Z,
+        .is_pointed = true,
+        .chain = {HEAD},
+        SECTIONS(sections),
+    };
     sn_figure_add_loft(shape, &tube, side);
 }
 
