@@ -1,0 +1,18 @@
+add_executable(sinew
+    main.c
+    cli.c
+    report.c
+    stage.c
+    subject.c
+    commands/bench.c
+    commands/bench_crowd.c
+    commands/bench_load.c
+    commands/info.c
+    commands/pose.c
+    commands/render.c
+    commands/view.c
+    viewer/orbit.c)
+target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(sinew PRIVATE sinew_render sinew_character)
+set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_options(sinew PRIVATE LINKER:--unresolved-symbols=ignore-in-object-files -no-pie)

@@ -1,0 +1,255 @@
+// sinew info: what is in a file.
+#include "commands/commands.h"
+
+#include "base/memory.h"
+#include "subject.h"
+
+#include <inttypes.h>
+
+// Something that a model has a list of, seen as a name and a few numbers.
+typedef struct entry {
+    const char* name;
+    struct {
+        const char* key;
+        double value;
+    } facts[4];
+} entry;
+
+typedef struct section {
+    const char* key;
+    uint32_t count;
+    entry (*describe)(const sn_model* model, uint32_t index);
+} section;
+
+typedef struct total {
+    const char* key;
+    uint64_t value;
+} total;
+
+typedef struct summary {
+    section sections[7];
+    total totals[8];
+    sn_box bounds;
+} summary;
+
+typedef struct geometry {
+    uint64_t vertices, triangles, lines, points;
+} geometry;
+
+static void add_mesh_geometry(geometry* sum, const sn_model* model, const sn_mesh* mesh) {
+    for (uint32_t i = 0; mesh && i < mesh->primitive_count; i++) {
+        const sn_primitive* primitive = sn_model_get_primitive(model, mesh->primitives[i]);
+        sum->vertices += primitive->vertex_count;
+        sum->triangles += primitive->topology == SN_TRIANGLES ? primitive->index_count / 3 : 0;
+        sum->lines += primitive->topology == SN_LINES ? primitive->index_count / 2 : 0;
+        sum->points += primitive->topology == SN_POINTS ? primitive->index_count : 0;
+    }
+}
+
+static entry describe_scene(const sn_model* model, uint32_t index) {
+    const sn_model_scene* scene = sn_model_get_scene(model, (sn_scene_id){index});
+    return (entry){scene->name, {{"nodes", scene->node_count}}};
+}
+
+static entry describe_mesh(const sn_model* model, uint32_t index) {
+    const sn_mesh* mesh = sn_model_get_mesh(model, (sn_mesh_id){index});
+    geometry sum = {0};
+    add_mesh_geometry(&sum, model, mesh);
+    return (entry){mesh->name,
+                   {{"primitives", mesh->primitive_count},
+                    {"vertices", (double)sum.vertices},
+                    {"triangles", (double)sum.triangles},
+                    {"morph_targets", mesh->target_count}}};
+}
+
+static entry describe_material(const sn_model* model, uint32_t index) {
+    const sn_material* material = sn_model_get_material(model, (sn_material_id){index});
+    uint32_t texture_count = 0;
+    for (int map = 0; map < SN_MAP_COUNT; map++) {
+        texture_count += material->maps[map].texture.index != SN_NONE;
+    }
+    return (entry){material->name,
+                   {{"textures", texture_count},
+                    {"metallic", material->values.metallic},
+                    {"roughness", material->values.roughness}}};
+}
+
+static entry describe_image(const sn_model* model, uint32_t index) {
+    const sn_model_image* image = sn_model_get_image(model, (sn_image_id){index});
+    return (entry){image->name, {{"width", image->image.width}, {"height", image->image.height}}};
+}
+
+static entry describe_skin(const sn_model* model, uint32_t index) {
+    const sn_skin* skin = sn_model_get_skin(model, (sn_skin_id){index});
+    return (entry){skin->name, {{"joints", skin->joint_count}}};
+}
+
+static entry describe_clip(const sn_model* model, uint32_t index) {
+    const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){index});
+    return (entry){clip->name, {{"duration", clip->duration}, {"channels", clip->channel_count}}};
+}
+
+static entry describe_camera(const sn_model* model, uint32_t index) {
+    const sn_camera* camera = sn_model_get_camera(model, (sn_camera_id){index});
+    return camera->projection == SN_PERSPECTIVE
+               ? (entry){camera->name, {{"fov_degrees", camera->fov_y * 180 / SN_PI}}}
+               : (entry){camera->name,
+                         {{"width", 2 * camera->half_size.x}, {"height", 2 * camera->half_size.y}}};
+}
+
+static summary summarize(const subject* s, sn_box bounds) {
+    const sn_model_counts* counts = sn_model_get_counts(s->model);
+    const sn_model_scene* scene = sn_model_get_scene(s->model, s->model_scene);
+    geometry drawn = {0};
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        add_mesh_geometry(&drawn, s->model,
+                          sn_model_get_mesh(s->model, sn_model_get_node(s->model, scene->nodes[i])->mesh));
+    }
+    uint64_t joint_count = 0, image_bytes = 0;
+    for (uint32_t i = 0; i < counts->skins; i++) {
+        joint_count += sn_model_get_skin(s->model, (sn_skin_id){i})->joint_count;
+    }
+    for (uint32_t i = 0; i < counts->images; i++) {
+        image_bytes += sn_image_get_byte_count(&sn_model_get_image(s->model, (sn_image_id){i})->image);
+    }
+    return (summary){
+        .sections = {{"scenes", counts->scenes, describe_scene},
+                     {"meshes", counts->meshes, describe_mesh},
+                     {"materials", counts->materials, describe_material},
+                     {"images", counts->images, describe_image},
+                     {"skins", counts->skins, describe_skin},
+                     {"clips", counts->clips, describe_clip},
+                     {"cameras", counts->cameras, describe_camera}},
+        .totals = {{"nodes", counts->nodes},
+                   {"joints", joint_count},
+                   {"vertices", drawn.vertices},
+                   {"triangles", drawn.triangles},
+                   {"lines", drawn.lines},
+                   {"points", drawn.points},
+                   {"textures", counts->textures},
+                   {"image_bytes", image_bytes}},
+        .bounds = bounds,
+    };
+}
+
+static void write_section(sn_json_writer* json, const sn_model* model, const section* list) {
+    sn_json_begin_array(json, list->key);
+    for (uint32_t i = 0; i < list->count; i++) {
+        entry item = list->describe(model, i);
+        sn_json_begin_object(json, NULL);
+        sn_json_write_string(json, "name", item.name);
+        for (size_t f = 0; f < SN_COUNT_OF(item.facts) && item.facts[f].key; f++) {
+            double value = item.facts[f].value;
+            if (value > 1 << 24 || value < 0) {
+                sn_json_write_double(json, item.facts[f].key, value);
+            } else {
+                sn_json_write_float(json, item.facts[f].key, (float)value);
+            }
+        }
+        sn_json_end_object(json);
+    }
+    sn_json_end_array(json);
+}
+
+static void write_warnings(sn_json_writer* json, const sn_model* model) {
+    sn_json_begin_array(json, "warnings");
+    for (uint32_t i = 0; i < sn_model_get_counts(model)->warnings; i++) {
+        const sn_diagnostic* warning = sn_model_get_warning(model, i);
+        sn_json_begin_object(json, NULL);
+        sn_json_write_string(json, "code", sn_status_get_name(warning->code));
+        sn_json_write_string(json, "pointer", warning->pointer);
+        sn_json_write_string(json, "message", warning->message);
+        sn_json_end_object(json);
+    }
+    sn_json_end_array(json);
+}
+
+static void write_summary(const subject* s, const summary* all) {
+    const sn_asset* asset = sn_model_get_asset(s->model);
+    sn_json_writer json = {.stream = stdout};
+    sn_json_begin_object(&json, NULL);
+    sn_json_write_string(&json, "file", s->name);
+    sn_json_write_string(&json, "generator", asset->generator);
+    sn_json_write_string(&json, "copyright", asset->copyright);
+    sn_json_write_integer(&json, "default_scene", asset->default_scene.index);
+    for (size_t i = 0; i < SN_COUNT_OF(all->sections); i++) {
+        write_section(&json, s->model, &all->sections[i]);
+    }
+    sn_json_begin_object(&json, "totals");
+    for (size_t i = 0; i < SN_COUNT_OF(all->totals); i++) {
+        sn_json_write_integer(&json, all->totals[i].key, (int64_t)all->totals[i].value);
+    }
+    sn_json_end_object(&json);
+    write_bounds(&json, all->bounds);
+    write_warnings(&json, s->model);
+    sn_json_end_object(&json);
+}
+
+static void print_section(const sn_model* model, const section* list) {
+    printf("\n%s\n", list->key);
+    for (uint32_t i = 0; i < list->count; i++) {
+        entry item = list->describe(model, i);
+        printf("%4u  %-24s", i, item.name[0] ? make_safe(item.name).text : "(no name)");
+        for (size_t f = 0; f < SN_COUNT_OF(item.facts) && item.facts[f].key; f++) {
+            double value = item.facts[f].value;
+            printf("  %s %.*g", item.facts[f].key, value < 1000 ? 4 : 12, value);
+        }
+        printf("\n");
+    }
+}
+
+static void print_summary(const subject* s, const summary* all) {
+    const sn_asset* asset = sn_model_get_asset(s->model);
+    printf("file       %s\n", make_safe(s->name).text);
+    if (asset->generator[0]) {
+        printf("generator  %s\n", make_safe(asset->generator).text);
+    }
+    if (asset->copyright[0]) {
+        printf("copyright  %s\n", make_safe(asset->copyright).text);
+    }
+    print_bounds(all->bounds);
+    printf("warnings   %u\n", sn_model_get_counts(s->model)->warnings);
+    for (size_t i = 0; i < SN_COUNT_OF(all->sections); i++) {
+        if (all->sections[i].count > 0) {
+            print_section(s->model, &all->sections[i]);
+        }
+    }
+    printf("\ntotals\n");
+    for (size_t i = 0; i < SN_COUNT_OF(all->totals); i++) {
+        if (all->totals[i].value > 0) {
+            printf("      %-12s %" PRIu64 "\n", all->totals[i].key, all->totals[i].value);
+        }
+    }
+}
+
+exit_status run_info(int argc, char** argv) {
+    cli line = {
+        .command = "info",
+        .operands = "FILE",
+        .about =
+            "Loads and checks the whole file, images included, and lists its contents, totals and warnings.\n"
+            "Vertices, triangles, lines and points are totalled as the scene draws them. Needs no GPU.",
+        .examples = "sinew info Fox.gltf\n"
+                    "sinew info upload/model.gltf --root upload --json",
+        .needs_file = true,
+    };
+    subject s = {0};
+    bool as_json = false;
+    subject_add_options(&s, &line);
+    cli_add_flag(&line, "json", &as_json, "Print JSON");
+    exit_status status;
+    if (!cli_parse(&line, argc, argv, &status)) {
+        return status;
+    }
+    sn_measure measure;
+    status = subject_load(&s, line.file);
+    if (status == EXIT_DONE) {
+        status = subject_place(&s, &measure);
+    }
+    if (status == EXIT_DONE) {
+        summary all = summarize(&s, measure.bounds);
+        (as_json ? write_summary : print_summary)(&s, &all);
+    }
+    subject_close(&s);
+    return status;
+}

@@ -1,0 +1,29 @@
+// The sinew program.
+#include "commands/commands.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+    static const cli_command commands[] = {
+        {"view", "Open a window on a model", run_view},
+        {"render", "Render a picture, with no display", run_render},
+        {"info", "Check a file and list what is in it", run_info},
+        {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
+        {"bench", "Measure animation, loading or a crowd", run_bench},
+    };
+    static const cli_menu menu = {
+        .prefix = "sinew",
+        .about = "Loads, animates and renders glTF 2.0.",
+        .examples = "sinew view Fox.gltf\n"
+                    "sinew render Fox.gltf --clip Run --time 0.4 -o fox.png",
+        .commands = commands,
+        .command_count = SN_COUNT_OF(commands),
+    };
+    exit_status status = cli_dispatch(&menu, argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
+        status = report_error(EXIT_FAULT, "cannot write to standard output");
+    }
+    return (int)status;
+}

@@ -1,0 +1,120 @@
+// Loading a command's model and choosing its clip, time and scene.
+#include "subject.h"
+
+#include "character_data.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_index(const char* text) {
+    return text[0] != '\0' && strspn(text, "0123456789") == strlen(text);
+}
+
+static bool read_index_text(const cli_option* option, const char* text) {
+    return cli_read_text(option, text) && is_index(text);
+}
+
+void subject_add_options(subject* s, cli* line) {
+    cli_add_text(line, "clip", "C", &s->clip_text, "A clip, by index or name");
+    cli_add(line, (cli_option){"time", 0, "T", "Seconds into the clip, clamped to its length",
+                               "a number of seconds", cli_read_number, &s->time, -DBL_MAX, DBL_MAX});
+    cli_add(line, (cli_option){"scene", 0, "N", "One of the file's scenes (default: its own choice)",
+                               "a scene's index", read_index_text, &s->scene_text, 0, 0});
+    cli_add_text(line, "root", "DIR", &s->root, "Read nothing outside this folder");
+}
+
+void subject_add_threads_option(subject* s, cli* line, const char* help) {
+    cli_add_count(line, "threads", &s->thread_count, 1, 256, help);
+}
+
+exit_status subject_start(subject* s) {
+    sn_context_options options = SN_CONTEXT_OPTIONS_INIT;
+    options.thread_count = s->thread_count;
+    options.log.write = report_diagnostic;
+    sn_diagnostic error;
+    return s->context ? EXIT_DONE : report_status(sn_context_create(&options, &s->context, &error), &error);
+}
+
+sn_load_options subject_get_load_options(const subject* s) {
+    sn_load_options options = SN_LOAD_OPTIONS_INIT;
+    options.root = s->root ? s->root : "/";
+    return options;
+}
+
+static exit_status refuse_clip(const subject* s) {
+    uint32_t count = sn_model_get_counts(s->model)->clips;
+    char list[1500] = "";
+    size_t used = 0;
+    for (uint32_t i = 0; i < count && used < sizeof list; i++) {
+        const char* name = sn_model_get_clip(s->model, (sn_clip_id){i})->name;
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%u%s%s", i ? ", " : "", i,
+                                 name[0] ? " " : "", name);
+    }
+    return report_error(EXIT_USAGE, "%s has no clip '%s'; it has %s%s", s->name, s->clip_text,
+                        count ? list : "none", used < sizeof list ? "" : "...");
+}
+
+static exit_status choose_clip_and_scene(subject* s) {
+    const sn_model_counts* counts = sn_model_get_counts(s->model);
+    s->clip.index = s->model_scene.index = SN_NONE;
+    if (s->clip_text) {
+        double index = is_index(s->clip_text) ? strtod(s->clip_text, NULL) : INFINITY;
+        s->clip = index < counts->clips ? (sn_clip_id){(uint32_t)index}
+                                        : sn_model_find_clip(s->model, s->clip_text);
+        if (s->clip.index == SN_NONE) {
+            return refuse_clip(s);
+        }
+    }
+    if (s->scene_text) {
+        double index = strtod(s->scene_text, NULL);
+        if (index >= counts->scenes) {
+            return report_error(EXIT_USAGE, "%s has no scene %s; its last is %u", s->name, s->scene_text,
+                                counts->scenes - 1);
+        }
+        s->model_scene.index = (uint32_t)index;
+    }
+    return EXIT_DONE;
+}
+
+exit_status subject_load(subject* s, const char* file) {
+    exit_status status = subject_start(s);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    s->name = file ? file : "the built-in character";
+    sn_load_options options = subject_get_load_options(s);
+    sn_diagnostic error;
+    sn_status loaded = file ? sn_model_load(s->context, file, &options, &s->model, &error)
+                            : sn_model_load_memory(s->context, sn_character_glb, sn_character_glb_size, NULL,
+                                                   &s->model, &error);
+    return loaded == SN_OK ? choose_clip_and_scene(s) : report_status(loaded, &error);
+}
+
+exit_status subject_place(subject* s, sn_measure* measure) {
+    if (s->clip.index == SN_NONE && s->time != 0) {
+        report_warning("--time has no effect without --clip");
+    }
+    sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
+    options.model = s->model;
+    options.model_scene = s->model_scene;
+    options.animation.first = (sn_playback){.clip = s->clip, .loop = false, .speed = 0, .time = s->time};
+
+    sn_diagnostic error;
+    sn_status status = sn_scene_create(s->context, &s->scene, &error);
+    if (status == SN_OK) {
+        status = sn_scene_add(s->scene, &options, &s->entity, &error);
+    }
+    if (status == SN_OK) {
+        status = sn_scene_measure(s->scene, s->entity, measure, &error);
+    }
+    return report_status(status, &error);
+}
+
+void subject_close(subject* s) {
+    sn_scene_destroy(s->scene);
+    sn_model_release(s->model);
+    sn_context_destroy(s->context);
+}

@@ -1,0 +1,48 @@
+// The model that a command works on, and the options that choose a moment of it.
+#pragma once
+
+#include "cli.h"
+
+#include <sinew/load.h>
+#include <sinew/scene.h>
+
+// Zero is the default of every option.
+typedef struct subject {
+    // Options.
+    const char* clip_text;
+    double time;
+    const char* scene_text;
+    const char* root;
+    uint32_t thread_count;
+
+    // Set by subject_start.
+    sn_context* context;
+
+    // Set by subject_load.
+    const char* name; // of the file
+    sn_model* model;
+    sn_scene_id model_scene; // none for the default
+    sn_clip_id clip;         // none without --clip
+
+    // Set by subject_place.
+    sn_scene* scene;
+    sn_entity entity;
+} subject;
+
+// Adds --clip, --time, --scene and --root.
+void subject_add_options(subject* s, cli* line);
+void subject_add_threads_option(subject* s, cli* line, const char* help);
+
+// Makes the context, unless that is done. The other steps call it.
+exit_status subject_start(subject* s);
+
+sn_load_options subject_get_load_options(const subject* s);
+
+// Loads the file, or the built-in character for NULL, and finds the chosen clip and scene in it.
+exit_status subject_load(subject* s, const char* file);
+
+// Puts the loaded model into a new scene, held still at the chosen moment, and measures it.
+exit_status subject_place(subject* s, sn_measure* measure);
+
+// Frees whatever the steps have made.
+void subject_close(subject* s);
