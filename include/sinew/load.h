@@ -21,8 +21,8 @@ typedef struct sn_reader {
 
 typedef struct sn_load_options {
     size_t size;
-    /// Nothing outside this folder is read, judged after resolving links. NULL: the document's own folder.
-    /// "/" allows every relative path.
+    /// No companion file outside this folder is read, judged after resolving links. NULL: the document's own
+    /// folder. "/" allows every relative path. With a reader, any root lets ".." through for it to judge.
     const char* root;
     const char* base_folder; ///< For a document in memory: where its relative paths start.
     const char* name;        ///< For a document in memory: what diagnostics call it.

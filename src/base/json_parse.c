@@ -141,7 +141,8 @@ static const char* read_escape(json_parser* parser, const char* at, uint32_t* co
     }
     *code = read_unit(parser, at);
     if (*code == SN_NONE) {
-        return fail_syntax(parser, at + 1, "an escape such as \\\\, \\n or \\u00e9");
+        bool is_cut = peek(parser, at + 1) == 'u' && parser->end - at < 6;
+        return fail_syntax(parser, is_cut ? parser->end : at + 1, "an escape such as \\\\, \\n or \\u00e9");
     }
     uint32_t second = read_unit(parser, at + 6);
     if (*code >> 10 == 0xd800 >> 10 && second >> 10 == 0xdc00 >> 10) {

@@ -16,7 +16,7 @@ static element_shape get_shape(sn_element element) {
     return (unsigned)element <= SN_ELEMENT_MAT4 ? shapes[element] : (element_shape){0, 0};
 }
 
-size_t sn_component_get_size(sn_component component) {
+SPECIALIZED size_t get_size(sn_component component) {
     switch (component) {
     case SN_COMPONENT_I8:
     case SN_COMPONENT_U8:
@@ -31,13 +31,17 @@ size_t sn_component_get_size(sn_component component) {
     return 0;
 }
 
+size_t sn_component_get_size(sn_component component) {
+    return get_size(component);
+}
+
 uint32_t sn_element_get_width(sn_element element) {
     element_shape shape = get_shape(element);
     return (uint32_t)shape.rows * shape.columns;
 }
 
 static size_t get_column_size(element_shape shape, sn_component component) {
-    size_t size = shape.rows * sn_component_get_size(component);
+    size_t size = shape.rows * get_size(component);
     return shape.columns > 1 ? (size + 3) / 4 * 4 : size;
 }
 
@@ -68,7 +72,7 @@ typedef union component_value {
 
 SPECIALIZED component_value load_component(sn_component component, const void* bytes) {
     component_value value = {.u32 = 0};
-    memcpy(&value, bytes, sn_component_get_size(component));
+    memcpy(&value, bytes, get_size(component));
     return value;
 }
 
@@ -110,7 +114,7 @@ typedef struct conversion {
 } conversion;
 
 SPECIALIZED void convert_runs(conversion job, sn_component from, sn_component to) {
-    size_t from_size = sn_component_get_size(from), to_size = sn_component_get_size(to);
+    size_t from_size = get_size(from), to_size = get_size(to);
     for (size_t run = 0; run < job.run_count; run++) {
         const uint8_t* source = job.source + run * job.source_stride;
         uint8_t* target = job.target + run * job.target_stride;
@@ -143,13 +147,13 @@ static void copy_runs(conversion job, size_t size) {
 }
 
 static void convert(conversion job, sn_component from, sn_component to) {
-    if (job.source_stride == job.run_length * sn_component_get_size(from) &&
-        job.target_stride == job.run_length * sn_component_get_size(to)) {
+    if (job.source_stride == job.run_length * get_size(from) &&
+        job.target_stride == job.run_length * get_size(to)) {
         job.run_length *= job.run_count;
         job.run_count = 1;
     }
     if (from == to) {
-        copy_runs(job, job.run_length * sn_component_get_size(to));
+        copy_runs(job, job.run_length * get_size(to));
     } else if (to == SN_COMPONENT_U16) {
         convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_U16);
     } else if (to == SN_COMPONENT_U32 && from == SN_COMPONENT_U8) {
@@ -172,13 +176,13 @@ static void convert(conversion job, sn_component from, sn_component to) {
 static bool read_values(const sn_accessor* accessor, sn_component to, void* values, size_t values_stride) {
     static const uint8_t zeros[sizeof(float[4][4])];
     element_shape shape = get_shape(accessor->element);
-    size_t width = sn_element_get_width(accessor->element), to_size = sn_component_get_size(to);
+    size_t width = sn_element_get_width(accessor->element), to_size = get_size(to);
     size_t size = sn_element_get_size(accessor->element, accessor->component);
     if (size == 0 || (values_stride != 0 && values_stride < width)) {
         return false;
     }
     size_t column_size = get_column_size(shape, accessor->component);
-    bool padded = size != width * sn_component_get_size(accessor->component);
+    bool padded = size != width * get_size(accessor->component);
     const uint8_t* source = accessor->data ? accessor->data : zeros;
     conversion job = {
         .source_stride = !accessor->data    ? 0

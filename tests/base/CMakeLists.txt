@@ -1,0 +1,3 @@
+sinew_add_test(json)
+sinew_add_test(json_writer)
+sinew_add_test(path)

@@ -137,6 +137,8 @@ void sn_gltf_fail(sn_gltf* gltf, const sn_json_value* place, sn_status code, con
 void sn_gltf_warn(sn_gltf* gltf, const sn_json_value* place, sn_gltf_warning warning, const char* format, ...)
     SN_PRINTF(4, 5) __attribute__((cold));
 
+void sn_gltf_fail_memory(sn_gltf* gltf);
+
 // False, with a failure, if `count` exceeds `limit`. `what` is a plural.
 bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, uint64_t limit,
                          const char* what);

@@ -34,14 +34,13 @@ static void report_unreadable(sn_gltf* gltf, const image_job* job, sn_status sta
                  SN_GLTF_QUOTE(name), name.length > 0 ? ": " : "", reason);
 }
 
-static bool fetch(sn_gltf* gltf, image_job* job) {
-    uint32_t view = sn_gltf_get_index(gltf, job->object, "bufferView", SN_GLTF_VIEW);
-    const sn_json_value* uri = sn_gltf_find(gltf, job->object, "uri", SN_JSON_STRING);
+static bool fetch(sn_gltf* gltf, image_job* job, uint32_t view) {
     if (view != SN_NONE) {
         job->source.bytes = gltf->views[view].bytes;
         // Any number of images may share a view, and each costs time in proportion to it.
         return sn_gltf_charge(gltf, job->object, job->source.bytes.size);
     }
+    const sn_json_value* uri = sn_gltf_find(gltf, job->object, "uri", SN_JSON_STRING);
     if (!uri) {
         sn_gltf_warn(gltf, job->object, SN_GLTF_IMAGE_MISSING,
                      "the image has neither a uri nor a bufferView; a checkerboard stands in for it");
@@ -92,9 +91,10 @@ static void decode_images(void* data, uint32_t begin, uint32_t end, uint32_t wor
 }
 
 static void make_white_pixel(sn_gltf* gltf, sn_image* image) {
-    gltf->status = sn_image_create(gltf->context, SN_PIXEL_RGBA8, 1, 1, image, gltf->error);
-    if (image->pixels) {
+    if (sn_image_create(gltf->context, SN_PIXEL_RGBA8, 1, 1, image, NULL) == SN_OK) {
         memset(image->pixels, UINT8_MAX, sn_image_get_byte_count(image));
+    } else {
+        sn_gltf_fail_memory(gltf);
     }
 }
 
@@ -120,9 +120,10 @@ void sn_gltf_read_images(sn_gltf* gltf) {
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {
         image_job* job = &batch.jobs[count++];
         job->object = object;
+        uint32_t view = sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
         if (gltf->options.skip_images) {
             make_white_pixel(gltf, &job->image);
-        } else if (fetch(gltf, job)) {
+        } else if (fetch(gltf, job, view)) {
             measure(gltf, job);
         }
     }

@@ -133,7 +133,7 @@ void sn_gltf_read_nodes(sn_gltf* gltf) {
     const uint32_t* parent = find_parents(gltf);
     if (!SN_ARRAY_RESERVE(gltf->context, gltf->builder->model->nodes,
                           gltf->collections[SN_GLTF_NODE].count)) {
-        sn_gltf_fail(gltf, NULL, SN_ERROR_OUT_OF_MEMORY, "out of memory");
+        sn_gltf_fail_memory(gltf);
     }
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_NODE) {
         sn_node node = read_node(gltf, object);

@@ -25,6 +25,12 @@ void sn_gltf_fail(sn_gltf* gltf, const sn_json_value* place, sn_status code, con
     }
 }
 
+void sn_gltf_fail_memory(sn_gltf* gltf) {
+    if (sn_gltf_is_sound(gltf)) {
+        gltf->status = sn_fail_memory(gltf->error);
+    }
+}
+
 static sn_status get_warning_code(sn_gltf_warning warning) {
     switch (warning) {
     case SN_GLTF_IMAGE_MISSING:
@@ -75,7 +81,7 @@ bool sn_gltf_charge(sn_gltf* gltf, const sn_json_value* place, uint64_t bytes) {
 
 static void* check_allocation(sn_gltf* gltf, void* memory) {
     if (!memory) {
-        sn_gltf_fail(gltf, NULL, SN_ERROR_OUT_OF_MEMORY, "out of memory");
+        sn_gltf_fail_memory(gltf);
     }
     return memory;
 }

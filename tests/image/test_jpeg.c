@@ -1,0 +1,95 @@
+// JPEG in its colour spaces, whole and damaged.
+#include "support/test.h"
+
+#include "base/memory.h"
+
+#include <sinew/image.h>
+
+#include <string.h>
+#include <turbojpeg.h>
+
+enum {
+    WIDTH = 19,
+    HEIGHT = 11
+};
+
+typedef struct jpeg_form {
+    int pixel_format, subsampling, flags;
+    uint8_t stored[4], expected[4];
+} jpeg_form;
+
+typedef struct jpeg_bytes {
+    uint8_t start[8192];
+    unsigned long size;
+} jpeg_bytes;
+
+static const jpeg_form forms[] = {
+    {TJPF_RGBA, TJSAMP_444, 0, {200, 100, 30}, {200, 100, 30, 255}},
+    {TJPF_RGBA, TJSAMP_420, TJFLAG_PROGRESSIVE, {20, 150, 230}, {20, 150, 230, 255}},
+    {TJPF_RGBA, TJSAMP_GRAY, 0, {90, 90, 90}, {90, 90, 90, 255}},
+    {TJPF_CMYK, TJSAMP_444, 0, {250, 128, 10, 128}, {125, 64, 5, 255}},
+};
+
+static void encode_flat(const jpeg_form* form, jpeg_bytes* jpeg) {
+    uint8_t pixels[WIDTH * HEIGHT][4];
+    for (size_t i = 0; i < SN_COUNT_OF(pixels); i++) {
+        memcpy(pixels[i], form->stored, 4);
+    }
+    tjhandle encoder = tjInitCompress();
+    uint8_t* start = jpeg->start;
+    jpeg->size = sizeof jpeg->start;
+    assert_int_equal(tjCompress2(encoder, (uint8_t*)pixels, WIDTH, 0, HEIGHT, form->pixel_format, &start,
+                                 &jpeg->size, form->subsampling, 100, form->flags | TJFLAG_NOREALLOC),
+                     0);
+    tjDestroy(encoder);
+}
+
+static void check_flat(test_fixture* fixture, const jpeg_bytes* jpeg, const uint8_t expected[4]) {
+    sn_image image;
+    assert_ok(fixture, sn_image_decode(fixture->context, jpeg->start, jpeg->size, &image, &fixture->error));
+    assert_int_equal(image.width, WIDTH);
+    assert_int_equal(image.height, HEIGHT);
+    for (size_t i = 0; i < sn_image_get_byte_count(&image); i++) {
+        assert_near(((uint8_t*)image.pixels)[i], expected[i % 4], i % 4 == 3 ? 0 : 2);
+    }
+    sn_image_free(fixture->context, &image);
+}
+
+static void decodes_each_form_and_refuses_it_cut_short(void** state) {
+    test_fixture* fixture = *state;
+    for (size_t i = 0; i < SN_COUNT_OF(forms); i++) {
+        jpeg_bytes jpeg;
+        encode_flat(&forms[i], &jpeg);
+        check_flat(fixture, &jpeg, forms[i].expected);
+        for (size_t size = 3; size < jpeg.size - 2; size++) {
+            sn_image image;
+            assert_status(fixture,
+                          sn_image_decode(fixture->context, jpeg.start, size, &image, &fixture->error),
+                          SN_ERROR_BAD_IMAGE);
+        }
+    }
+}
+
+static void accepts_stray_bytes_between_segments(void** state) {
+    enum {
+        FIRST_SEGMENT_END = 20,
+        STRAY_COUNT = 3
+    };
+    for (size_t i = 0; i < 2; i++) {
+        jpeg_bytes jpeg;
+        encode_flat(&forms[i], &jpeg);
+        uint8_t* gap = jpeg.start + FIRST_SEGMENT_END;
+        memmove(gap + STRAY_COUNT, gap, jpeg.size - FIRST_SEGMENT_END);
+        memset(gap, 1, STRAY_COUNT);
+        jpeg.size += STRAY_COUNT;
+        check_flat(*state, &jpeg, forms[i].expected);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        fixture_test(decodes_each_form_and_refuses_it_cut_short),
+        fixture_test(accepts_stray_bytes_between_segments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
