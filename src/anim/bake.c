@@ -133,7 +133,7 @@ static sn_row* make_still_keys(sn_rig* rig, const sn_track* track, const source_
 }
 
 static bool add_constant_track(baker* bake, const source_list* constants) {
-    sn_track track = start_track(constants->items[0], SN_TRACK_CONSTANT, SN_TRACK_CONSTANT);
+    sn_track track = start_track(constants->items[0], SN_TRACK_LERP, SN_TRACK_LERP);
     track.values = make_still_keys(bake->rig, &track, constants, 1);
     if (!track.values) {
         return false;
@@ -218,7 +218,6 @@ static int compare_sources(const void* left, const void* right) {
                         (uintptr_t[]){b->target.row, b->target.lane, (uintptr_t)b->channel});
 }
 
-// Constants come first, having no timeline, and cubics last.
 static int compare_tracks(const void* left, const void* right) {
     const sn_track* a = left;
     const sn_track* b = right;
@@ -240,6 +239,27 @@ static bool list_sources(baker* bake, const sn_clip* clip) {
     return true;
 }
 
+static bool group_tracks(baker* bake, sn_baked_clip* baked) {
+    sn_arena* arena = &bake->rig->arena;
+    uint32_t count = bake->tracks.count;
+    sn_track* tracks = sn_arena_copy(arena, bake->tracks.items, count, sizeof *tracks);
+    sn_track_group* groups = sn_arena_alloc(arena, count, sizeof *groups);
+    if (!tracks || !groups) {
+        return false;
+    }
+    qsort(tracks, count, sizeof *tracks, compare_tracks);
+    *baked = (sn_baked_clip){groups, 0};
+    for (const sn_track* track = tracks; track < tracks + count; track++) {
+        if (track == tracks || track->timeline != track[-1].timeline) {
+            groups[baked->group_count++] = (sn_track_group){.timeline = track->timeline, .tracks = track};
+        }
+        sn_track_group* group = &groups[baked->group_count - 1];
+        group->track_count++;
+        group->slerp_terms = SN_MAX(group->slerp_terms, track->slerp_terms);
+    }
+    return true;
+}
+
 static bool bake_clip(baker* bake, const sn_clip* clip, sn_baked_clip* baked) {
     if (!list_sources(bake, clip)) {
         return false;
@@ -254,13 +274,7 @@ static bool bake_clip(baker* bake, const sn_clip* clip, sn_baked_clip* baked) {
             return false;
         }
     }
-    if (bake->tracks.count > 1) {
-        qsort(bake->tracks.items, bake->tracks.count, sizeof(sn_track), compare_tracks);
-    }
-    baked->track_count = bake->tracks.count;
-    baked->tracks =
-        sn_arena_copy(&bake->rig->arena, bake->tracks.items, bake->tracks.count, sizeof(sn_track));
-    return baked->tracks != NULL;
+    return group_tracks(bake, baked);
 }
 
 bool sn_rig_bake_clips(sn_rig* rig) {

@@ -50,6 +50,7 @@ static inline rotations normalize(rotations q) {
 
 static inline void lerp_rows(const sn_row* from, const sn_row* to, size_t count, float fraction,
                              sn_row* out) {
+#pragma GCC unroll 3
     for (size_t row = 0; row < count; row++) {
         for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
             sn_wide start = load(from + row, lane);
@@ -58,32 +59,42 @@ static inline void lerp_rows(const sn_row* from, const sn_row* to, size_t count,
     }
 }
 
-// True slerp with no trigonometry (Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011):
-// sin(t a) / sin(a) = t (1 + b1 y (1 + b2 y (...))), where y = 1 - cos(a) and bi = (i^2 - t^2) / (i (2i +
-// 1)). Working from the keys' difference keeps y precise, and a lane whose keys are equal exact.
-static inline void slerp_rows(const sn_row* from, const sn_row* to, uint32_t terms, float t, sn_row* out) {
-#define TERM(i) \
-    { (i) * (i), 1.0f / ((i) * (2 * (i) + 1)) }
-    static const struct {
-        float square, factor;
-    } series[SN_MAX_SLERP_TERMS] = {TERM(1),  TERM(2),  TERM(3),  TERM(4),  TERM(5),  TERM(6),
-                                    TERM(7),  TERM(8),  TERM(9),  TERM(10), TERM(11), TERM(12),
-                                    TERM(13), TERM(14), TERM(15), TERM(16), TERM(17), TERM(18),
-                                    TERM(19), TERM(20), TERM(21), TERM(22), TERM(23), TERM(24)};
-#undef TERM
-    sn_wide ahead = sn_wide_splat(t);
-    sn_wide behind = 1.0f - ahead;
+// True slerp with no trigonometry (Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011). The
+// weight sin(t a) / sin(a) is a power series in y = 1 - cos(a). Its first term is t, and term i is the one
+// before times y (i^2 - t^2) / (i (2i + 1)). The coefficients serve every track that has the same t.
+typedef struct slerp_series {
+    sn_quad terms[SN_MAX_SLERP_TERMS + 1]; // lane 0 is for t, and lane 1 for 1 - t
+} slerp_series;
+
+static inline void expand_series(float t, uint32_t last_term, slerp_series* series) {
+    sn_quad term = {t, 1.0f - t};
+    sn_quad t_squared = term * term;
+    series->terms[0] = term;
+#pragma GCC unroll 24 // so that each term's factors are constants
+    for (uint32_t i = 1; i <= SN_MAX_SLERP_TERMS; i++) {
+        if (i > last_term) {
+            break;
+        }
+        term *= ((float)(i * i) - t_squared) * (1.0f / (float)(i * (2 * i + 1)));
+        series->terms[i] = term;
+    }
+}
+
+// Working from the keys' difference keeps y precise, and a lane whose keys are equal exact.
+static inline void slerp_rows(const sn_row* from, const sn_row* to, const slerp_series* series,
+                              uint32_t last_term, sn_row* out) {
     for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
         rotations a = load_rotations(from, lane);
         rotations b = load_rotations(to, lane);
         rotations change = {b.x - a.x, b.y - a.y, b.z - a.z, b.w - a.w};
         sn_wide y = dot(change, change) * 0.5f;
-        sn_wide a_weight = behind;
-        sn_wide b_weight = ahead;
-        for (uint32_t term = terms; term-- > 0;) {
-            sn_wide scaled = y * series[term].factor;
-            a_weight = behind + (series[term].square - behind * behind) * scaled * a_weight;
-            b_weight = ahead + (series[term].square - ahead * ahead) * scaled * b_weight;
+        const sn_quad* term = series->terms + last_term;
+        sn_wide b_weight = sn_wide_splat((*term)[0]);
+        sn_wide a_weight = sn_wide_splat((*term)[1]);
+        while (term > series->terms) {
+            term--;
+            b_weight = b_weight * y + (*term)[0];
+            a_weight = a_weight * y + (*term)[1];
         }
         store_rotations(out, lane, mix(a, a_weight + b_weight, change, b_weight));
     }
@@ -113,26 +124,32 @@ static void sample_cubic(const sn_track* track, sn_span span, sn_row* out) {
     }
 }
 
-static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* pose) {
-    sn_baked_clip clip = rig->clips[clip_index];
-    const sn_timeline* searched = NULL;
-    sn_span span = {0, 0, 0.0f};
-    for (const sn_track* track = clip.tracks; track < clip.tracks + clip.track_count; track++) {
-        if (track->timeline != searched) {
-            searched = track->timeline;
-            span = sn_timeline_find(searched, time);
-        }
+static inline void sample_group(const sn_track_group* group, float time, sn_row* pose) {
+    sn_span span = group->timeline ? sn_timeline_find(group->timeline, time) : (sn_span){0, 0, 0.0f};
+    slerp_series series;
+    expand_series(span.fraction, group->slerp_terms, &series);
+    const sn_track* end = group->tracks + group->track_count;
+    for (const sn_track* track = group->tracks; track < end; track++) {
         size_t count = track->row_count;
         const sn_row* from = track->values + span.key * count;
         const sn_row* to = track->values + span.next * count;
         sn_row* out = pose + track->first_row;
         if (track->kind == SN_TRACK_SLERP) {
-            slerp_rows(from, to, track->slerp_terms, span.fraction, out);
-        } else if (track->kind <= SN_TRACK_LERP) {
-            lerp_rows(from, to, count, span.fraction, out);
-        } else {
+            slerp_rows(from, to, &series, track->slerp_terms, out);
+        } else if (track->kind != SN_TRACK_LERP) {
             sample_cubic(track, span, out);
+        } else if (count == 3) {
+            lerp_rows(from, to, 3, span.fraction, out); // the usual size, which compiles to no loop
+        } else {
+            lerp_rows(from, to, count, span.fraction, out);
         }
+    }
+}
+
+static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* pose) {
+    sn_baked_clip clip = rig->clips[clip_index];
+    for (uint32_t group = 0; group < clip.group_count; group++) {
+        sample_group(&clip.groups[group], time, pose);
     }
 }
 
@@ -158,85 +175,104 @@ static void blend(const sn_rig* rig, const sn_row* a, const sn_row* b, float wei
     lerp_rows(a + block_rows, b + block_rows, rig->row_count - block_rows, weight, pose + block_rows);
 }
 
-// The top three rows of a block's local matrices.
-typedef struct local_matrices {
-    sn_row columns[4][3];
-} local_matrices;
-
-static inline void store_column(sn_row* column, uint32_t lane, sn_wide x, sn_wide y, sn_wide z,
-                                sn_wide scale) {
-    store(column, lane, x * scale);
-    store(column + 1, lane, y * scale);
-    store(column + 2, lane, z * scale);
-}
-
-static inline void compose_block(const sn_row* block, local_matrices* local) {
-    const sn_row* scale = block + SN_SCALE_ROW;
-    for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
-        rotations q = load_rotations(block + SN_ROTATION_ROW, lane);
-        sn_wide x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
-        sn_wide xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
-        sn_wide xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
-        sn_wide wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-        store_column(local->columns[0], lane, 1.0f - (yy + zz), xy + wz, xz - wy, load(scale, lane));
-        store_column(local->columns[1], lane, xy - wz, 1.0f - (xx + zz), yz + wx, load(scale + 1, lane));
-        store_column(local->columns[2], lane, xz + wy, yz - wx, 1.0f - (xx + yy), load(scale + 2, lane));
-        for (uint32_t row = 0; row < 3; row++) {
-            store(&local->columns[3][row], lane, load(block + SN_TRANSLATION_ROW + row, lane));
-        }
-    }
-}
-
-static void set_local_matrix(local_matrices* local, uint32_t lane, const sn_mat4* matrix) {
-    for (uint32_t column = 0; column < 4; column++) {
-        for (uint32_t row = 0; row < 3; row++) {
-            local->columns[column][row].lanes[lane] = matrix->m[4 * column + row];
-        }
-    }
-}
-
-static inline void attach(const sn_mat4* parent, const local_matrices* local, uint32_t lane, sn_mat4* world) {
-    sn_quad x = sn_quad_load(parent->m);
-    sn_quad y = sn_quad_load(parent->m + 4);
-    sn_quad z = sn_quad_load(parent->m + 8);
-    sn_quad origin = sn_quad_load(parent->m + 12);
-    for (size_t column = 0; column < 4; column++) {
-        const sn_row* rows = local->columns[column];
-        sn_quad last = z * rows[2].lanes[lane];
-        sn_quad sum =
-            (x * rows[0].lanes[lane] + y * rows[1].lanes[lane]) + (column == 3 ? last + origin : last);
-        sn_quad_store(world->m + 4 * column, sum);
-    }
-}
-
-static void compute_world(const sn_rig* rig, const sn_row* pose, const sn_mat4* placement, sn_mat4* world) {
-    const sn_fixed_node* fixed = rig->fixed_nodes;
-    const sn_slot* slots = rig->slots;
-    uint32_t node_count = rig->node_count;
-    for (uint32_t first = 0; first < node_count; first += SN_ROW_LANES, pose += SN_BLOCK_ROWS) {
-        uint32_t count = SN_MIN(node_count - first, SN_ROW_LANES);
-        local_matrices local;
-        compose_block(pose, &local);
-        for (; fixed->slot < first + count; fixed++) {
-            set_local_matrix(&local, fixed->slot - first, fixed->matrix);
-        }
-        for (uint32_t lane = 0; lane < count; lane++) {
-            sn_slot slot = slots[first + lane];
-            attach(slot.parent == SN_NONE ? placement : world + slot.parent, &local, lane, world + slot.node);
-        }
-    }
-}
+// A matrix is handled in parts of one vector each: a column, or two side by side.
+#define PART_COUNT (16 / SN_WIDE_LANES)
 
 static inline void multiply(const sn_mat4* a, const sn_mat4* b, sn_mat4* product) {
     sn_wide x = sn_wide_load_repeated(a->m);
     sn_wide y = sn_wide_load_repeated(a->m + 4);
     sn_wide z = sn_wide_load_repeated(a->m + 8);
     sn_wide w = sn_wide_load_repeated(a->m + 12);
+#pragma GCC unroll 4
     for (uint32_t first = 0; first < 16; first += SN_WIDE_LANES) {
         sn_wide columns = sn_wide_load(b->m + first);
         sn_wide_store(product->m + first,
-                      (x * SN_WIDE_SPREAD(columns, 0) + y * SN_WIDE_SPREAD(columns, 1)) +
-                          (z * SN_WIDE_SPREAD(columns, 2) + w * SN_WIDE_SPREAD(columns, 3)));
+                      (x * sn_wide_spread(columns, 0) + y * sn_wide_spread(columns, 1)) +
+                          (z * sn_wide_spread(columns, 2) + w * sn_wide_spread(columns, 3)));
+    }
+}
+
+// The top three rows of a matrix column, one node a lane.
+typedef struct column {
+    sn_wide x, y, z;
+} column;
+
+static inline column scale_column(sn_wide x, sn_wide y, sn_wide z, sn_wide scale) {
+    return (column){x * scale, y * scale, z * scale};
+}
+
+static inline void compose(const sn_row* block, uint32_t lane, column columns[4]) {
+    rotations q = load_rotations(block + SN_ROTATION_ROW, lane);
+    sn_wide x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    sn_wide xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
+    sn_wide xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
+    sn_wide wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    const sn_row* scale = block + SN_SCALE_ROW;
+    const sn_row* translation = block + SN_TRANSLATION_ROW;
+    columns[0] = scale_column(1.0f - (yy + zz), xy + wz, xz - wy, load(scale, lane));
+    columns[1] = scale_column(xy - wz, 1.0f - (xx + zz), yz + wx, load(scale + 1, lane));
+    columns[2] = scale_column(xz + wy, yz - wx, 1.0f - (xx + yy), load(scale + 2, lane));
+    columns[3] = (column){load(translation, lane), load(translation + 1, lane), load(translation + 2, lane)};
+}
+
+// The local matrices of four nodes. Each group of four lanes holds one column, one node a lane.
+typedef struct quartet {
+    column parts[PART_COUNT];
+} quartet;
+
+static inline void compose_block(const sn_row* block, quartet halves[2]) {
+#if SN_WIDE_LANES == 8
+    column columns[4];
+    compose(block, 0, columns);
+#pragma GCC unroll 2
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        column a = columns[2 * part];
+        column b = columns[2 * part + 1];
+        halves[0].parts[part] =
+            (column){sn_wide_join_low(a.x, b.x), sn_wide_join_low(a.y, b.y), sn_wide_join_low(a.z, b.z)};
+        halves[1].parts[part] =
+            (column){sn_wide_join_high(a.x, b.x), sn_wide_join_high(a.y, b.y), sn_wide_join_high(a.z, b.z)};
+    }
+#else
+    compose(block, 0, halves[0].parts);
+    compose(block, 4, halves[1].parts);
+#endif
+}
+
+// Multiplies a parent's matrix by one of the quartet's, whose last row is 0, 0, 0, 1.
+static inline void attach(const sn_mat4* parent, const quartet* local, uint32_t lane, sn_mat4* world) {
+    sn_wide x = sn_wide_load_repeated(parent->m);
+    sn_wide y = sn_wide_load_repeated(parent->m + 4);
+    sn_wide z = sn_wide_load_repeated(parent->m + 8);
+    sn_wide origin = sn_wide_keep_last_quad(sn_wide_load(parent->m + 16 - SN_WIDE_LANES));
+#pragma GCC unroll 4
+    for (size_t index = 0; index < PART_COUNT; index++) {
+        column part = local->parts[index];
+        sn_wide last = z * sn_wide_spread(part.z, lane);
+        last = index == PART_COUNT - 1 ? last + origin : last;
+        sn_wide_store(world->m + index * SN_WIDE_LANES,
+                      (x * sn_wide_spread(part.x, lane) + y * sn_wide_spread(part.y, lane)) + last);
+    }
+}
+
+static void compute_world(const sn_rig* rig, const sn_row* pose, const sn_mat4* placement, sn_mat4* world) {
+    const sn_slot* slot = rig->slots;
+    const sn_slot* end = slot + rig->node_count;
+    for (; slot < end; pose += SN_BLOCK_ROWS) {
+        quartet halves[2];
+        compose_block(pose, halves);
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < SN_ROW_LANES; lane++, slot++) {
+            if (slot == end) {
+                return;
+            }
+            const sn_mat4* parent = slot->parent == SN_NONE ? placement : world + slot->parent;
+            if (__builtin_expect(slot->matrix != NULL, false)) {
+                multiply(parent, slot->matrix, world + slot->node);
+            } else {
+                attach(parent, &halves[lane / 4], lane % 4, world + slot->node);
+            }
+        }
     }
 }
 

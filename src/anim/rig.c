@@ -34,7 +34,7 @@ static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
         uint32_t index = model->nodes_by_depth[slot].index;
         const sn_node* node = &model->nodes.items[index];
         const sn_mesh* mesh = sn_model_get_mesh(model, node->mesh);
-        slots[slot] = (sn_slot){index, node->parent.index};
+        slots[slot] = (sn_slot){index, node->parent.index, node->matrix};
         places[index] = (sn_node_place){slot, (uint32_t)row_count, mesh ? mesh->target_count : 0};
         row_count += sn_rows_count_for(places[index].weight_count);
     }
@@ -45,27 +45,6 @@ static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
     rig->places = places;
     rig->row_count = (uint32_t)row_count;
     return SN_OK;
-}
-
-static bool list_fixed_nodes(sn_rig* rig) {
-    const sn_node* nodes = rig->model->nodes.items;
-    size_t count = 0;
-    for (uint32_t node = 0; node < rig->node_count; node++) {
-        count += nodes[node].matrix != NULL;
-    }
-    sn_fixed_node* fixed = sn_arena_alloc(&rig->arena, count + 1, sizeof *fixed);
-    if (!fixed) {
-        return false;
-    }
-    rig->fixed_nodes = fixed;
-    for (uint32_t slot = 0; slot < rig->node_count; slot++) {
-        const sn_mat4* matrix = nodes[rig->slots[slot].node].matrix;
-        if (matrix) {
-            *fixed++ = (sn_fixed_node){slot, matrix};
-        }
-    }
-    *fixed = (sn_fixed_node){SN_NONE, NULL};
-    return true;
 }
 
 static bool make_rest_pose(sn_rig* rig) {
@@ -98,8 +77,7 @@ static sn_status fill_rig(sn_rig* rig, sn_anim_path path, sn_diagnostic* error) 
     if (status != SN_OK) {
         return status;
     }
-    bool done =
-        list_fixed_nodes(rig) && make_rest_pose(rig) && (path == SN_ANIM_SCALAR || sn_rig_bake_clips(rig));
+    bool done = make_rest_pose(rig) && (path == SN_ANIM_SCALAR || sn_rig_bake_clips(rig));
     return done ? SN_OK : sn_fail_memory(error);
 }
 

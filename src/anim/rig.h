@@ -25,9 +25,7 @@ typedef struct sn_row {
     _Alignas(32) float lanes[SN_ROW_LANES];
 } sn_row;
 
-// In the order they are played: a cubic track writes over some lanes of what the others wrote.
 typedef enum sn_track_kind {
-    SN_TRACK_CONSTANT,
     SN_TRACK_LERP,
     SN_TRACK_SLERP,
     SN_TRACK_CUBIC,
@@ -36,7 +34,7 @@ typedef enum sn_track_kind {
 
 // One property of one block, or the weights of one node, over time. Its lanes share their key times.
 typedef struct sn_track {
-    const sn_timeline* timeline; // NULL for a constant
+    const sn_timeline* timeline; // NULL for a constant, which is a lerp of one key
     // [key][row]. Cubic: a row that is 1 in the lanes to write, then [key][row][power of the fraction].
     const sn_row* values;
     uint32_t first_row; // in the pose
@@ -45,14 +43,24 @@ typedef struct sn_track {
     uint32_t slerp_terms;
 } sn_track;
 
-typedef struct sn_baked_clip {
-    const sn_track* tracks; // those with the same timeline are neighbours
+// Tracks with one timeline, which is searched once for them all.
+typedef struct sn_track_group {
+    const sn_timeline* timeline;
+    const sn_track* tracks;
     uint32_t track_count;
+    uint32_t slerp_terms; // the most of any track
+} sn_track_group;
+
+// Played in order over the rest pose. Cubic tracks come last, to write over some lanes of the others.
+typedef struct sn_baked_clip {
+    const sn_track_group* groups;
+    uint32_t group_count;
 } sn_baked_clip;
 
 typedef struct sn_slot {
     uint32_t node;
-    uint32_t parent; // a node, or SN_NONE
+    uint32_t parent;       // a node, or SN_NONE
+    const sn_mat4* matrix; // where the node stays at one that no transform can express
 } sn_slot;
 
 // Where a node is in a pose.
@@ -62,13 +70,7 @@ typedef struct sn_node_place {
     uint32_t weight_count;
 } sn_node_place;
 
-// A node that stays at a matrix which no transform can express.
-typedef struct sn_fixed_node {
-    uint32_t slot;
-    const sn_mat4* matrix;
-} sn_fixed_node;
-
-// One implementation of the steps. Their arguments have been checked.
+// One implementation of the steps. Their arguments have been checked, and `sample` is given a pose at rest.
 typedef struct sn_kernels {
     const char* name;
     void (*sample)(const sn_rig* rig, uint32_t clip, float time, sn_row* pose);
@@ -85,8 +87,7 @@ struct sn_rig {
     uint32_t block_count;
     uint32_t row_count;
     const sn_slot* slots;
-    const sn_node_place* places;      // by node
-    const sn_fixed_node* fixed_nodes; // by rising slot, ended by slot SN_NONE
+    const sn_node_place* places; // by node
     const sn_row* rest;
     const sn_baked_clip* clips; // NULL on the scalar path
 };

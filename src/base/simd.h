@@ -91,11 +91,36 @@ static inline sn_wide sn_wide_load_repeated(const float* source) {
 #endif
 }
 
-// Fills each group of four lanes with its own lane `lane`, which must be a constant.
+// Fills each group of four lanes with its own lane `lane`. One instruction where `lane` is a constant.
+static inline sn_wide sn_wide_spread(sn_wide value, uint32_t lane) {
 #if defined(__AVX2__)
-#define SN_WIDE_SPREAD(value, lane) _mm256_permute_ps(value, 0x55 * (lane))
+    float low = value[lane];
+    float high = value[lane + 4];
+    return (sn_wide){low, low, low, low, high, high, high, high};
 #else
-#define SN_WIDE_SPREAD(value, lane) sn_wide_splat((value)[lane])
+    return sn_wide_splat(value[lane]);
+#endif
+}
+
+// The lanes before the last four become -0, whose addition changes no bit.
+static inline sn_wide sn_wide_keep_last_quad(sn_wide value) {
+#if defined(__AVX2__)
+    return _mm256_blend_ps(sn_wide_splat(-0.0f), value, 0xf0);
+#else
+    return value;
+#endif
+}
+
+#if defined(__AVX2__)
+// The first four lanes of `a`, then those of `b`.
+static inline sn_wide sn_wide_join_low(sn_wide a, sn_wide b) {
+    return _mm256_permute2f128_ps(a, b, 0x20);
+}
+
+// The last four lanes of `a`, then those of `b`.
+static inline sn_wide sn_wide_join_high(sn_wide a, sn_wide b) {
+    return _mm256_permute2f128_ps(a, b, 0x31);
+}
 #endif
 
 static inline sn_wide sn_wide_select(sn_wide_mask mask, sn_wide chosen, sn_wide otherwise) {
