@@ -32,6 +32,11 @@ add_library(sinew::render ALIAS sinew_render)
 add_custom_command(TARGET sinew_render POST_BUILD VERBATIM
     COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=vk* --localize-symbol=volk* $<TARGET_FILE:sinew_render>)
 
+if(SINEW_SANITIZE MATCHES "address")
+    add_library(sinew_sanitizer OBJECT tests/support/sanitizer.c)
+    target_link_libraries(sinew_render INTERFACE sinew_sanitizer $<TARGET_OBJECTS:sinew_sanitizer>)
+endif()
+
 foreach(folder base image model formats anim frame scene gpu render window)
     add_subdirectory(src/${folder})
 endforeach()

@@ -15,8 +15,8 @@ void sn_vk_lay_out(sn_vk_device* device, sn_vk_texture* texture) {
     }
 }
 
-void sn_vk_transition(sn_vk_device* device, VkImage image, VkImageAspectFlags aspect, VkImageLayout from,
-                      VkImageLayout to) {
+void sn_vk_transition_range(sn_vk_device* device, VkImage image, VkImageSubresourceRange range,
+                            VkImageLayout from, VkImageLayout to) {
     VkImageMemoryBarrier2 transition = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
         .srcStageMask = ALL_STAGES,
@@ -28,7 +28,7 @@ void sn_vk_transition(sn_vk_device* device, VkImage image, VkImageAspectFlags as
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = image,
-        .subresourceRange = sn_vk_get_whole_range(aspect),
+        .subresourceRange = range,
     };
     if (from != to && !SN_ARRAY_PUSH(device->gpu.context, device->transitions, transition)) {
         sn_fail_memory(sn_gpu_get_failure(&device->gpu));
@@ -72,8 +72,7 @@ bool sn_vk_begin_work(sn_vk_device* device) {
 void sn_vk_record_prologue(sn_vk_device* device) {
     for (uint32_t i = 0; i < device->new_textures.count; i++) {
         const sn_vk_texture* texture = device->new_textures.items[i];
-        sn_vk_transition(device, texture->image.handle, VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED,
-                         texture->resting_layout);
+        sn_vk_transition(device, texture->image.handle, VK_IMAGE_LAYOUT_UNDEFINED, texture->resting_layout);
     }
     record_barrier(device, device->frame->prologue);
 }

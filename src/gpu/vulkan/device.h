@@ -244,8 +244,13 @@ void sn_vk_mark(sn_gpu* gpu, uint32_t mark);
 void sn_vk_lay_out(sn_vk_device* device, sn_vk_texture* texture);
 
 // Adds a change of layout to the next barrier.
-void sn_vk_transition(sn_vk_device* device, VkImage image, VkImageAspectFlags aspect, VkImageLayout from,
-                      VkImageLayout to);
+void sn_vk_transition_range(sn_vk_device* device, VkImage image, VkImageSubresourceRange range,
+                            VkImageLayout from, VkImageLayout to);
+
+static inline void sn_vk_transition(sn_vk_device* device, VkImage image, VkImageLayout from,
+                                    VkImageLayout to) {
+    sn_vk_transition_range(device, image, sn_vk_get_whole_range(VK_IMAGE_ASPECT_COLOR_BIT), from, to);
+}
 
 // Orders all work so far before all that follows. Records nothing if there is no need.
 void sn_vk_barrier(sn_vk_device* device);
@@ -265,7 +270,7 @@ void sn_vk_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 void sn_vk_flush_transfers(sn_vk_device* device);
 void sn_vk_reset_batch(sn_vk_batch* batch);
 
-// Bracket transfers that use one texture, which is in the general layout between them. False on failure.
+// Bracket transfers that read one texture. False on failure.
 bool sn_vk_begin_transfer(sn_vk_device* device, sn_vk_texture* texture);
 void sn_vk_end_transfer(sn_vk_device* device, const sn_vk_texture* texture);
 

@@ -28,10 +28,10 @@ void sn_vk_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth)
     // The clear replaces level 0; other levels must survive.
     VkImageLayout kept =
         color->desc.level_count > 1 ? color_texture->resting_layout : VK_IMAGE_LAYOUT_UNDEFINED;
-    sn_vk_transition(device, color_texture->image.handle, VK_IMAGE_ASPECT_COLOR_BIT, kept,
-                     VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
-    sn_vk_transition(device, depth_texture->image.handle, VK_IMAGE_ASPECT_DEPTH_BIT,
-                     VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
+    sn_vk_transition(device, color_texture->image.handle, kept, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
+    sn_vk_transition_range(device, depth_texture->image.handle,
+                           sn_vk_get_whole_range(VK_IMAGE_ASPECT_DEPTH_BIT), VK_IMAGE_LAYOUT_UNDEFINED,
+                           VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
     if (!sn_vk_begin_work(device)) {
         return;
     }
@@ -59,8 +59,7 @@ void sn_vk_end_pass(sn_gpu* gpu) {
     sn_vk_device* device = (sn_vk_device*)gpu;
     const sn_vk_texture* color = (const sn_vk_texture*)gpu->recording.target;
     device->table.vkCmdEndRendering(device->frame->commands);
-    sn_vk_transition(device, color->image.handle, VK_IMAGE_ASPECT_COLOR_BIT,
-                     VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, color->resting_layout);
+    sn_vk_transition(device, color->image.handle, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, color->resting_layout);
     sn_vk_barrier(device);
 }
 

@@ -81,17 +81,23 @@ static void record_copy(sn_vk_device* device, const sn_vk_texture* picture, VkIm
         .dstOffsets[1] = {(int32_t)extent.width, (int32_t)extent.height, 1},
     };
     bool is_scaled = desc->width != extent.width || desc->height != extent.height;
-    device->table.vkCmdBlitImage(device->frame->commands, picture->image.handle, VK_IMAGE_LAYOUT_GENERAL,
-                                 plain ? plain : shown, VK_IMAGE_LAYOUT_GENERAL, 1, &blit,
+    device->table.vkCmdBlitImage(device->frame->commands, picture->image.handle,
+                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, plain ? plain : shown,
+                                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit,
                                  is_scaled ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
-    if (plain && sn_vk_begin_work(device)) {
+    if (!plain) {
+        return;
+    }
+    sn_vk_transition(device, plain, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    if (sn_vk_begin_work(device)) {
         VkImageCopy copy = {
             .srcSubresource = layers,
             .dstSubresource = layers,
             .extent = {extent.width, extent.height, 1},
         };
-        device->table.vkCmdCopyImage(device->frame->commands, plain, VK_IMAGE_LAYOUT_GENERAL, shown,
-                                     VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+        device->table.vkCmdCopyImage(device->frame->commands, plain, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                     shown, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
     }
 }
 
@@ -100,16 +106,16 @@ uint32_t sn_vk_record_present(sn_vk_device* device, sn_vk_texture* picture) {
     if (index == SN_NONE) {
         return SN_NONE;
     }
-    const VkImageAspectFlags color = VK_IMAGE_ASPECT_COLOR_BIT;
     VkImage shown = device->swapchain->images[index].handle;
     VkImage plain = device->swapchain->plain.handle;
-    sn_vk_transition(device, shown, color, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    sn_vk_transition(device, shown, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     if (plain) {
-        sn_vk_transition(device, plain, color, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        sn_vk_transition(device, plain, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     }
     if (sn_vk_begin_transfer(device, picture)) {
         record_copy(device, picture, shown);
-        sn_vk_transition(device, shown, color, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+        sn_vk_transition(device, shown, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                         VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
         sn_vk_end_transfer(device, picture);
     }
     return index;

@@ -1,5 +1,5 @@
-// Copies and mip levels, gathered into batches. A texture is in the general layout throughout its batch, so
-// that a level costs one barrier however many textures have it.
+// Copies and mip levels, gathered into batches, in which a level costs one barrier however many textures have
+// it.
 #include "gpu/vulkan/device.h"
 
 static VkImageSubresourceLayers get_layers(const sn_gpu_texture_desc* desc, uint32_t level) {
@@ -20,25 +20,37 @@ static VkOffset3D get_far_corner(const sn_gpu_texture_desc* desc, uint32_t level
                         (int32_t)sn_gpu_get_level_extent(desc->height, level), 1};
 }
 
-static void leave_rest(sn_vk_device* device, sn_vk_texture* texture) {
+static void leave_rest(sn_vk_device* device, sn_vk_texture* texture, VkImageLayout layout) {
     sn_vk_lay_out(device, texture);
-    sn_vk_transition(device, texture->image.handle, VK_IMAGE_ASPECT_COLOR_BIT, texture->resting_layout,
-                     VK_IMAGE_LAYOUT_GENERAL);
+    sn_vk_transition(device, texture->image.handle, texture->resting_layout, layout);
 }
 
+static void transition_levels(sn_vk_device* device, const sn_vk_texture* texture, uint32_t first,
+                              uint32_t count, VkImageLayout from, VkImageLayout to) {
+    VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, first, count, 0, VK_REMAINING_ARRAY_LAYERS};
+    sn_vk_transition_range(device, texture->image.handle, range, from, to);
+}
+
+// Making mips leaves every level but the last as a source.
 static void return_to_rest(sn_vk_device* device, const sn_vk_texture* texture) {
-    sn_vk_transition(device, texture->image.handle, VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_GENERAL,
-                     texture->resting_layout);
+    uint32_t source_count = texture->wants_mips ? texture->base.desc.level_count - 1 : 0;
+    if (source_count > 0) {
+        transition_levels(device, texture, 0, source_count, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                          texture->resting_layout);
+    }
+    transition_levels(device, texture, source_count, VK_REMAINING_MIP_LEVELS,
+                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, texture->resting_layout);
 }
 
 bool sn_vk_begin_transfer(sn_vk_device* device, sn_vk_texture* texture) {
     sn_vk_flush_transfers(device);
-    leave_rest(device, texture);
+    leave_rest(device, texture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     return sn_vk_begin_work(device);
 }
 
 void sn_vk_end_transfer(sn_vk_device* device, const sn_vk_texture* texture) {
-    return_to_rest(device, texture);
+    sn_vk_transition(device, texture->image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                     texture->resting_layout);
     sn_vk_barrier(device);
 }
 
@@ -52,7 +64,7 @@ static void record_upload(sn_vk_device* device, const sn_vk_upload* upload) {
         VkBufferImageCopy copy =
             get_level_copy(&upload->texture->base.desc, upload->level, upload->from.offset);
         device->table.vkCmdCopyBufferToImage(commands, from, upload->texture->image.handle,
-                                             VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+                                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
     }
 }
 
@@ -64,27 +76,33 @@ static void record_level(sn_vk_device* device, const sn_vk_texture* texture, uin
         .dstSubresource = get_layers(desc, level),
         .dstOffsets[1] = get_far_corner(desc, level),
     };
-    device->table.vkCmdBlitImage(device->frame->commands, texture->image.handle, VK_IMAGE_LAYOUT_GENERAL,
-                                 texture->image.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_LINEAR);
+    device->table.vkCmdBlitImage(device->frame->commands, texture->image.handle,
+                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, texture->image.handle,
+                                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_LINEAR);
 }
 
-static uint32_t count_wanted_levels(const sn_vk_texture* texture) {
-    return texture->wants_mips ? texture->base.desc.level_count : 0;
+static bool wants_level(const sn_vk_texture* texture, uint32_t level) {
+    return texture->wants_mips && level < texture->base.desc.level_count;
 }
 
-static void record_mips(sn_vk_device* device) {
+// False if no texture of the batch wants this level, or on failure.
+static bool record_mips(sn_vk_device* device, uint32_t level) {
     const sn_vk_batch* batch = &device->batch;
-    uint32_t level_count = 0;
     for (uint32_t i = 0; i < batch->textures.count; i++) {
-        level_count = SN_MAX(level_count, count_wanted_levels(batch->textures.items[i]));
-    }
-    for (uint32_t level = 1; level < level_count && sn_vk_begin_work(device); level++) {
-        for (uint32_t i = 0; i < batch->textures.count; i++) {
-            if (level < count_wanted_levels(batch->textures.items[i])) {
-                record_level(device, batch->textures.items[i], level);
-            }
+        if (wants_level(batch->textures.items[i], level)) {
+            transition_levels(device, batch->textures.items[i], level - 1, 1,
+                              VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
         }
     }
+    if (device->transitions.count == 0 || !sn_vk_begin_work(device)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < batch->textures.count; i++) {
+        if (wants_level(batch->textures.items[i], level)) {
+            record_level(device, batch->textures.items[i], level);
+        }
+    }
+    return true;
 }
 
 void sn_vk_reset_batch(sn_vk_batch* batch) {
@@ -99,13 +117,16 @@ void sn_vk_flush_transfers(sn_vk_device* device) {
         return;
     }
     for (uint32_t i = 0; i < batch->textures.count; i++) {
-        leave_rest(device, batch->textures.items[i]);
+        leave_rest(device, batch->textures.items[i], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     }
     if (sn_vk_begin_work(device)) {
         for (uint32_t i = 0; i < batch->uploads.count; i++) {
             record_upload(device, &batch->uploads.items[i]);
         }
-        record_mips(device);
+        uint32_t level = 1;
+        while (record_mips(device, level)) {
+            level++;
+        }
     }
     for (uint32_t i = 0; i < batch->textures.count; i++) {
         return_to_rest(device, batch->textures.items[i]);
@@ -157,7 +178,8 @@ void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, 
     if (sn_vk_begin_transfer(device, texture)) {
         VkBufferImageCopy copy = get_level_copy(&from->desc, level, to.offset);
         device->table.vkCmdCopyImageToBuffer(device->frame->commands, texture->image.handle,
-                                             VK_IMAGE_LAYOUT_GENERAL, sn_vk_get_buffer(to.buffer), 1, &copy);
+                                             VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                             sn_vk_get_buffer(to.buffer), 1, &copy);
         sn_vk_end_transfer(device, texture);
     }
 }
