@@ -7,8 +7,11 @@ add_executable(sinew
     commands/bench.c
     commands/bench_crowd.c
     commands/bench_load.c
+    commands/bench_pose.c
+    commands/exact_pose.c
     commands/info.c
     commands/pose.c
+    commands/pose_benchmark.c
     commands/render.c
     commands/view.c
     viewer/orbit.c)

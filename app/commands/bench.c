@@ -18,6 +18,7 @@ double get_percentile(double* samples, size_t count, double share) {
 
 exit_status run_bench(int argc, char** argv) {
     static const cli_command commands[] = {
+        {"pose", "Animating many instances, without drawing them", run_bench_pose},
         {"load", "Loading a file, with and without its images", run_bench_load},
         {"crowd", "Whole frames of many animated instances", run_bench_crowd},
     };

@@ -12,6 +12,7 @@ exit_status run_info(int argc, char** argv);
 exit_status run_pose(int argc, char** argv);
 exit_status run_bench(int argc, char** argv);
 
+exit_status run_bench_pose(int argc, char** argv);
 exit_status run_bench_load(int argc, char** argv);
 exit_status run_bench_crowd(int argc, char** argv);
 
