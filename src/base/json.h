@@ -78,8 +78,8 @@ static inline const sn_json_value* sn_json_skip(const sn_json_value* value) {
 }
 
 // Loops over the children of `container`. NULL and other types of value have none.
-#define SN_JSON_FOR_EACH(child, container)                                           \
-    for (const sn_json_value* child = sn_json_get_first(container); (child) != NULL; \
+#define SN_JSON_FOR_EACH(child, container)                                            \
+    for (const sn_json_value*(child) = sn_json_get_first(container); (child) != NULL; \
          (child) = sn_json_get_next(container, child))
 
 static inline const sn_json_value* sn_json_get_first(const sn_json_value* container) {

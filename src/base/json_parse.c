@@ -310,7 +310,7 @@ static bool grow_values(const json_parser* parser, const char* at) {
     sn_json* json = parser->json;
     uint64_t count = json->values.count, read = (uint64_t)(at - parser->start);
     uint64_t needed = SN_MIN(FIRST_CAPACITY, json->text.length / 2 + 2);
-    if (count > 0) {
+    if (count > 0 && read > 0) {
         needed = SN_MIN(count * json->text.length / read + count / 4 + 1, count * 16);
     }
     return SN_ARRAY_RESERVE(json->context, json->values, needed);

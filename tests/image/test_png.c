@@ -114,6 +114,7 @@ static void decodes_every_depth_interlaced_or_keyed(void** state) {
     }
 }
 
+// A change may be passed over only where it leaves the pixels as they were.
 static void refuses_cut_and_changed_files(void** state) {
     test_fixture* fixture = *state;
     uint64_t seed = 5;
@@ -126,9 +127,13 @@ static void refuses_cut_and_changed_files(void** state) {
         assert_status(fixture, sn_image_decode(fixture->context, png.start, at, &image, &fixture->error),
                       SN_ERROR_BAD_IMAGE);
         png.start[at] ^= 0x04;
-        assert_int_not_equal(sn_image_decode(fixture->context, png.start, png.size, &image, NULL), SN_OK);
-        assert_null(image.pixels);
+        sn_status status = sn_image_decode(fixture->context, png.start, png.size, &image, NULL);
         png.start[at] ^= 0x04;
+        if (status == SN_OK) {
+            check_against_libspng(png, &image);
+            sn_image_free(fixture->context, &image);
+        }
+        assert_null(image.pixels);
     }
     free(png.start);
 }

@@ -123,9 +123,9 @@ static inline bool sn_gltf_is_sound(const sn_gltf* gltf) {
 }
 
 // Loops over one of the document's arrays until a failure.
-#define SN_GLTF_FOR_EACH(gltf, object, kind)                                               \
-    for (const sn_json_value* object = sn_json_get_first((gltf)->collections[kind].array); \
-         (object) != NULL && sn_gltf_is_sound(gltf);                                       \
+#define SN_GLTF_FOR_EACH(gltf, object, kind)                                                \
+    for (const sn_json_value*(object) = sn_json_get_first((gltf)->collections[kind].array); \
+         (object) != NULL && sn_gltf_is_sound(gltf);                                        \
          (object) = sn_json_get_next((gltf)->collections[kind].array, object))
 
 // For "%.*s": no more than a message has room for.

@@ -80,7 +80,10 @@ static void claim_children(sn_gltf* gltf, const sn_json_value* object, uint32_t 
 static const uint32_t* find_parents(sn_gltf* gltf) {
     uint32_t count = gltf->collections[SN_GLTF_NODE].count;
     uint32_t* parents = sn_gltf_alloc_scratch(gltf, count, sizeof *parents);
-    for (uint32_t i = 0; parents && i < count; i++) {
+    if (!parents) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         parents[i] = SN_NONE;
     }
     uint32_t index = 0;
@@ -131,9 +134,10 @@ static sn_node read_node(sn_gltf* gltf, const sn_json_value* object) {
 
 void sn_gltf_read_nodes(sn_gltf* gltf) {
     const uint32_t* parent = find_parents(gltf);
-    if (!SN_ARRAY_RESERVE(gltf->context, gltf->builder->model->nodes,
-                          gltf->collections[SN_GLTF_NODE].count)) {
+    if (!parent || !SN_ARRAY_RESERVE(gltf->context, gltf->builder->model->nodes,
+                                     gltf->collections[SN_GLTF_NODE].count)) {
         sn_gltf_fail_memory(gltf);
+        return;
     }
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_NODE) {
         sn_node node = read_node(gltf, object);
