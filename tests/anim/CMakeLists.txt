@@ -4,3 +4,7 @@ target_link_libraries(sinew_test_anim_support PUBLIC sinew_test_support)
 foreach(name bounds crowd measure paths playback pose sample timeline)
     sinew_add_test(${name} LIBRARIES sinew_test_anim_support LABELS threads)
 endforeach()
+
+sinew_add_test(precision SOURCES ${PROJECT_SOURCE_DIR}/app/commands/exact_pose.c
+               LIBRARIES sinew_test_anim_support LABELS threads)
+target_include_directories(test_anim_precision PRIVATE ${PROJECT_SOURCE_DIR}/app)
