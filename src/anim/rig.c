@@ -22,19 +22,50 @@ sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count) {
     return (sn_row*)(void*)(bytes + (sn_align_up(address, SN_ALIGNMENT) - address));
 }
 
+// Marks each node that some clip moves, and its ancestors.
+static void mark_moving_nodes(const sn_model* model, bool* moving) {
+    for (uint32_t index = 0; index < model->clips.count; index++) {
+        const sn_clip* clip = &model->clips.items[index];
+        for (uint32_t channel = 0; channel < clip->channel_count; channel++) {
+            uint32_t node = clip->channels[channel].node.index;
+            for (; node != SN_NONE && !moving[node]; node = model->nodes.items[node].parent.index) {
+                moving[node] = true;
+            }
+        }
+    }
+}
+
+// By depth, except that branches which no clip moves go last, so that tracks fill as few blocks as they can.
+static bool order_slots(const sn_model* model, sn_slot* slots) {
+    bool* moving = sn_alloc_zeroed(model->context, model->nodes.count, sizeof *moving);
+    if (!moving) {
+        return false;
+    }
+    mark_moving_nodes(model, moving);
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (uint32_t rank = 0; rank < model->nodes.count; rank++) {
+            uint32_t index = model->nodes_by_depth[rank].index;
+            const sn_node* node = &model->nodes.items[index];
+            if (moving[index] == (pass == 0)) {
+                *slots++ = (sn_slot){index, node->parent.index, node->matrix};
+            }
+        }
+    }
+    sn_free(model->context, moving);
+    return true;
+}
+
 static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
     const sn_model* model = rig->model;
     sn_slot* slots = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *slots);
     sn_node_place* places = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *places);
-    if (!slots || !places) {
+    if (!slots || !places || !order_slots(model, slots)) {
         return sn_fail_memory(error);
     }
     uint64_t row_count = (uint64_t)rig->block_count * SN_BLOCK_ROWS;
     for (uint32_t slot = 0; slot < rig->node_count; slot++) {
-        uint32_t index = model->nodes_by_depth[slot].index;
-        const sn_node* node = &model->nodes.items[index];
-        const sn_mesh* mesh = sn_model_get_mesh(model, node->mesh);
-        slots[slot] = (sn_slot){index, node->parent.index, node->matrix};
+        uint32_t index = slots[slot].node;
+        const sn_mesh* mesh = sn_model_get_mesh(model, model->nodes.items[index].mesh);
         places[index] = (sn_node_place){slot, (uint32_t)row_count, mesh ? mesh->target_count : 0};
         row_count += sn_rows_count_for(places[index].weight_count);
     }

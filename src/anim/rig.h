@@ -1,6 +1,6 @@
 // The inside of rigs and poses.
 //
-// A pose is a list of rows of eight floats. Nodes take slots in order of depth, and each eight slots make a
+// A pose is a list of rows of eight floats. Nodes take slots after their parents, and each eight slots make a
 // block of ten rows, one for each number of a transform, so one instruction works on eight nodes. The morph
 // weights follow the blocks, each node's starting a row of its own.
 #pragma once
