@@ -172,9 +172,10 @@ static exact_node* get_parent(exact_pose* pose, const exact_node* node) {
 }
 
 // Climbs to the first ancestor whose matrix is known, and works back down.
-static matrix get_world(exact_pose* pose, exact_node* wanted) {
+static matrix get_world(exact_pose* pose, sn_node_id wanted) {
     exact_node* top = NULL;
-    for (exact_node* node = wanted; node && !node->has_world; node = get_parent(pose, node)) {
+    for (exact_node* node = &pose->nodes[wanted.index]; node && !node->has_world;
+         node = get_parent(pose, node)) {
         node->waiting_child = top;
         top = node;
     }
@@ -185,12 +186,12 @@ static matrix get_world(exact_pose* pose, exact_node* wanted) {
         node->world = parent ? multiply(parent->world, local) : local;
         node->has_world = true;
     }
-    return wanted->world;
+    return pose->nodes[wanted.index].world;
 }
 
 double exact_pose_measure_error(exact_pose* pose, sn_node_id node, const sn_mat4* inverse_bind,
                                 const sn_mat4* found) {
-    matrix exact = get_world(pose, &pose->nodes[node.index]);
+    matrix exact = get_world(pose, node);
     if (inverse_bind) {
         exact = multiply(exact, widen(inverse_bind));
     }

@@ -100,11 +100,10 @@ static void time_rounds(benchmark* bench, pose_benchmark_result* result) {
 }
 
 static double measure_instance_error(const benchmark* bench, size_t instance, exact_pose* exact[2]) {
-    for (uint32_t index = 0; index < bench->plays_per_instance; index++) {
-        sn_playback playback = bench->plays[instance * bench->plays_per_instance + index].playback;
-        exact_pose_sample(exact[index], playback.clip, (float)playback.time);
-    }
+    const play* plays = bench->plays + instance * bench->plays_per_instance;
+    exact_pose_sample(exact[0], plays[0].playback.clip, (float)plays[0].playback.time);
     if (bench->settings.blend) {
+        exact_pose_sample(exact[1], plays[1].playback.clip, (float)plays[1].playback.time);
         exact_pose_blend(exact[0], exact[1], BLEND_WEIGHT);
     }
     const sn_mat4* found = bench->matrices + instance * bench->joint_count;

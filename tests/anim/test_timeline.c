@@ -8,14 +8,14 @@
 
 #define KEY_COUNT 300
 
-static void check_time(const sn_timeline* timeline, const float* times, float time) {
+static void check_time(const sn_timeline* timeline, const float* times, uint32_t count, float time) {
     uint32_t key = 0;
-    while (key + 1 < timeline->key_count && times[key + 1] <= time) {
+    while (key + 1 < count && times[key + 1] <= time) {
         key++;
     }
     sn_span span = sn_timeline_find(timeline, time);
     assert_int_equal(span.key, key);
-    if (time >= times[0] && key + 1 < timeline->key_count) {
+    if (time >= times[0] && key + 1 < count) {
         assert_int_equal(span.next, key + 1);
         double start = times[key];
         assert_near(span.fraction, ((double)time - start) / ((double)times[key + 1] - start), 1e-7);
@@ -31,12 +31,12 @@ static uint32_t check_timeline(test_fixture* fixture, const float* times, uint32
     const sn_timeline* timeline = sn_timeline_create(&arena, times, count);
     assert_non_null(timeline);
     for (uint32_t key = 0; key < count; key++) {
-        check_time(timeline, times, times[key]);
-        check_time(timeline, times, nextafterf(times[key], -INFINITY));
-        check_time(timeline, times, nextafterf(times[key], INFINITY));
-        check_time(timeline, times, times[key] / 2.0f + times[key / 2] / 2.0f);
+        check_time(timeline, times, count, times[key]);
+        check_time(timeline, times, count, nextafterf(times[key], -INFINITY));
+        check_time(timeline, times, count, nextafterf(times[key], INFINITY));
+        check_time(timeline, times, count, times[key] / 2.0f + times[key / 2] / 2.0f);
     }
-    check_time(timeline, times, NAN);
+    check_time(timeline, times, count, NAN);
     uint32_t first_step = timeline->first_step;
     sn_arena_free(&arena);
     return first_step;
