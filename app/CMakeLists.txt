@@ -18,4 +18,3 @@ add_executable(sinew
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew PRIVATE sinew_render sinew_character)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_options(sinew PRIVATE LINKER:--unresolved-symbols=ignore-in-object-files -no-pie)

@@ -1,0 +1,245 @@
+// A renderer's lifetime, and the course of one frame.
+#include "render/renderer.h"
+
+#include <string.h>
+
+// Beyond this, uploads are submitted and waited for, so that staging a huge scene does not double its memory.
+#define MAX_STAGED_BYTES (256u << 20)
+
+static sn_status start_device(sn_renderer* renderer, sn_diagnostic* error) {
+    const sn_renderer_options* options = &renderer->options;
+    sn_gpu_options device = {
+        .backend = options->backend == SN_BACKEND_NULL ? SN_GPU_NULL : SN_GPU_VULKAN,
+        .device = options->device,
+        .validate = options->validate,
+        .vsync = options->vsync,
+        .surface = options->surface,
+        .cache_folder = options->cache_folder,
+        .memory_limit = options->memory_limit,
+    };
+    sn_status status = sn_gpu_create(renderer->context, &device, &renderer->gpu, error);
+    if (status == SN_OK) {
+        sn_gpu_sampler_desc clamping = {.wrap_u = SN_GPU_CLAMP, .wrap_v = SN_GPU_CLAMP};
+        status = sn_gpu_get_sampler(renderer->gpu, &clamping, &renderer->clamping_sampler, error);
+    }
+    if (status == SN_OK) {
+        sn_gpu_sampler_desc wrapping_across = {.wrap_u = SN_GPU_REPEAT, .wrap_v = SN_GPU_CLAMP};
+        status = sn_gpu_get_sampler(renderer->gpu, &wrapping_across, &renderer->panorama_sampler, error);
+    }
+    if (status == SN_OK) {
+        sn_image white = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 255}};
+        status = sn_renderer_submit(renderer,
+                                    sn_image_compile(renderer, &white, true, &renderer->white, error), error);
+    }
+    return status;
+}
+
+static void choose_sample_count(sn_renderer* renderer) {
+    uint32_t wanted = renderer->options.sample_count;
+    uint32_t offered = sn_gpu_get_info(renderer->gpu)->sample_counts;
+    uint32_t count = 64;
+    while (count > 1 && (count > wanted || !(offered & count))) {
+        count /= 2;
+    }
+    if (count != wanted) {
+        sn_log_message(renderer->context, SN_WARNING_DEVICE_FALLBACK,
+                       "the device cannot draw with %u samples a pixel; using %u", wanted, count);
+    }
+    renderer->options.sample_count = count;
+}
+
+sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* options, sn_renderer** renderer,
+                             sn_diagnostic* error) {
+    *renderer = NULL;
+    sn_renderer_options chosen = SN_RENDERER_OPTIONS_INIT;
+    sn_status status = sn_options_read(&chosen, options, "sn_renderer_options", error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if ((uint32_t)chosen.backend > SN_BACKEND_NULL || chosen.sample_count == 0) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                       "the backend is not a known one, or the sample count is 0");
+    }
+
+    size_t folder_size = chosen.cache_folder ? strlen(chosen.cache_folder) + 1 : 0;
+    sn_renderer* made = sn_alloc(context, 1, sizeof *made + folder_size);
+    if (!made) {
+        return sn_fail_memory(error);
+    }
+    if (chosen.cache_folder) {
+        chosen.cache_folder = memcpy(made + 1, chosen.cache_folder, folder_size);
+    }
+    *made = (sn_renderer){
+        .context = context,
+        .options = chosen,
+        .model_table = {.context = context, .key_size = sizeof(const sn_model*)},
+        .pipeline_table = {.context = context, .key_size = sizeof(sn_pipeline_key)},
+    };
+    status = start_device(made, error);
+    if (status != SN_OK) {
+        sn_renderer_destroy(made);
+        return status;
+    }
+    choose_sample_count(made);
+    *renderer = made;
+    return SN_OK;
+}
+
+static void free_targets(sn_renderer* renderer, const sn_targets* targets) {
+    sn_gpu_destroy_texture(renderer->gpu, targets->light);
+    sn_gpu_destroy_texture(renderer->gpu, targets->depth);
+    sn_gpu_destroy_texture(renderer->gpu, targets->picture);
+}
+
+void sn_renderer_destroy(sn_renderer* renderer) {
+    if (!renderer) {
+        return;
+    }
+    if (renderer->gpu) {
+        for (int i = 0; i < SN_FRAME_BUFFER_COUNT; i++) {
+            sn_gpu_destroy_buffer(renderer->gpu, renderer->frame_buffers[i].buffer);
+        }
+        free_targets(renderer, &renderer->targets);
+        sn_environment_free(renderer, &renderer->environment);
+        sn_gpu_destroy_texture(renderer->gpu, renderer->white);
+        sn_renderer_drop_models(renderer, true);
+        sn_renderer_free_pipelines(renderer);
+        sn_gpu_destroy(renderer->gpu);
+    }
+    sn_table_free(&renderer->model_table);
+    sn_free(renderer->context, renderer->models.items);
+    sn_free(renderer->context, renderer->pages.items);
+    sn_free(renderer->context, renderer->shapes.items);
+    sn_free(renderer->context, renderer);
+}
+
+sn_status sn_renderer_record(sn_renderer* renderer, sn_diagnostic* error) {
+    sn_status status = renderer->recording ? SN_OK : sn_gpu_begin(renderer->gpu, error);
+    renderer->recording = status == SN_OK;
+    return status;
+}
+
+sn_status sn_renderer_submit(sn_renderer* renderer, sn_status status, sn_diagnostic* error) {
+    if (!renderer->recording) {
+        return status;
+    }
+    renderer->recording = false;
+    renderer->staged_bytes = 0;
+    sn_status submitted = sn_gpu_submit(renderer->gpu, NULL, status == SN_OK ? error : NULL);
+    return status == SN_OK ? submitted : status;
+}
+
+sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic* error) {
+    if (renderer->staged_bytes > MAX_STAGED_BYTES) {
+        sn_status status = sn_renderer_submit(renderer, SN_OK, error);
+        status = status == SN_OK ? sn_gpu_wait(renderer->gpu, error) : status;
+        if (status != SN_OK) {
+            return status;
+        }
+    }
+    renderer->staged_bytes += bytes;
+    renderer->stats.uploaded_bytes += bytes;
+    return sn_renderer_record(renderer, error);
+}
+
+// Builds the new targets whole before it lets the old ones go.
+static sn_status fit_targets(sn_renderer* renderer, uint32_t width, uint32_t height, sn_diagnostic* error) {
+    if (renderer->targets.width == width && renderer->targets.height == height) {
+        return SN_OK;
+    }
+    uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
+    if (width > limit || height > limit) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "a picture of %ux%u exceeds the device's limit of %u a side",
+                       width, height, limit);
+    }
+    sn_targets made = {.width = width, .height = height};
+    sn_gpu_texture_desc light = {
+        SN_GPU_RGBA16F, SN_GPU_TARGET, width, height, 1, renderer->options.sample_count, false};
+    sn_gpu_texture_desc depth = light;
+    depth.format = SN_GPU_DEPTH32F;
+    sn_gpu_texture_desc picture = {SN_GPU_RGBA8, SN_GPU_STORAGE, width, height, 1, 1, false};
+
+    sn_status status = sn_gpu_create_texture(renderer->gpu, &light, &made.light, error);
+    if (status == SN_OK) {
+        status = sn_gpu_create_texture(renderer->gpu, &depth, &made.depth, error);
+    }
+    if (status == SN_OK) {
+        status = sn_gpu_create_texture(renderer->gpu, &picture, &made.picture, error);
+    }
+    free_targets(renderer, status == SN_OK ? &renderer->targets : &made);
+    if (status == SN_OK) {
+        renderer->targets = made;
+        renderer->has_picture = false;
+    }
+    return status;
+}
+
+sn_status sn_renderer_draw(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+    sn_status status = sn_renderer_prepare(renderer, frame, error);
+    if (status == SN_OK) {
+        status = sn_renderer_fit_frame_buffers(renderer, frame, error);
+    }
+    if (status == SN_OK) {
+        status = fit_targets(renderer, frame->view.width, frame->view.height, error);
+    }
+    if (status == SN_OK) {
+        status = sn_gpu_begin(renderer->gpu, error);
+    }
+    if (status != SN_OK) {
+        return status;
+    }
+
+    sn_renderer_record_frame_upload(renderer, frame);
+    sn_gpu_mark(renderer->gpu, SN_MARK_UPLOADED);
+    sn_renderer_record_forward_pass(renderer, frame);
+    sn_gpu_mark(renderer->gpu, SN_MARK_FORWARD_DRAWN);
+    sn_renderer_record_output_pass(renderer, frame);
+    sn_gpu_mark(renderer->gpu, SN_MARK_DEVELOPED);
+    status =
+        sn_gpu_submit(renderer->gpu, renderer->options.surface ? renderer->targets.picture : NULL, error);
+    renderer->has_picture |= status == SN_OK;
+    return status;
+}
+
+sn_status sn_renderer_wait(sn_renderer* renderer, sn_diagnostic* error) {
+    return sn_gpu_wait(renderer->gpu, error);
+}
+
+sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnostic* error) {
+    *picture = (sn_image){0};
+    if (!renderer->has_picture) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "there is no picture to read: draw a frame first");
+    }
+    const sn_targets* targets = &renderer->targets;
+    sn_status status =
+        sn_image_create(renderer->context, SN_PIXEL_RGBA8, targets->width, targets->height, picture, error);
+    if (status == SN_OK) {
+        status = sn_gpu_read_texture(renderer->gpu, targets->picture, 0, picture->pixels, error);
+    }
+    if (status != SN_OK) {
+        sn_image_free(renderer->context, picture);
+    }
+    return status;
+}
+
+const sn_renderer_stats* sn_renderer_get_stats(sn_renderer* renderer) {
+    const sn_gpu_info* info = sn_gpu_get_info(renderer->gpu);
+    sn_gpu_stats gpu = sn_gpu_get_stats(renderer->gpu);
+    sn_renderer_stats* stats = &renderer->stats;
+    stats->device = info->device_name;
+    stats->backend = info->backend_name;
+    stats->sample_count = renderer->options.sample_count;
+    stats->has_present_fences = info->has_present_fences;
+    stats->swapchain_count = gpu.swapchain_count;
+    stats->presented_count = gpu.presented_count;
+    stats->pipeline_count = renderer->pipelines.count;
+    stats->gpu_bytes = gpu.memory_bytes;
+    // A submission that only uploaded content or read a picture back sets no marks.
+    if (gpu.mark_ms[SN_MARK_DEVELOPED] > 0) {
+        stats->gpu_ms = gpu.total_ms;
+        stats->upload_ms = gpu.mark_ms[SN_MARK_UPLOADED];
+        stats->forward_ms = gpu.mark_ms[SN_MARK_FORWARD_DRAWN] - gpu.mark_ms[SN_MARK_UPLOADED];
+        stats->output_ms = gpu.mark_ms[SN_MARK_DEVELOPED] - gpu.mark_ms[SN_MARK_FORWARD_DRAWN];
+    }
+    return stats;
+}

@@ -1,0 +1,47 @@
+// Numbers that C and GLSL must agree on. The structs that they share are each declared once in both, and
+// name their twin.
+#ifndef SN_SHADER_INTERFACE_H
+#define SN_SHADER_INTERFACE_H
+
+// Binding slots.
+#define SLOT_GEOMETRY 1
+#define SLOT_INSTANCES 2
+#define SLOT_TRANSFORMS 3
+#define SLOT_VALUES 4
+#define SLOT_MORPHS 5
+#define SLOT_SPECULAR_LIGHT 6
+#define SLOT_DIFFUSE_LIGHT 7
+#define SLOT_REFLECTANCE 8
+#define SLOT_PANORAMA 9
+#define SLOT_SOURCE 10
+#define SLOT_RESULT 11
+#define SLOT_FIRST_MAP 12 // then one for each sn_map
+
+// What a forward pipeline is specialised for.
+#define FEATURE_SKIN 0x1u
+#define FEATURE_MANY_INFLUENCES 0x2u // more than four
+#define FEATURE_MORPH 0x4u
+#define FEATURE_NORMALS 0x8u
+#define FEATURE_TANGENTS 0x10u
+#define FEATURE_COLORS 0x20u
+#define FEATURE_SECOND_UV 0x40u
+#define FEATURE_POINTS 0x80u
+#define FEATURE_UNLIT 0x100u
+#define FEATURE_ALPHA_MASK 0x200u
+#define FEATURE_ALPHA_BLEND 0x400u
+#define FEATURE_FIRST_MAP 0x800u // then one for each sn_map
+
+// The attributes that a primitive's morph targets move, in the order of their cells.
+#define MORPHS_POSITION 0x1u
+#define MORPHS_NORMAL 0x2u
+#define MORPHS_TANGENT 0x4u
+#define MORPHS_UVS 0x8u
+#define MORPHS_COLOR 0x10u
+
+// The side of a compute workgroup, in pixels.
+#define GROUP_SIDE 8
+
+// Of the specular cube: level 0 is a mirror, and the last is fully rough.
+#define SPECULAR_LEVELS 5
+
+#endif

@@ -1,0 +1,112 @@
+// From a point on a triangle to the material there: the one way that any stage shades.
+#include "lighting.glsl"
+
+// The twins of sn_map and sn_material_values.
+const uint MAP_BASE_COLOR = 0u;
+const uint MAP_METALLIC_ROUGHNESS = 1u;
+const uint MAP_NORMAL = 2u;
+const uint MAP_OCCLUSION = 3u;
+const uint MAP_EMISSIVE = 4u;
+
+struct Values {
+    vec4 base_color;
+    vec3 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    float alpha_cutoff;
+};
+
+layout(std430, binding = SLOT_VALUES) readonly buffer MaterialValues {
+    Values material_values[];
+};
+
+layout(binding = SLOT_FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D base_color_map;
+layout(binding = SLOT_FIRST_MAP + MAP_METALLIC_ROUGHNESS) uniform sampler2D metallic_roughness_map;
+layout(binding = SLOT_FIRST_MAP + MAP_NORMAL) uniform sampler2D normal_map;
+layout(binding = SLOT_FIRST_MAP + MAP_OCCLUSION) uniform sampler2D occlusion_map;
+layout(binding = SLOT_FIRST_MAP + MAP_EMISSIVE) uniform sampler2D emissive_map;
+
+#define HAS_MAP(map) HAS(FEATURE_FIRST_MAP << (map))
+
+// The interpolated vertex, and how it changes from one pixel to the next, across and down.
+struct SurfacePoint {
+    vec3 position, position_dx, position_dy;
+    vec3 normal;
+    vec4 tangent;
+    vec4 uvs, uvs_dx, uvs_dy;
+    vec4 color;
+    bool faces_front;
+};
+
+vec2 choose_uv(uint map, vec4 uvs) {
+    return HAS(FEATURE_SECOND_UV) && (draw.second_uv_maps & (1u << map)) != 0u ? uvs.zw : uvs.xy;
+}
+
+vec4 read_map(sampler2D image, uint map, SurfacePoint point) {
+    return textureGrad(image, choose_uv(map, point.uvs), choose_uv(map, point.uvs_dx),
+                       choose_uv(map, point.uvs_dy));
+}
+
+// For a primitive that has no tangents: the directions in which u grows and v falls.
+mat2x3 derive_tangents(SurfacePoint point, vec3 normal) {
+    vec2 uv_dx = choose_uv(MAP_NORMAL, point.uvs_dx), uv_dy = choose_uv(MAP_NORMAL, point.uvs_dy);
+    float orientation = sign(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x);
+    vec3 along_u = orientation * (uv_dy.y * point.position_dx - uv_dx.y * point.position_dy);
+    vec3 along_v = orientation * (uv_dx.x * point.position_dy - uv_dy.x * point.position_dx);
+    vec3 tangent = normalize_safely(along_u - normal * dot(normal, along_u));
+    vec3 bitangent = cross(normal, tangent);
+    return mat2x3(tangent, dot(bitangent, along_v) > 0.0 ? -bitangent : bitangent);
+}
+
+// Of unit length, on the side of the surface that is seen.
+vec3 get_shading_normal(SurfacePoint point, float normal_scale) {
+    float side = point.faces_front ? 1.0 : -1.0;
+    vec3 normal = point.normal;
+    if (!HAS(FEATURE_NORMALS)) {
+        normal = side * cross(normalize_safely(point.position_dy), normalize_safely(point.position_dx));
+    }
+    normal = normalize_safely(normal);
+
+    if (HAS_MAP(MAP_NORMAL)) {
+        vec3 tangent = normalize_safely(point.tangent.xyz);
+        mat2x3 tangents = HAS(FEATURE_TANGENTS)
+                              ? mat2x3(tangent, cross(normal, tangent) * sign(point.tangent.w))
+                              : derive_tangents(point, normal);
+        vec3 bump = read_map(normal_map, MAP_NORMAL, point).xyz * 2.0 - 1.0;
+        normal = normalize_safely(tangents * (bump.xy * normal_scale) + normal * bump.z);
+    }
+    return side * normal;
+}
+
+// The light that leaves the point towards the eye, with straight alpha. A masked point has alpha 0 or 1.
+vec4 shade_surface(SurfacePoint point, Values values) {
+    // Every material has this map: one without a texture has a white pixel.
+    vec4 base_color =
+        values.base_color * max(point.color, 0.0) * read_map(base_color_map, MAP_BASE_COLOR, point);
+    float alpha = HAS(FEATURE_ALPHA_BLEND)  ? saturate(base_color.a)
+                  : HAS(FEATURE_ALPHA_MASK) ? step(values.alpha_cutoff, base_color.a)
+                                            : 1.0;
+    vec3 emitted = values.emissive;
+    if (HAS_MAP(MAP_EMISSIVE)) {
+        emitted *= read_map(emissive_map, MAP_EMISSIVE, point).rgb;
+    }
+    if (HAS(FEATURE_UNLIT)) {
+        return vec4(base_color.rgb + emitted, alpha);
+    }
+
+    vec2 roughness_metallic = vec2(values.roughness, values.metallic);
+    if (HAS_MAP(MAP_METALLIC_ROUGHNESS)) {
+        roughness_metallic *= read_map(metallic_roughness_map, MAP_METALLIC_ROUGHNESS, point).gb;
+    }
+    Material material =
+        Material(base_color.rgb, saturate(roughness_metallic.x), saturate(roughness_metallic.y));
+    vec3 normal = get_shading_normal(point, values.normal_scale);
+    vec3 reflected =
+        draw.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
+    if (HAS_MAP(MAP_OCCLUSION)) {
+        reflected *= mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point).r, values.occlusion_strength);
+    }
+    return vec4(reflected + emitted, alpha);
+}

@@ -1,0 +1,125 @@
+// Fetching, morphing and skinning a vertex: the one way that any pass gets geometry.
+
+// The twins of sn_frame_instance, sn_affine and sn_frame_morph.
+struct Instance {
+    uint transform;
+    uint values;
+    uint first_morph;
+    uint morph_count;
+};
+
+struct Morph {
+    uint target;
+    float weight;
+};
+
+layout(std430, binding = SLOT_GEOMETRY) readonly buffer Geometry {
+    uvec4 cells[];
+};
+
+layout(std430, binding = SLOT_INSTANCES) readonly buffer Instances {
+    Instance instances[];
+};
+
+// Each holds the rows of a matrix as its columns, so a vector goes on the left.
+layout(std430, binding = SLOT_TRANSFORMS) readonly buffer Transforms {
+    mat3x4 transforms[];
+};
+
+layout(std430, binding = SLOT_MORPHS) readonly buffer Morphs {
+    Morph morphs[];
+};
+
+struct Vertex {
+    vec3 position;
+    vec3 normal;
+    vec4 tangent;
+    vec4 uvs; // both sets
+    vec4 color;
+};
+
+// Octahedral encoding (Cigolle and others, 2014). The result is not of unit length.
+vec3 unpack_direction(uint bits) {
+    vec2 folded = unpackSnorm2x16(bits);
+    float z = 1.0 - abs(folded.x) - abs(folded.y);
+    float fold = max(-z, 0.0);
+    return vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0.0))), z);
+}
+
+Vertex read_vertex(VertexLayout form, uint at) {
+    uvec4 cell = cells[at];
+    Vertex vertex =
+        Vertex(uintBitsToFloat(cell.xyz), unpack_direction(cell.w), vec4(0.0), vec4(0.0), vec4(1.0));
+    if (form.uv_offset != 0u) {
+        vertex.uvs = uintBitsToFloat(cells[at + form.uv_offset]);
+    }
+    if (HAS(FEATURE_TANGENTS)) {
+        cell = cells[at + form.extra_offset];
+        vertex.tangent = vec4(unpack_direction(cell.x), uintBitsToFloat(cell.y));
+    }
+    if (HAS(FEATURE_COLORS)) {
+        cell = cells[at + form.extra_offset];
+        vertex.color = vec4(unpackHalf2x16(cell.z), unpackHalf2x16(cell.w));
+    }
+    return vertex;
+}
+
+// The next cell of a morph target if it moves this attribute, else zero.
+vec4 read_offset(VertexLayout form, uint moved, inout uint at) {
+    return (form.morph_attributes & moved) != 0u ? uintBitsToFloat(cells[at++]) : vec4(0.0);
+}
+
+void apply_morphs(VertexLayout form, Instance instance, uint index, inout Vertex vertex) {
+    vertex.normal = normalize(vertex.normal);
+    vertex.tangent.xyz = normalize_safely(vertex.tangent.xyz);
+    for (uint i = 0u; i < instance.morph_count; i++) {
+        Morph morph = morphs[instance.first_morph + i];
+        uint at = form.first_morph + (morph.target * form.vertex_count + index) * form.morph_stride;
+        vertex.position += morph.weight * read_offset(form, MORPHS_POSITION, at).xyz;
+        vertex.normal += morph.weight * read_offset(form, MORPHS_NORMAL, at).xyz;
+        vertex.tangent.xyz += morph.weight * read_offset(form, MORPHS_TANGENT, at).xyz;
+        vertex.uvs += morph.weight * read_offset(form, MORPHS_UVS, at);
+        vertex.color += morph.weight * read_offset(form, MORPHS_COLOR, at);
+    }
+}
+
+// A cell holds four 16-bit joints, then their 16-bit weights, which with all other cells sum to exactly one.
+mat3x4 blend_joints(uint palette, uvec4 cell) {
+    vec4 weights = vec4(unpackUnorm2x16(cell.z), unpackUnorm2x16(cell.w));
+    return weights.x * transforms[palette + (cell.x & 0xffffu)] +
+           weights.y * transforms[palette + (cell.x >> 16)] +
+           weights.z * transforms[palette + (cell.y & 0xffffu)] +
+           weights.w * transforms[palette + (cell.y >> 16)];
+}
+
+mat3x4 get_vertex_transform(VertexLayout form, Instance instance, uint at) {
+    if (!HAS(FEATURE_SKIN)) {
+        return transforms[instance.transform];
+    }
+    mat3x4 transform = blend_joints(instance.transform, cells[at + form.skin_offset]);
+    if (HAS(FEATURE_MANY_INFLUENCES)) {
+        for (uint offset = form.skin_offset + 1u; offset < form.vertex_stride; offset++) {
+            transform += blend_joints(instance.transform, cells[at + offset]);
+        }
+    }
+    return transform;
+}
+
+// The posed vertex, relative to the eye.
+Vertex fetch_vertex(VertexLayout form, Instance instance, uint index) {
+    uint at = form.first_vertex + index * form.vertex_stride;
+    Vertex vertex = read_vertex(form, at);
+    if (HAS(FEATURE_MORPH)) {
+        apply_morphs(form, instance, index, vertex);
+    }
+    mat3x4 transform = get_vertex_transform(form, instance, at);
+    vertex.position = vec4(vertex.position, 1.0) * transform;
+
+    // The cofactors are the inverse transpose times the determinant, and exist even where a scale is zero.
+    mat3 rows = mat3(transform);
+    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    vertex.normal = handedness * normalize_safely(vertex.normal * cofactors);
+    vertex.tangent = vec4(normalize_safely(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
+    return vertex;
+}
