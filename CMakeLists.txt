@@ -35,6 +35,10 @@ add_custom_command(TARGET sinew_render POST_BUILD VERBATIM
 if(SINEW_SANITIZE MATCHES "address")
     add_library(sinew_sanitizer OBJECT tests/support/sanitizer.c)
     target_link_libraries(sinew_render INTERFACE sinew_sanitizer $<TARGET_OBJECTS:sinew_sanitizer>)
+    if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+        # Unless the sanitizer replaces operator new, a leak's stack ends there, short of the driver.
+        target_link_libraries(sinew_render INTERFACE -fsanitize-link-c++-runtime stdc++)
+    endif()
 endif()
 
 foreach(folder base image model formats anim frame scene gpu render window)

@@ -2,7 +2,8 @@
 //
 // Work is recorded between sn_gpu_begin and sn_gpu_submit and runs in that order: each pass, dispatch and
 // copy sees all that those before it wrote, so there are no barriers to place. Recording calls return
-// nothing; the first failure among them is reported by sn_gpu_submit.
+// nothing; the first failure among them is reported by sn_gpu_submit. A call out of order, or with
+// arguments that do not fit, is such a failure on every backend.
 //
 // Clip space has +Y up and depth from 0 to 1. Row 0 of a texture is the top of the picture, and a triangle
 // that winds counter-clockwise in the picture faces the front.
@@ -30,7 +31,7 @@ enum {
 
 typedef enum sn_gpu_backend {
     SN_GPU_VULKAN,
-    SN_GPU_NULL, // checks how it is called and keeps the counts, but draws nothing and reads back zeros
+    SN_GPU_NULL, // also catches use after destroy, and keeps the counts; draws nothing and reads back zeros
 } sn_gpu_backend;
 
 typedef struct sn_gpu_options {
@@ -78,7 +79,7 @@ sn_gpu_stats sn_gpu_get_stats(const sn_gpu* gpu);
 // ---- Resources. They may be made and destroyed at any time, also while recording. A destroyed one lives
 // on until the work that uses it has finished. Destroying accepts NULL and cannot fail.
 
-// In the device's own memory; usable as storage, uniforms and 32-bit indices.
+// In the device's own memory; usable as storage, uniforms and 32-bit indices. `size` is not 0.
 sn_status sn_gpu_create_buffer(sn_gpu* gpu, uint64_t size, sn_gpu_buffer** buffer, sn_diagnostic* error);
 void sn_gpu_destroy_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer);
 

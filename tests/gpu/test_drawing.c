@@ -204,6 +204,55 @@ static void samplers_filter_and_wrap_as_described(void** state) {
     }
 }
 
+enum {
+    TILE_SIDE = 64,
+    TILE_PIXELS = TILE_SIDE * TILE_SIDE,
+    TILE_COUNT = 100, // several chunks of staging
+};
+
+static void fill_tiles(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    uint32_t** tiles = data;
+    for (uint32_t i = begin * TILE_PIXELS; i < end * TILE_PIXELS; i++) {
+        tiles[i / TILE_PIXELS][i % TILE_PIXELS] = i;
+    }
+}
+
+static void staging_can_be_filled_late_and_by_other_threads(void** state) {
+    test_rig* rig = *state;
+    sn_gpu_texture* textures[TILE_COUNT];
+    uint32_t* tiles[TILE_COUNT];
+    rig_begin(rig);
+    for (uint32_t i = 0; i < TILE_COUNT; i++) {
+        textures[i] = rig_make_square(rig, SN_GPU_RGBA8, SN_GPU_SAMPLED, TILE_SIDE);
+        tiles[i] = sn_gpu_write_texture(rig->gpu, textures[i], 0);
+        assert_non_null(tiles[i]);
+    }
+    sn_context_parallel_for(rig->fixture->context, TILE_COUNT, 1, fill_tiles, tiles);
+    rig_submit(rig, SN_OK);
+    for (uint32_t i = 0; i < TILE_COUNT; i++) {
+        uint32_t pixels[TILE_PIXELS];
+        assert_ok(rig->fixture, sn_gpu_read_texture(rig->gpu, textures[i], 0, pixels, rig->error));
+        assert_int_equal(pixels[0], i * TILE_PIXELS);
+        assert_int_equal(pixels[TILE_PIXELS - 1], (i + 1) * TILE_PIXELS - 1);
+    }
+}
+
+static void two_devices_do_not_share_state(void** state) {
+    test_rig* rig = *state;
+    sn_gpu_options options = rig_get_options(rig->fixture, SN_GPU_VULKAN);
+    options.validate = false; // so that its functions differ from the first's
+    test_rig second;
+    rig_open(&second, rig->fixture, &options);
+    rig_record_fill(rig, (rig_constants){.color = {1, 0, 0, 1}});
+    rig_record_fill(&second, (rig_constants){.color = {0, 1, 0, 1}});
+    rig_submit(&second, SN_OK);
+    assert_int_equal(rig_read_pixel(&second, second.color, 0), GREEN);
+    rig_close(&second);
+    rig_submit(rig, SN_OK);
+    assert_int_equal(rig_read_pixel(rig, rig->color, 0), RED);
+}
+
 static void a_failed_recording_runs_nothing(void** state) {
     test_rig* rig = *state;
     sn_gpu_texture* fresh = rig_make_square(rig, SN_GPU_RGBA8, SN_GPU_SAMPLED, 1);
@@ -262,6 +311,8 @@ int main(void) {
         vulkan_test(a_dispatch_sees_its_buffers_and_constants),
         vulkan_test(mips_average_in_linear_light),
         vulkan_test(samplers_filter_and_wrap_as_described),
+        vulkan_test(staging_can_be_filled_late_and_by_other_threads),
+        vulkan_test(two_devices_do_not_share_state),
         vulkan_test(a_failed_recording_runs_nothing),
         vulkan_test(a_destroyed_texture_lasts_for_its_draws),
         vulkan_test(marks_come_in_order_and_survive_a_read),
