@@ -12,7 +12,7 @@ typedef struct exact_node {
     double properties[3][4]; // by sn_property
     matrix world;
     bool has_world;
-    struct exact_node* waiting_child; // the way back down from an ancestor
+    sn_node_id waiting_child; // the way back down from an ancestor
 } exact_node;
 
 struct exact_pose {
@@ -162,28 +162,20 @@ static matrix compose(const exact_node* node) {
     // clang-format on
 }
 
-static const sn_node* describe(const exact_pose* pose, const exact_node* node) {
-    return sn_model_get_node(pose->model, (sn_node_id){(uint32_t)(node - pose->nodes)});
-}
-
-static exact_node* get_parent(exact_pose* pose, const exact_node* node) {
-    uint32_t parent = describe(pose, node)->parent.index;
-    return parent == SN_NONE ? NULL : &pose->nodes[parent];
-}
-
 // Climbs to the first ancestor whose matrix is known, and works back down.
 static matrix get_world(exact_pose* pose, sn_node_id wanted) {
-    exact_node* top = NULL;
-    for (exact_node* node = &pose->nodes[wanted.index]; node && !node->has_world;
-         node = get_parent(pose, node)) {
-        node->waiting_child = top;
-        top = node;
+    sn_node_id top = {SN_NONE};
+    for (sn_node_id id = wanted; id.index != SN_NONE && !pose->nodes[id.index].has_world;
+         id = sn_model_get_node(pose->model, id)->parent) {
+        pose->nodes[id.index].waiting_child = top;
+        top = id;
     }
-    for (exact_node* node = top; node; node = node->waiting_child) {
-        const sn_mat4* kept = describe(pose, node)->matrix;
-        const exact_node* parent = get_parent(pose, node);
-        matrix local = kept ? widen(kept) : compose(node);
-        node->world = parent ? multiply(parent->world, local) : local;
+    for (sn_node_id id = top; id.index != SN_NONE; id = pose->nodes[id.index].waiting_child) {
+        const sn_node* source = sn_model_get_node(pose->model, id);
+        exact_node* node = &pose->nodes[id.index];
+        matrix local = source->matrix ? widen(source->matrix) : compose(node);
+        uint32_t parent = source->parent.index;
+        node->world = parent == SN_NONE ? local : multiply(pose->nodes[parent].world, local);
         node->has_world = true;
     }
     return pose->nodes[wanted.index].world;
