@@ -52,6 +52,7 @@ typedef struct sn_gpu_info {
     uint64_t max_buffer_bytes;
     uint64_t max_storage_bytes; // in one binding
     uint32_t binding_alignment; // of a bound buffer's offset
+    bool has_anisotropy;        // samplers honour `anisotropic`
     bool has_present_fences;    // and uses them
 } sn_gpu_info;
 

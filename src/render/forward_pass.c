@@ -5,8 +5,8 @@
 typedef struct draw_constants {
     sn_mat4 view_projection;
     float light_scale;
-    uint32_t second_uv_maps;
-    uint32_t padding[2];
+    uint32_t second_uv_maps, anisotropic_maps;
+    uint32_t padding;
     sn_vertex_layout vertices;
 } draw_constants;
 
@@ -18,6 +18,7 @@ static void bind_shape(sn_gpu* gpu, const sn_prepared_shape* shape, draw_constan
         sn_gpu_set_texture(gpu, SLOT_FIRST_MAP + map, shape->textures[map], shape->samplers[map]);
     }
     constants->second_uv_maps = shape->second_uv_maps;
+    constants->anisotropic_maps = shape->anisotropic_maps;
     constants->vertices = shape->primitive->layout;
     sn_gpu_push(gpu, constants, sizeof *constants);
 }

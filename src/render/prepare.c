@@ -11,6 +11,7 @@ static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape,
         return SN_OK;
     }
     prepared->second_uv_maps |= wanted->uv_set << map;
+    prepared->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
     bool srgb = map == SN_MAP_BASE_COLOR || map == SN_MAP_EMISSIVE;
     sn_status status = sn_renderer_use_image(renderer, shape->material_model, texture->image, srgb,
                                              &prepared->textures[map], error);
@@ -23,6 +24,7 @@ static uint32_t get_material_features(const sn_renderer* renderer, const sn_mate
     uint32_t features = prepared->second_uv_maps ? FEATURE_SECOND_UV : 0;
     features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
     features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
+    features |= sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY;
     // The base colour map is always read, so textured and untextured materials share their pipelines.
     for (int map = SN_MAP_BASE_COLOR + 1; map < SN_MAP_COUNT; map++) {
         features |= prepared->textures[map] != renderer->white ? FEATURE_FIRST_MAP << map : 0;

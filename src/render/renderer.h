@@ -51,7 +51,7 @@ typedef struct sn_prepared_shape {
     const sn_compiled_primitive* primitive;
     sn_gpu_texture* textures[SN_MAP_COUNT];
     sn_gpu_sampler* samplers[SN_MAP_COUNT];
-    uint32_t second_uv_maps;
+    uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
     bool double_sided;
 } sn_prepared_shape;
 
@@ -170,6 +170,7 @@ void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive* compiled);
 
 sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,
                            sn_diagnostic* error);
+bool sn_sampler_is_anisotropic(const sn_sampler* sampler);
 sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, sn_gpu_sampler** compiled,
                              sn_diagnostic* error);
 

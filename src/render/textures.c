@@ -55,6 +55,11 @@ sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool sr
     return SN_OK;
 }
 
+// Anisotropy would blur what was asked to stay sharp.
+bool sn_sampler_is_anisotropic(const sn_sampler* sampler) {
+    return sampler->mag_filter == SN_FILTER_LINEAR && sampler->mip_filter == SN_FILTER_LINEAR;
+}
+
 sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, sn_gpu_sampler** compiled,
                              sn_diagnostic* error) {
     static const sn_gpu_wrap wraps[] = {
@@ -64,8 +69,7 @@ sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, s
         .nearest_min = sampler->min_filter == SN_FILTER_NEAREST,
         .nearest_mip = sampler->mip_filter == SN_FILTER_NEAREST,
         .no_mips = sampler->mip_filter == SN_FILTER_NONE,
-        // It would blur what was asked to stay sharp.
-        .anisotropic = sampler->mag_filter == SN_FILTER_LINEAR && sampler->mip_filter == SN_FILTER_LINEAR,
+        .anisotropic = sn_sampler_is_anisotropic(sampler),
         .wrap_u = wraps[sampler->wrap_u],
         .wrap_v = wraps[sampler->wrap_v],
     };

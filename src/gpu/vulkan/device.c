@@ -64,9 +64,11 @@ static VkResult create_device(sn_vk_device* device) {
     device->instance_table.vkGetPhysicalDeviceFeatures2(device->physical, &offered);
     bool has_present_fences = maintenance.swapchainMaintenance1;
     device->gpu.info.has_present_fences = has_present_fences;
-    device->max_anisotropy = offered.features.samplerAnisotropy
-                                 ? SN_MIN(device->properties.limits.maxSamplerAnisotropy, 16.0f)
-                                 : 0;
+    // lavapipe's anisotropic filter is slow, shifts mirrored textures and now and then reads a distant texel.
+    device->gpu.info.has_anisotropy =
+        offered.features.samplerAnisotropy && device->properties.vendorID != VK_VENDOR_ID_MESA;
+    device->max_anisotropy =
+        device->gpu.info.has_anisotropy ? SN_MIN(device->properties.limits.maxSamplerAnisotropy, 16.0f) : 0;
 
     VkPhysicalDeviceFeatures features = {
         .fullDrawIndexUint32 = offered.features.fullDrawIndexUint32,

@@ -23,7 +23,8 @@ layout(push_constant) uniform Draw {
     mat4 view_projection;
     float light_scale;
     uint second_uv_maps; // a bit for each sn_map
-    uint padding[2];
+    uint anisotropic_maps;
+    uint padding;
     VertexLayout vertices;
 }
 draw;

@@ -29,7 +29,8 @@
 #define FEATURE_UNLIT 0x100u
 #define FEATURE_ALPHA_MASK 0x200u
 #define FEATURE_ALPHA_BLEND 0x400u
-#define FEATURE_FIRST_MAP 0x800u // then one for each sn_map
+#define FEATURE_OWN_ANISOTROPY 0x800u // the device has none
+#define FEATURE_FIRST_MAP 0x1000u     // then one for each sn_map
 
 // The attributes that a primitive's morph targets move, in the order of their cells.
 #define MORPHS_POSITION 0x1u

@@ -44,9 +44,30 @@ vec2 choose_uv(uint map, vec4 uvs) {
     return HAS(FEATURE_SECOND_UV) && (draw.second_uv_maps & (1u << map)) != 0u ? uvs.zw : uvs.xy;
 }
 
+// Averages up to `most` reads along the longer axis of the pixel's footprint.
+vec4 read_anisotropic(sampler2D image, vec2 uv, vec2 uv_dx, vec2 uv_dy, float most) {
+    vec2 size = vec2(textureSize(image, 0));
+    float across = length(uv_dx * size), down = length(uv_dy * size);
+    float longer = max(across, down);
+    float count = clamp(round(longer / max(min(across, down), 1.0)), 1.0, most);
+    float level = log2(max(longer / count, 1e-6));
+    vec2 stride = (across > down ? uv_dx : uv_dy) / count;
+
+    vec4 sum = vec4(0.0);
+    for (float i = 0.0; i < count; i++) {
+        sum += textureLod(image, uv + (i - 0.5 * (count - 1.0)) * stride, level);
+    }
+    return sum / count;
+}
+
 vec4 read_map(sampler2D image, uint map, SurfacePoint point) {
-    return textureGrad(image, choose_uv(map, point.uvs), choose_uv(map, point.uvs_dx),
-                       choose_uv(map, point.uvs_dy));
+    vec2 uv = choose_uv(map, point.uvs), uv_dx = choose_uv(map, point.uvs_dx),
+         uv_dy = choose_uv(map, point.uvs_dy);
+    if (HAS(FEATURE_OWN_ANISOTROPY)) {
+        return read_anisotropic(image, uv, uv_dx, uv_dy,
+                                (draw.anisotropic_maps & (1u << map)) != 0u ? 16.0 : 1.0);
+    }
+    return textureGrad(image, uv, uv_dx, uv_dy);
 }
 
 // For a primitive that has no tangents: the directions in which u grows and v falls.
