@@ -2,30 +2,31 @@
 #include "atlas.h"
 #include "paint.h"
 
-// Texels round each sheet that continue its paint, so that filtering shows no seam.
-#define MARGIN 8
-
 typedef struct tile {
     int x, y, width, height;
+    int margin; // continues the paint round the sheet, so that filtering shows no seam
 } tile;
 
-// In texels, margin included. Together they cover the texture.
+// In texels, margin included. Together they cover the texture. Thin parts of one colour use only a few
+// texels, or they would read mip levels so small that other parts' colours are mixed in.
 static const tile tiles[PART_COUNT] = {
-    [PART_HEAD] = {0, 0, 768, 384},          [PART_EAR] = {768, 0, 256, 192},
-    [PART_LEFT_EYE] = {768, 192, 256, 96},   [PART_RIGHT_EYE] = {768, 288, 256, 96},
-    [PART_TORSO] = {0, 384, 512, 256},       [PART_TAIL] = {512, 384, 384, 384},
-    [PART_MOUTH] = {896, 384, 128, 128},     [PART_LASH] = {896, 512, 64, 64},
-    [PART_NOSE] = {960, 512, 64, 64},        [PART_THUMB] = {896, 576, 128, 64},
-    [PART_FORELOCK] = {896, 640, 128, 64},   [PART_CHEEK_TUFT] = {896, 704, 128, 64},
-    [PART_ARM] = {0, 640, 256, 384},         [PART_LEG] = {256, 640, 256, 384},
-    [PART_SCARF] = {512, 768, 384, 256},     [PART_KNOT] = {896, 768, 128, 64},
-    [PART_SCARF_END] = {896, 832, 128, 192},
+    [PART_HEAD] = {0, 0, 768, 384, 8},           [PART_EAR] = {768, 0, 256, 192, 8},
+    [PART_LEFT_EYE] = {768, 192, 256, 96, 8},    [PART_RIGHT_EYE] = {768, 288, 256, 96, 8},
+    [PART_TORSO] = {0, 384, 512, 256, 8},        [PART_TAIL] = {512, 384, 384, 384, 8},
+    [PART_MOUTH] = {896, 384, 128, 128, 24},     [PART_LASH] = {896, 512, 64, 64, 31},
+    [PART_NOSE] = {960, 512, 64, 64, 31},        [PART_THUMB] = {896, 576, 128, 64, 28},
+    [PART_FORELOCK] = {896, 640, 128, 64, 28},   [PART_CHEEK_TUFT] = {896, 704, 128, 64, 28},
+    [PART_ARM] = {0, 640, 256, 384, 8},          [PART_LEG] = {256, 640, 256, 384, 8},
+    [PART_SCARF] = {512, 768, 384, 256, 8},      [PART_KNOT] = {896, 768, 128, 64, 24},
+    [PART_SCARF_END] = {896, 832, 128, 192, 40},
 };
 
 sn_vec2 sn_atlas_get_uv(const sheet* grid, corner at) {
     tile area = tiles[grid->part];
-    float x = (float)(area.x + MARGIN) + (float)(area.width - 2 * MARGIN) * ratio(at.column, grid->columns);
-    float y = (float)(area.y + MARGIN) + (float)(area.height - 2 * MARGIN) * ratio(at.row, grid->rows - 1);
+    float x = (float)(area.x + area.margin) +
+              (float)(area.width - 2 * area.margin) * ratio(at.column, grid->columns);
+    float y = (float)(area.y + area.margin) +
+              (float)(area.height - 2 * area.margin) * ratio(at.row, grid->rows - 1);
     return (sn_vec2){x / ATLAS_SIZE, y / ATLAS_SIZE};
 }
 
@@ -55,9 +56,9 @@ static spot find_spot(const figure* shape, const sheet* grid, float along, float
 static void paint_tile(const figure* shape, const sheet* grid, sn_image* image) {
     tile area = tiles[grid->part];
     for (int y = 0; y < area.height; y++) {
-        float along = saturate(ratio(2 * (y - MARGIN) + 1, 2 * (area.height - 2 * MARGIN)));
+        float along = saturate(ratio(2 * (y - area.margin) + 1, 2 * (area.height - 2 * area.margin)));
         for (int x = 0; x < area.width; x++) {
-            float around = fraction(ratio(2 * (x - MARGIN) + 1, 2 * (area.width - 2 * MARGIN)));
+            float around = fraction(ratio(2 * (x - area.margin) + 1, 2 * (area.width - 2 * area.margin)));
             spot at = find_spot(shape, grid, along, around);
             sn_vec3 color = sn_paint_spot(grid->part, &at);
             uint8_t* texel = (uint8_t*)image->pixels + 4 * ((area.y + y) * ATLAS_SIZE + area.x + x);

@@ -170,8 +170,8 @@ static sn_vec3 mouth(float x, float y, const float* expressions) {
     float top = lip_height(0.046f * x);
     float bottom = lip_height(0.046f) - 0.052f * half_height;
     float down = half_height > 1e-3f ? (1 - y / half_height) / 2 : 0;
-    return sn_vec3_make(0.046f * x, mix(top, fminf(top, bottom), down * mix(0.01f, 1, expressions[SMILE])),
-                        0.001f + half_height * down * mix(0.003f, 0.005f, expressions[SMILE]));
+    return sn_vec3_make(0.046f * x, mix(top, fminf(top, bottom), down * mix(0.005f, 1, expressions[SMILE])),
+                        0.001f + half_height * down * mix(0.0003f, 0.010f, expressions[SMILE]));
 }
 
 void sn_figure_add_head(figure* shape, const float expressions[EXPRESSION_COUNT]) {
@@ -198,15 +198,19 @@ static sn_vec3 get_skull_normal(sn_vec3 at) {
                              skull_distance(move_along(at, AXIS_Z, step)) - here));
 }
 
-void sn_figure_merge_tufts(figure* shape) {
+void sn_figure_merge_details(figure* shape) {
     for (const sheet* grid = shape->sheets; grid < shape->sheets + shape->sheet_count; grid++) {
-        if (grid->part != PART_CHEEK_TUFT && grid->part != PART_FORELOCK) {
+        bool is_line = grid->part == PART_LASH || grid->part == PART_MOUTH;
+        if (!is_line && grid->part != PART_CHEEK_TUFT && grid->part != PART_FORELOCK) {
             continue;
         }
         for (int i = grid->points[0][0]; i <= grid->points[grid->rows - 1][0]; i++) {
-            point* fur = &shape->points[i];
-            float freedom = ramp(-0.006f, 0.022f, skull_distance(fur->position));
-            fur->normal = unit(sn_vec3_lerp(get_skull_normal(fur->position), fur->normal, freedom));
+            point* detail = &shape->points[i];
+            sn_vec3 skull = get_skull_normal(detail->position);
+            float freedom = ramp(-0.006f, 0.022f, skull_distance(detail->position));
+            // Thin glossy lines would sparkle, so they are turned away from the lights above.
+            detail->normal = unit(is_line ? move_along(skull, AXIS_Y, -0.5f)
+                                          : sn_vec3_lerp(skull, detail->normal, freedom));
         }
     }
 }

@@ -16,7 +16,7 @@ static void make_figure(figure* shape, const skeleton* bones, const float expres
     sn_figure_add_body(shape, bones);
     sn_figure_add_head(shape, expressions);
     sn_figure_compute_normals(shape);
-    sn_figure_merge_tufts(shape);
+    sn_figure_merge_details(shape);
 }
 
 // A morph target is the whole figure made again with that expression.

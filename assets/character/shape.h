@@ -23,8 +23,8 @@ void sn_figure_add_body(figure* shape, const skeleton* bones);
 // Every mix of expressions gives the same points in the same order.
 void sn_figure_add_head(figure* shape, const float expressions[EXPRESSION_COUNT]);
 
-// Turns the normals at each tuft's root to the skull's, so that the two shade as one surface.
-void sn_figure_merge_tufts(figure* shape);
+// Gives the skull's normals to the tufts' roots, the lashes and the mouth, so that they shade as part of it.
+void sn_figure_merge_details(figure* shape);
 
 // The height of the upper lip, seen from the front: two curves that meet below the nose.
 static inline float lip_height(float x) {

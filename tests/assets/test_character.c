@@ -99,6 +99,18 @@ static void loads_whole_with_no_warning(void** state) {
     close_character(&panda);
 }
 
+static void the_whole_texture_is_painted(void** state) {
+    character panda = open_character(state);
+    const sn_image* image = &sn_model_get_image(panda.model, (sn_image_id){0})->image;
+    const uint8_t* texels = image->pixels;
+    size_t blank = 0;
+    for (size_t i = 0; i < sn_image_get_byte_count(image); i += 4) {
+        blank += texels[i] + texels[i + 1] + texels[i + 2] == 0 || texels[i + 3] != 255;
+    }
+    assert_int_equal(blank, 0);
+    close_character(&panda);
+}
+
 static void stands_on_the_ground_facing_forward(void** state) {
     character panda = open_character(state);
     sn_box bounds = measure(&panda);
@@ -272,6 +284,7 @@ static void the_portrait_waves_and_smiles_with_open_eyes(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(loads_whole_with_no_warning),
+        fixture_test(the_whole_texture_is_painted),
         fixture_test(stands_on_the_ground_facing_forward),
         fixture_test(triangles_face_the_way_of_their_normals),
         fixture_test(every_clip_loops_in_place),
