@@ -202,15 +202,19 @@ static size_t visit_cached_levels(const environment_job* job, level_visitor* vis
     return offset;
 }
 
+// The null backend computes nothing, so it has no cache.
+static const char* get_cache_folder(const sn_renderer* renderer) {
+    return renderer->options.backend == SN_BACKEND_NULL ? "" : renderer->options.cache_folder;
+}
+
 static void save_to_cache(const environment_job* job) {
     const sn_renderer* renderer = job->renderer;
     char path[SN_PATH_CAPACITY];
     size_t size = visit_cached_levels(job, NULL, NULL);
-    bool has_cache = renderer->options.backend != SN_BACKEND_NULL &&
-                     sn_cache_get_path(renderer->options.cache_folder, job->cache_name, path);
+    bool has_cache = sn_cache_get_path(get_cache_folder(renderer), job->cache_name, path);
     uint8_t* file = has_cache ? sn_alloc(renderer->context, size, 1) : NULL;
     if (file && visit_cached_levels(job, read_level, file) == size) {
-        sn_cache_write(renderer->context, renderer->options.cache_folder, job->cache_name, file, size);
+        sn_cache_write(renderer->context, get_cache_folder(renderer), job->cache_name, file, size);
     }
     sn_free(renderer->context, file);
 }
@@ -219,7 +223,7 @@ static sn_status fill_textures(environment_job* job, sn_diagnostic* error) {
     sn_renderer* renderer = job->renderer;
     name_cache_file(job);
     sn_file file;
-    bool cached = sn_cache_read(renderer->context, renderer->options.cache_folder, job->cache_name, &file) &&
+    bool cached = sn_cache_read(renderer->context, get_cache_folder(renderer), job->cache_name, &file) &&
                   file.size == visit_cached_levels(job, NULL, NULL);
     if (cached) {
         visit_cached_levels(job, write_level, file.bytes);
