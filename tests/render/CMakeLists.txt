@@ -1,0 +1,14 @@
+add_library(sinew_render_canvas STATIC canvas.c tile.c)
+target_link_libraries(sinew_render_canvas PUBLIC sinew_test_support sinew_render)
+
+foreach(name environment geometry lighting materials output posing content failures pack)
+    sinew_add_test(${name} LIBRARIES sinew_render_canvas)
+endforeach()
+sinew_add_test(threads LIBRARIES sinew_render_canvas LABELS threads)
+
+add_library(sinew_render_scenario STATIC scenario.c)
+target_link_libraries(sinew_render_scenario PUBLIC sinew_render_canvas)
+
+foreach(name basic prepare_twice untextured resize)
+    sinew_add_test(${name} WINDOW LIBRARIES sinew_render_scenario)
+endforeach()
