@@ -55,7 +55,8 @@ sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool sr
     return SN_OK;
 }
 
-// Anisotropy would blur what was asked to stay sharp.
+// Anisotropy would blur what was asked to stay sharp. Where it is used, its reads are linear, as on most
+// GPUs.
 bool sn_sampler_is_anisotropic(const sn_sampler* sampler) {
     return sampler->mag_filter == SN_FILTER_LINEAR && sampler->mip_filter == SN_FILTER_LINEAR;
 }
@@ -66,7 +67,7 @@ sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, s
         [SN_WRAP_REPEAT] = SN_GPU_REPEAT, [SN_WRAP_MIRROR] = SN_GPU_MIRROR, [SN_WRAP_CLAMP] = SN_GPU_CLAMP};
     sn_gpu_sampler_desc desc = {
         .nearest_mag = sampler->mag_filter == SN_FILTER_NEAREST,
-        .nearest_min = sampler->min_filter == SN_FILTER_NEAREST,
+        .nearest_min = sampler->min_filter == SN_FILTER_NEAREST && !sn_sampler_is_anisotropic(sampler),
         .nearest_mip = sampler->mip_filter == SN_FILTER_NEAREST,
         .no_mips = sampler->mip_filter == SN_FILTER_NONE,
         .anisotropic = sn_sampler_is_anisotropic(sampler),

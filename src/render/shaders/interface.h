@@ -16,6 +16,10 @@
 #define SLOT_SOURCE 10
 #define SLOT_RESULT 11
 #define SLOT_FIRST_MAP 12 // then one for each sn_map
+#define SLOT_VISIBLE_MEMBERS 17
+#define SLOT_MEMBERS 18
+#define SLOT_RIG 19
+#define SLOT_POSE_SCRATCH 20
 
 // What a forward pipeline is specialised for.
 #define FEATURE_SKIN 0x1u

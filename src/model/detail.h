@@ -1,0 +1,46 @@
+// A triangle primitive laid out for drawing fast: welded and ordered vertices, clusters, and coarser levels.
+#pragma once
+
+#include "model/model.h"
+
+enum {
+    SN_CLUSTER_VERTICES = 64,
+    SN_CLUSTER_TRIANGLES = 128,
+    SN_MAX_LEVELS = 8,
+};
+
+typedef struct sn_cluster {
+    uint32_t first_vertex, vertex_count;     // in the level's `cluster_vertices`
+    uint32_t first_triangle, triangle_count; // in the level's `cluster_triangles`
+} sn_cluster;
+
+// Each level has vertices of its own, in the order in which they are first used.
+typedef struct sn_level {
+    float error; // how far its surface may be from the primitive's, in mesh space; rising, and 0 for level 0
+    uint32_t vertex_count;
+    const uint32_t* sources;  // for each vertex, the primitive's vertex whose attributes it has
+    const sn_vec3* positions; // for each vertex; NULL where they are the sources' own
+    uint32_t index_count;
+    const uint32_t* indices; // ordered for the GPU's vertex cache
+    // The same triangles again, if clusters were asked for.
+    uint32_t cluster_count, cluster_vertex_count;
+    const sn_cluster* clusters;
+    const uint32_t* cluster_vertices;  // vertices of the level
+    const uint32_t* cluster_triangles; // three bytes, lowest first: positions among the cluster's vertices
+} sn_level;
+
+typedef struct sn_detail {
+    sn_arena arena;
+    uint32_t level_count;
+    sn_level levels[SN_MAX_LEVELS]; // level 0 has every triangle
+} sn_detail;
+
+typedef struct sn_detail_options {
+    bool clusters;
+    bool coarser_levels;
+} sn_detail_options;
+
+// For a triangle list of a finished model with at least one triangle. Any thread may call it. Free the result
+// with sn_arena_free(&detail->arena); after a failure there is nothing to free.
+sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* primitive, sn_detail_options options,
+                                    sn_detail* detail, sn_diagnostic* error);
