@@ -17,8 +17,8 @@ typedef struct sn_frame_shape {
     const sn_model* material_model;
     sn_primitive_id primitive;
     sn_material_id material;
-    uint32_t skinned; // 0 or 1
-    uint32_t unused;
+    uint32_t skinned;  // 0 or 1
+    uint32_t in_crowd; // 0 or 1
 } sn_frame_shape;
 
 typedef struct sn_frame_morph {
@@ -38,6 +38,23 @@ typedef struct sn_frame_draw {
     uint32_t first_instance, instance_count;
     bool mirrored;
 } sn_frame_draw;
+
+// One primitive of one node of a crowd's model.
+typedef struct sn_frame_crowd_part {
+    uint32_t shape;
+    uint32_t transform;                // among the member's transforms; a palette's first
+    uint32_t winding_transform;        // the one whose determinant says whether the part is mirrored
+    uint32_t first_morph, morph_count; // among the member's morphs
+    float scale;                       // the most that any pose magnifies mesh space, in model space
+} sn_frame_crowd_part;
+
+// Members of one model, which the renderer culls and poses.
+typedef struct sn_frame_crowd {
+    uint32_t member_count;                 // may be 0
+    uint32_t transform_count, morph_count; // of one member
+    uint32_t part_count;
+    const sn_frame_crowd_part* parts; // in the frame's `crowd_parts`
+} sn_frame_crowd;
 
 // A view's camera, worked out.
 typedef struct sn_frame_camera {
@@ -60,6 +77,8 @@ struct sn_frame {
     SN_ARRAY(uint32_t) entity_ends;      // for each entity in view, where its transforms end
     SN_ARRAY(sn_material_values) values; // one for each shape, then the overridden ones
     SN_ARRAY(sn_frame_morph) morphs;
+    SN_ARRAY(sn_frame_crowd) crowds; // all of the scene's, in view or not
+    SN_ARRAY(sn_frame_crowd_part) crowd_parts;
 };
 
 // Empties the frame and keeps its memory.
