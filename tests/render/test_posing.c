@@ -137,7 +137,7 @@ static void check_pose(uint32_t influence_count, bool morphs, uint64_t* seed) {
 
     corners posed = rig.rest;
     for (uint32_t i = 0; i < TILE_CORNERS; i++) {
-        for (uint32_t t = 0; t < tile.primitive.target_count; t++) {
+        for (uint32_t t = 0; morphs && t < TARGET_COUNT; t++) {
             morph_corner(&posed, &rig.offsets[t], morph_weights[t], i);
         }
         if (influence_count > 0) {
