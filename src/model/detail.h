@@ -42,5 +42,5 @@ typedef struct sn_detail_options {
 
 // For a triangle list of a finished model with at least one triangle. Any thread may call it. Free the result
 // with sn_arena_free(&detail->arena); after a failure there is nothing to free.
-sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* primitive, sn_detail_options options,
-                                    sn_detail* detail, sn_diagnostic* error);
+sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* primitive,
+                                    sn_detail_options options, sn_detail* detail, sn_diagnostic* error);

@@ -1,0 +1,34 @@
+// Building all levels of a primitive.
+#include "model/level.h"
+
+#include "base/diagnostic.h"
+
+static bool add_finest_level(sn_detail* detail, const sn_primitive* primitive) {
+    sn_context* context = detail->arena.context;
+    uint32_t* indices = sn_alloc(context, primitive->index_count, sizeof *indices);
+    sn_level_draft draft = {
+        .vertex_count = primitive->vertex_count,
+        .index_count = primitive->index_count,
+        .indices = indices,
+    };
+    bool done = indices && sn_primitive_weld(context, primitive, indices) &&
+                sn_level_lay_out(&detail->arena, &draft, &detail->levels[detail->level_count++]);
+    sn_free(context, indices);
+    return done;
+}
+
+sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* primitive,
+                                    sn_detail_options options, sn_detail* detail, sn_diagnostic* error) {
+    *detail = (sn_detail){.arena = {.context = context}};
+    bool done = add_finest_level(detail, primitive) &&
+                (!options.coarser_levels || sn_detail_add_coarser_levels(detail, primitive));
+    for (uint32_t i = 0; done && options.clusters && i < detail->level_count; i++) {
+        done = sn_level_build_clusters(&detail->arena, &detail->levels[i]);
+    }
+    if (!done) {
+        sn_arena_free(&detail->arena);
+        detail->level_count = 0;
+        return sn_fail_memory(error);
+    }
+    return SN_OK;
+}

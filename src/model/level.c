@@ -1,0 +1,43 @@
+// Ordering a level's triangles for the vertex cache, and its vertices for fetching.
+#include "model/level.h"
+
+#include <meshoptimizer.h>
+
+static bool gather_vertices(sn_arena* arena, const sn_level_draft* draft, const uint32_t* places,
+                            sn_level* level) {
+    uint32_t* sources = sn_arena_alloc(arena, level->vertex_count, sizeof *sources);
+    sn_vec3* positions =
+        draft->positions ? sn_arena_alloc(arena, level->vertex_count, sizeof *positions) : NULL;
+    if (!sources || (draft->positions && !positions)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < draft->vertex_count; i++) {
+        if (places[i] == SN_NONE) {
+            continue;
+        }
+        sources[places[i]] = draft->sources ? draft->sources[i] : i;
+        if (positions) {
+            positions[places[i]] = draft->positions[i];
+        }
+    }
+    level->sources = sources;
+    level->positions = positions;
+    return true;
+}
+
+bool sn_level_lay_out(sn_arena* arena, const sn_level_draft* draft, sn_level* level) {
+    uint32_t* indices = sn_arena_alloc(arena, draft->index_count, sizeof *indices);
+    uint32_t* places = indices ? sn_alloc(arena->context, draft->vertex_count, sizeof *places) : NULL;
+    if (!places) {
+        return false;
+    }
+    meshopt_optimizeVertexCache(indices, draft->indices, draft->index_count, draft->vertex_count);
+    level->vertex_count =
+        (uint32_t)meshopt_optimizeVertexFetchRemap(places, indices, draft->index_count, draft->vertex_count);
+    meshopt_remapIndexBuffer(indices, indices, draft->index_count, places);
+    level->index_count = draft->index_count;
+    level->indices = indices;
+    bool gathered = gather_vertices(arena, draft, places, level);
+    sn_free(arena->context, places);
+    return gathered;
+}

@@ -1,0 +1,28 @@
+// The steps that make a primitive's levels. Those that return a bool return false if memory ran out.
+//
+// meshoptimizer takes its scratch memory from C++'s operator new, through one hook for the whole process. The
+// hook belongs to the host, so it is left alone. That memory therefore passes the context by, and if the
+// system refuses it the exception ends the process. It is a few words a triangle, held during one call.
+#pragma once
+
+#include "model/detail.h"
+
+// Writes the primitive's indices, each replaced by the first vertex that equals it in everything drawn.
+bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, uint32_t* indices);
+
+// Triangles that are to become a level.
+typedef struct sn_level_draft {
+    uint32_t vertex_count; // used or not
+    uint32_t index_count;
+    const uint32_t* indices;
+    const uint32_t* sources;  // NULL: the vertices are the primitive's
+    const sn_vec3* positions; // NULL: the sources' own
+} sn_level_draft;
+
+// Orders the triangles and vertices. Fills all of the level but its error and clusters.
+bool sn_level_lay_out(sn_arena* arena, const sn_level_draft* draft, sn_level* level);
+
+bool sn_level_build_clusters(sn_arena* arena, sn_level* level);
+
+// Appends to a detail that has level 0.
+bool sn_detail_add_coarser_levels(sn_detail* detail, const sn_primitive* primitive);

@@ -1,0 +1,86 @@
+// Finding the vertices of a primitive that are drawn alike.
+#include "model/level.h"
+
+#include <meshoptimizer.h>
+
+#include <string.h>
+
+// What meshoptimizer compares in one call.
+enum {
+    MOST_STREAMS = 16,
+    MOST_STREAM_BYTES = 256,
+};
+
+// Sorts vertices into classes, a batch of streams at a time. Each batch splits the classes of the last.
+typedef struct welder {
+    const sn_primitive* primitive;
+    uint32_t* classes;
+    uint32_t* spare;
+    struct meshopt_Stream streams[MOST_STREAMS];
+    size_t stream_count;
+} welder;
+
+static void split_classes(welder* w) {
+    uint32_t* classes = w->spare;
+    meshopt_generateVertexRemapMulti(classes, w->primitive->indices, w->primitive->index_count,
+                                     w->primitive->vertex_count, w->streams, w->stream_count);
+    w->spare = w->classes;
+    w->classes = classes;
+    w->streams[0] = (struct meshopt_Stream){classes, sizeof *classes, sizeof *classes};
+    w->stream_count = 1;
+}
+
+static void compare(welder* w, const void* array, size_t vertex_size) {
+    for (size_t offset = 0; array && offset < vertex_size; offset += MOST_STREAM_BYTES) {
+        if (w->stream_count == MOST_STREAMS) {
+            split_classes(w);
+        }
+        w->streams[w->stream_count++] = (struct meshopt_Stream){
+            (const uint8_t*)array + offset, SN_MIN(vertex_size - offset, MOST_STREAM_BYTES), vertex_size};
+    }
+}
+
+static void compare_all(welder* w) {
+    const sn_primitive* primitive = w->primitive;
+    compare(w, primitive->positions, sizeof(sn_vec3));
+    compare(w, primitive->normals, sizeof(sn_vec3));
+    compare(w, primitive->tangents, sizeof(sn_vec4));
+    compare(w, primitive->colors, sizeof(sn_vec4));
+    compare(w, primitive->joints, primitive->influence_count * sizeof(uint16_t));
+    compare(w, primitive->weights, primitive->influence_count * sizeof(float));
+    for (int set = 0; set < SN_UV_SET_COUNT; set++) {
+        compare(w, primitive->uvs[set], sizeof(sn_vec2));
+    }
+    for (uint32_t i = 0; i < primitive->target_count; i++) {
+        const sn_morph_target* target = &primitive->targets[i];
+        compare(w, target->positions, sizeof(sn_vec3));
+        compare(w, target->normals, sizeof(sn_vec3));
+        compare(w, target->tangents, sizeof(sn_vec3));
+        compare(w, target->colors, sizeof(sn_vec4));
+        for (int set = 0; set < SN_UV_SET_COUNT; set++) {
+            compare(w, target->uvs[set], sizeof(sn_vec2));
+        }
+    }
+    split_classes(w);
+}
+
+bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, uint32_t* indices) {
+    uint32_t* memory = sn_alloc(context, primitive->vertex_count, 2 * sizeof *memory);
+    if (!memory) {
+        return false;
+    }
+    welder w = {.primitive = primitive, .classes = memory, .spare = memory + primitive->vertex_count};
+    compare_all(&w);
+
+    uint32_t* first_of_class = w.spare;
+    memset(first_of_class, 0xff, primitive->vertex_count * sizeof *first_of_class);
+    for (uint32_t i = 0; i < primitive->index_count; i++) {
+        uint32_t* first = &first_of_class[w.classes[primitive->indices[i]]];
+        if (*first == SN_NONE) {
+            *first = primitive->indices[i];
+        }
+        indices[i] = *first;
+    }
+    sn_free(context, memory);
+    return true;
+}
