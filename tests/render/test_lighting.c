@@ -105,6 +105,13 @@ static void normal_maps_have_red_right_and_green_up(void** state) {
     tile.primitive.tangents = upwards;
     tile_show(&tile);
     check_mirror(y / 2, x / 2, z);
+
+    static const sn_vec3 to_the_right[] = {{2, -2, 0}, {2, -2, 0}, {2, -2, 0}, {2, -2, 0}};
+    tile.primitive.target_count = 1;
+    tile.primitive.targets = &(sn_morph_target){.tangents = to_the_right};
+    tile.morph_weights = &(float){0.5f};
+    tile_show(&tile);
+    check_mirror(x / 2, -y / 2, z);
 }
 
 // A cosine lobe sees two thirds of the compass's swing: about the normal for plastic, and about the mirror

@@ -132,7 +132,12 @@ static void check_pose(uint32_t influence_count, bool morphs, uint64_t* seed) {
     if (influence_count > 0) {
         add_skin(&tile, &rig, influence_count, seed);
     }
-    sn_entity entity = tile_show(&tile);
+    // One out of view comes first, so that the posed geometry does not start its buffer.
+    canvas_clear();
+    tile_place(&at_rest, 100, 0, 0);
+    canvas_draw();
+    sn_entity entity = tile_place(&tile, 0, 0, 0);
+    canvas_take_picture();
     canvas_keep();
 
     corners posed = rig.rest;
