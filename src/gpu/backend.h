@@ -73,7 +73,7 @@ typedef struct sn_gpu_binding {
 typedef struct sn_gpu_recording {
     bool active;
     sn_gpu_texture* target; // of the open pass
-    uint32_t marks;         // a bit for each that was set
+    bool overlaps_next;
     sn_gpu_pipeline* pipeline;
     sn_gpu_binding bindings[SN_GPU_SLOT_COUNT];
     sn_gpu_slots bound;    // what each slot can serve as
@@ -111,10 +111,13 @@ typedef struct sn_gpu_functions {
     void (*copy_to_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
     void (*copy_to_texture)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
     void (*copy_from_texture)(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
+    void (*copy_from_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
     void (*generate_mips)(sn_gpu* gpu, sn_gpu_texture* texture);
     void (*dispatch)(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
-    void (*mark)(sn_gpu* gpu, uint32_t mark);
-    void (*begin_pass)(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
+    void (*dispatch_indirect)(sn_gpu* gpu, sn_gpu_span counts);
+    void (*fill_buffer)(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
+    void (*mark)(sn_gpu* gpu, uint32_t timer);
+    void (*begin_pass)(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear);
     void (*end_pass)(sn_gpu* gpu);
     void (*draw)(sn_gpu* gpu, const sn_gpu_draw_desc* desc);
 } sn_gpu_functions;
@@ -168,6 +171,9 @@ static inline uint32_t sn_gpu_get_layer_count(const sn_gpu_texture_desc* desc) {
 }
 
 uint64_t sn_gpu_get_level_bytes(const sn_gpu_texture_desc* desc, uint32_t level);
+
+// As sn_gpu_use, and checks that the span lies in its buffer.
+bool sn_gpu_use_span(sn_gpu* gpu, sn_gpu_span span, const char* call);
 
 // Whether a level can be copied to or from: it exists, and has colour and one sample.
 bool sn_gpu_can_copy_level(const sn_gpu_texture_desc* desc, uint32_t level);

@@ -35,6 +35,9 @@ sn_status sn_gpu_create(sn_context* context, const sn_gpu_options* options, sn_g
         sn_gpu_destroy(created);
         return status;
     }
+    if (options->memory_limit > 0) {
+        created->info.memory_bytes = SN_MIN(created->info.memory_bytes, options->memory_limit);
+    }
     *gpu = created;
     return SN_OK;
 }
@@ -151,20 +154,37 @@ static sn_gpu_span record_download(sn_gpu* gpu, sn_gpu_texture* texture, uint32_
     return span;
 }
 
+static sn_status finish_download(sn_gpu* gpu, sn_gpu_span staged, void* bytes, sn_diagnostic* error) {
+    sn_status status = sn_gpu_submit(gpu, NULL, error);
+    if (status == SN_OK) {
+        status = sn_gpu_wait(gpu, error);
+    }
+    if (status == SN_OK && staged.buffer) {
+        memcpy(bytes, staged.buffer->mapped + staged.offset, staged.size);
+    }
+    return status;
+}
+
+// Reading is untimed, so that the statistics still describe the work that is read.
 sn_status sn_gpu_read_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level, void* pixels,
                               sn_diagnostic* error) {
-    // Untimed, so that the statistics still describe the work that drew the texture.
+    sn_status status = begin(gpu, false, error);
+    return status == SN_OK ? finish_download(gpu, record_download(gpu, texture, level), pixels, error)
+                           : status;
+}
+
+sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, void* bytes,
+                             sn_diagnostic* error) {
     sn_status status = begin(gpu, false, error);
     if (status != SN_OK) {
         return status;
     }
-    sn_gpu_span span = record_download(gpu, texture, level);
-    status = sn_gpu_submit(gpu, NULL, error);
-    if (status == SN_OK) {
-        status = sn_gpu_wait(gpu, error);
+    sn_gpu_span from = {buffer, offset, size}, staged = {0};
+    if (sn_gpu_use_span(gpu, from, __func__) && size > 0) {
+        staged = sn_gpu_take_staging(gpu, SN_GPU_HEAP_DOWNLOAD, size);
     }
-    if (status == SN_OK && span.buffer) {
-        memcpy(pixels, span.buffer->mapped + span.offset, span.size);
+    if (staged.buffer) {
+        gpu->functions->copy_from_buffer(gpu, from, staged);
     }
-    return status;
+    return finish_download(gpu, staged, bytes, error);
 }

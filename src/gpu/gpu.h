@@ -24,6 +24,7 @@ enum {
     SN_GPU_UNIFORM_BYTES = 16384, // at most, in one binding
     SN_GPU_MAX_CONSTANTS = 8,
     SN_GPU_MAX_TIMERS = 16,
+    SN_GPU_MAX_MARKS = 254,    // in one recording; later ones are ignored
     SN_GPU_MAX_GROUPS = 65535, // of a dispatch, along each axis
 };
 
@@ -46,12 +47,15 @@ typedef struct sn_gpu_options {
 
 typedef struct sn_gpu_info {
     char device_name[256];
+    bool is_software;
+    uint64_t memory_bytes;    // of the device's largest heap, or the memory limit if that is less
     const char* backend_name; // "vulkan" or "null"
     uint32_t max_texture_size;
     uint32_t sample_counts; // each count that works for colour, depth and sampling is a set bit: 1 | 4
     uint64_t max_buffer_bytes;
     uint64_t max_storage_bytes; // in one binding
     uint32_t binding_alignment; // of a bound buffer's offset
+    bool has_atomics64;         // 64-bit integers in shaders, with atomics on storage buffers
     bool has_anisotropy;        // samplers honour `anisotropic`
     bool has_present_fences;    // and uses them
 } sn_gpu_info;
@@ -62,9 +66,8 @@ typedef struct sn_gpu_stats {
     uint32_t swapchain_count;   // built so far
     uint32_t presented_count;   // pictures shown so far
     uint32_t validation_errors; // so far; each also goes to the log, as do the layer's warnings
-    // Of the latest submission known to have finished: milliseconds from its start to each mark, 0 for a
-    // mark that it did not set, and to its end.
-    double mark_ms[SN_GPU_MAX_TIMERS];
+    // Of the latest submission known to have finished: the milliseconds on each timer, and from start to end.
+    double timer_ms[SN_GPU_MAX_TIMERS];
     double total_ms;
 } sn_gpu_stats;
 
@@ -80,7 +83,8 @@ sn_gpu_stats sn_gpu_get_stats(const sn_gpu* gpu);
 // ---- Resources. They may be made and destroyed at any time, also while recording. A destroyed one lives
 // on until the work that uses it has finished. Destroying accepts NULL and cannot fail.
 
-// In the device's own memory; usable as storage, uniforms and 32-bit indices. `size` is not 0.
+// In the device's own memory; usable as storage, uniforms, 32-bit indices and indirect arguments. `size` is
+// not 0.
 sn_status sn_gpu_create_buffer(sn_gpu* gpu, uint64_t size, sn_gpu_buffer** buffer, sn_diagnostic* error);
 void sn_gpu_destroy_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer);
 
@@ -185,6 +189,10 @@ sn_status sn_gpu_wait(sn_gpu* gpu, sn_diagnostic* error);
 sn_status sn_gpu_read_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level, void* pixels,
                               sn_diagnostic* error);
 
+// The same for part of a buffer.
+sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, void* bytes,
+                             sn_diagnostic* error);
+
 // ---- Recording, outside a pass
 
 // These two return staging memory, aligned to 16 bytes, for the caller to fill before the submit, from any
@@ -197,12 +205,23 @@ void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 
 void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
 
-// Notes the time at which all work before it has finished; see sn_gpu_stats.
-void sn_gpu_mark(sn_gpu* gpu, uint32_t mark);
+// Takes the three counts from the buffer. `offset` is a multiple of 4.
+void sn_gpu_dispatch_indirect(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset);
 
-// Clears both targets, colour to transparent black and depth to 0, and draws to their whole area.
-// The depth is not kept after the pass.
+// Repeats a 32-bit word. `offset` and `size` are multiples of 4.
+void sn_gpu_fill_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, uint32_t word);
+
+// Promises that the next dispatch or fill does not depend on those since the last one without this promise,
+// so that they may run at the same time.
+void sn_gpu_overlap_next(sn_gpu* gpu);
+
+// Adds the time since the last mark, or since the start, to a timer; see sn_gpu_stats.
+void sn_gpu_mark(sn_gpu* gpu, uint32_t timer);
+
+// Draws to the whole area of both targets. The first clears them, colour to transparent black and depth to 0;
+// the second goes on from what the last pass on them left.
 void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
+void sn_gpu_resume_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
 void sn_gpu_end_pass(sn_gpu* gpu);
 
 // ---- Recording, anywhere. Bindings and push constants last until they are replaced or the submit;
@@ -218,12 +237,20 @@ void sn_gpu_push(sn_gpu* gpu, const void* constants, uint32_t size);
 
 // ---- Recording, inside a pass
 
+typedef struct sn_gpu_draw_command {
+    uint32_t index_count, instance_count, first_index;
+    uint32_t zeros[2];
+} sn_gpu_draw_command;
+
 typedef struct sn_gpu_draw_desc {
-    sn_gpu_buffer* indices;
+    sn_gpu_buffer* indices; // NULL: the vertices in order
     uint32_t first_index, index_count;
     uint32_t first_instance, instance_count; // gl_InstanceIndex starts at first_instance
     bool cull_back;
     bool mirrored; // clockwise triangles face the front
+    // If set, an sn_gpu_draw_command in this buffer replaces the four numbers above.
+    sn_gpu_buffer* commands;
+    uint64_t command_offset;
 } sn_gpu_draw_desc;
 
 void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc);

@@ -24,10 +24,16 @@ static bool can_record(sn_gpu* gpu, place where, const char* call) {
            require(gpu, where != INSIDE_PASS || in_pass, call, "was called outside a pass");
 }
 
-static bool use_span(sn_gpu* gpu, sn_gpu_span span, const char* call) {
+bool sn_gpu_use_span(sn_gpu* gpu, sn_gpu_span span, const char* call) {
     return sn_gpu_use(gpu, span.buffer, call) &&
            require(gpu, span.offset <= span.buffer->size && span.size <= span.buffer->size - span.offset,
                    call, "reaches past the end of its buffer");
+}
+
+static bool use_words(sn_gpu* gpu, sn_gpu_span span, const char* call) {
+    return sn_gpu_use_span(gpu, span, call) &&
+           require(gpu, span.size > 0 && (span.offset | span.size) % sizeof(uint32_t) == 0, call,
+                   "needs one or more whole words");
 }
 
 static bool use_level(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level, const char* call) {
@@ -41,7 +47,7 @@ static void* get_pointer(const sn_gpu* gpu, sn_gpu_span staged) {
 
 void* sn_gpu_write_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size) {
     if (!can_record(gpu, OUTSIDE_PASS, __func__) ||
-        !use_span(gpu, (sn_gpu_span){buffer, offset, size}, __func__)) {
+        !sn_gpu_use_span(gpu, (sn_gpu_span){buffer, offset, size}, __func__)) {
         return NULL;
     }
     sn_gpu_span staged = sn_gpu_take_staging(gpu, SN_GPU_HEAP_UPLOAD, size);
@@ -70,12 +76,22 @@ void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
     }
 }
 
-void sn_gpu_mark(sn_gpu* gpu, uint32_t mark) {
+void sn_gpu_fill_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, uint32_t word) {
+    sn_gpu_span span = {buffer, offset, size};
+    if (can_record(gpu, OUTSIDE_PASS, __func__) && use_words(gpu, span, __func__)) {
+        gpu->functions->fill_buffer(gpu, span, word);
+        gpu->recording.overlaps_next = false;
+    }
+}
+
+void sn_gpu_overlap_next(sn_gpu* gpu) {
+    gpu->recording.overlaps_next = can_record(gpu, OUTSIDE_PASS, __func__);
+}
+
+void sn_gpu_mark(sn_gpu* gpu, uint32_t timer) {
     if (can_record(gpu, OUTSIDE_PASS, __func__) &&
-        require(gpu, mark < SN_GPU_MAX_TIMERS && !(gpu->recording.marks >> mark & 1), __func__,
-                "was given a mark that does not exist or is already set")) {
-        gpu->recording.marks |= 1u << mark;
-        gpu->functions->mark(gpu, mark);
+        require(gpu, timer < SN_GPU_MAX_TIMERS, __func__, "was given a timer that does not exist")) {
+        gpu->functions->mark(gpu, timer);
     }
 }
 
@@ -85,10 +101,11 @@ static bool can_draw_into(const sn_gpu_texture_desc* color, const sn_gpu_texture
            color->height == depth->height && color->sample_count == depth->sample_count;
 }
 
-void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {
-    if (!can_record(gpu, OUTSIDE_PASS, __func__) || !sn_gpu_use(gpu, color, __func__) ||
-        !sn_gpu_use(gpu, depth, __func__) ||
-        !require(gpu, can_draw_into(&color->desc, &depth->desc), __func__,
+static void open_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear,
+                      const char* call) {
+    if (!can_record(gpu, OUTSIDE_PASS, call) || !sn_gpu_use(gpu, color, call) ||
+        !sn_gpu_use(gpu, depth, call) ||
+        !require(gpu, can_draw_into(&color->desc, &depth->desc), call,
                  "needs a colour and a depth target of one size and sample count")) {
         return;
     }
@@ -97,7 +114,15 @@ void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth
     for (uint32_t slot = 0; slot < SN_GPU_SLOT_COUNT; slot++) {
         recording->target_slots |= (uint32_t)(recording->bindings[slot].texture == color) << slot;
     }
-    gpu->functions->begin_pass(gpu, color, depth);
+    gpu->functions->begin_pass(gpu, color, depth, clear);
+}
+
+void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {
+    open_pass(gpu, color, depth, true, __func__);
+}
+
+void sn_gpu_resume_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {
+    open_pass(gpu, color, depth, false, __func__);
 }
 
 void sn_gpu_end_pass(sn_gpu* gpu) {
@@ -142,7 +167,7 @@ static void bind(sn_gpu* gpu, uint32_t slot, const sn_gpu_binding* binding, cons
 
 void sn_gpu_set_buffer(sn_gpu* gpu, uint32_t slot, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size) {
     sn_gpu_binding binding = {.span = {buffer, offset, size}};
-    if (can_record(gpu, ANYWHERE, __func__) && use_span(gpu, binding.span, __func__) &&
+    if (can_record(gpu, ANYWHERE, __func__) && sn_gpu_use_span(gpu, binding.span, __func__) &&
         require(gpu, (offset & (gpu->info.binding_alignment - 1)) == 0, __func__,
                 "needs an aligned offset") &&
         require(gpu, size > 0 && size <= gpu->info.max_storage_bytes, __func__,
@@ -196,7 +221,7 @@ static bool can_run_pipeline(sn_gpu* gpu, bool computes, const char* call) {
 
 static void forget_changes(sn_gpu_recording* recording) {
     recording->changed_slots = 0;
-    recording->changed_constants = false;
+    recording->changed_constants = recording->overlaps_next = false;
 }
 
 void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {
@@ -208,11 +233,22 @@ void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t
     }
 }
 
+void sn_gpu_dispatch_indirect(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset) {
+    sn_gpu_span counts = {buffer, offset, 3 * sizeof(uint32_t)};
+    if (can_record(gpu, OUTSIDE_PASS, __func__) && can_run_pipeline(gpu, true, __func__) &&
+        use_words(gpu, counts, __func__)) {
+        gpu->functions->dispatch_indirect(gpu, counts);
+        forget_changes(&gpu->recording);
+    }
+}
+
 void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
     sn_gpu_span indices = {desc->indices, desc->first_index * sizeof(uint32_t),
                            desc->index_count * sizeof(uint32_t)};
+    sn_gpu_span command = {desc->commands, desc->command_offset, sizeof(sn_gpu_draw_command)};
     if (!can_record(gpu, INSIDE_PASS, __func__) || !can_run_pipeline(gpu, false, __func__) ||
-        !use_span(gpu, indices, __func__)) {
+        ((desc->indices || desc->commands) && !sn_gpu_use_span(gpu, indices, __func__)) ||
+        (desc->commands && !use_words(gpu, command, __func__))) {
         return;
     }
     const sn_gpu_pipeline_desc* pipeline = &gpu->recording.pipeline->desc;

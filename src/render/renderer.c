@@ -235,11 +235,11 @@ const sn_renderer_stats* sn_renderer_get_stats(sn_renderer* renderer) {
     stats->pipeline_count = renderer->pipelines.count;
     stats->gpu_bytes = gpu.memory_bytes;
     // A submission that only uploaded content or read a picture back sets no marks.
-    if (gpu.mark_ms[SN_MARK_DEVELOPED] > 0) {
+    if (gpu.timer_ms[SN_MARK_DEVELOPED] > 0) {
         stats->gpu_ms = gpu.total_ms;
-        stats->upload_ms = gpu.mark_ms[SN_MARK_UPLOADED];
-        stats->forward_ms = gpu.mark_ms[SN_MARK_FORWARD_DRAWN] - gpu.mark_ms[SN_MARK_UPLOADED];
-        stats->output_ms = gpu.mark_ms[SN_MARK_DEVELOPED] - gpu.mark_ms[SN_MARK_FORWARD_DRAWN];
+        stats->upload_ms = gpu.timer_ms[SN_MARK_UPLOADED];
+        stats->forward_ms = gpu.timer_ms[SN_MARK_FORWARD_DRAWN];
+        stats->output_ms = gpu.timer_ms[SN_MARK_DEVELOPED];
     }
     return stats;
 }

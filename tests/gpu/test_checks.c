@@ -29,9 +29,8 @@ static void calls_must_come_in_order(void** state) {
     rig_begin_pass(rig);
     rig_begin_pass(rig);
     assert_refused(rig, "sn_gpu_begin_pass was called inside a pass");
-    sn_gpu_mark(rig->gpu, 1);
-    sn_gpu_mark(rig->gpu, 1);
-    assert_refused(rig, "already set");
+    sn_gpu_mark(rig->gpu, SN_GPU_MAX_TIMERS);
+    assert_refused(rig, "timer that does not exist");
     assert_status(rig->fixture, sn_gpu_submit(rig->gpu, rig->white, rig->error), SN_ERROR_INVALID_ARGUMENT);
 
     sn_gpu_set_pipeline(rig->gpu, rig->flat);

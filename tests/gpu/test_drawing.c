@@ -25,7 +25,8 @@ static void only_back_faces_are_culled(void** state) {
     test_rig* rig = *state;
     for (uint32_t i = 0; i < 4; i++) {
         sn_gpu_draw_desc draw = {rig->indices, RIG_WHOLE, 3, 0, 1, .cull_back = i & 1, .mirrored = i & 2};
-        sn_gpu_draw_desc opposite = {rig->indices, RIG_TOP_LEFT, 3, 0, 1, !draw.cull_back, !draw.mirrored};
+        sn_gpu_draw_desc opposite = {rig->indices,    RIG_TOP_LEFT,   3,    0, 1,
+                                     !draw.cull_back, !draw.mirrored, NULL, 0};
         rig_begin(rig);
         rig_begin_pass(rig);
         sn_gpu_draw(rig->gpu, &opposite);
@@ -296,9 +297,8 @@ static void marks_come_in_order_and_survive_a_read(void** state) {
     rig_submit(rig, SN_OK);
     rig_read_pixel(rig, rig->color, 0);
     sn_gpu_stats stats = sn_gpu_get_stats(rig->gpu);
-    assert_true(stats.mark_ms[0] == 0 && stats.mark_ms[5] > 0);
-    assert_true(stats.mark_ms[5] <= stats.mark_ms[SN_GPU_MAX_TIMERS - 1]);
-    assert_true(stats.mark_ms[SN_GPU_MAX_TIMERS - 1] <= stats.total_ms);
+    assert_true(stats.timer_ms[0] == 0 && stats.timer_ms[5] > 0);
+    assert_true(stats.timer_ms[5] + stats.timer_ms[SN_GPU_MAX_TIMERS - 1] <= stats.total_ms + 1e-9);
 }
 
 int main(void) {

@@ -19,6 +19,8 @@ static sn_status create(sn_gpu* gpu, const sn_gpu_options* options, sn_diagnosti
     gpu->info.max_buffer_bytes = 1u << 30;
     gpu->info.max_storage_bytes = 128u << 20;
     gpu->info.binding_alignment = 256;
+    gpu->info.memory_bytes = 4ull << 30;
+    gpu->info.has_atomics64 = true;
     return SN_OK;
 }
 
@@ -71,6 +73,10 @@ static void copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level,
     memset(to.buffer->mapped + to.offset, 0, to.size);
 }
 
+static void copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to) {
+    memset(to.buffer->mapped + to.offset, 0, to.size);
+}
+
 static sn_status begin(sn_gpu* gpu, bool timed, sn_diagnostic* error) {
     return SN_OK;
 }
@@ -85,8 +91,10 @@ static void copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uin
 static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level) {}
 static void generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {}
 static void dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {}
-static void mark(sn_gpu* gpu, uint32_t index) {}
-static void begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {}
+static void dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts) {}
+static void fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {}
+static void mark(sn_gpu* gpu, uint32_t timer) {}
+static void begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear) {}
 static void end_pass(sn_gpu* gpu) {}
 static void draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {}
 // clang-format on
@@ -112,6 +120,9 @@ const sn_gpu_functions* sn_null_get_functions(void) {
         .copy_from_texture = copy_from_texture,
         .generate_mips = generate_mips,
         .dispatch = dispatch,
+        .dispatch_indirect = dispatch_indirect,
+        .fill_buffer = fill_buffer,
+        .copy_from_buffer = copy_from_buffer,
         .mark = mark,
         .begin_pass = begin_pass,
         .end_pass = end_pass,

@@ -21,6 +21,13 @@ static void read_limits(sn_vk_device* device) {
     const VkPhysicalDeviceLimits* limits = &device->properties.limits;
     sn_gpu_info* info = &device->gpu.info;
     snprintf(info->device_name, sizeof info->device_name, "%s", device->properties.deviceName);
+    info->is_software = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    for (uint32_t i = 0; i < device->memory_properties.memoryHeapCount; i++) {
+        const VkMemoryHeap* heap = &device->memory_properties.memoryHeaps[i];
+        if (heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) {
+            info->memory_bytes = SN_MAX(info->memory_bytes, heap->size);
+        }
+    }
     info->max_texture_size = SN_MIN(SN_MIN(limits->maxImageDimension2D, limits->maxImageDimensionCube),
                                     SN_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
     info->sample_counts = limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts &
@@ -57,13 +64,17 @@ static VkResult create_device(sn_vk_device* device) {
     VkPhysicalDeviceSwapchainMaintenance1FeaturesEXT maintenance = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT,
     };
-    VkPhysicalDeviceFeatures2 offered = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+    VkPhysicalDeviceShaderAtomicInt64Features atomics = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES,
         .pNext = extensions[1] ? &maintenance : NULL,
     };
+    VkPhysicalDeviceFeatures2 offered = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                         .pNext = &atomics};
     device->instance_table.vkGetPhysicalDeviceFeatures2(device->physical, &offered);
     bool has_present_fences = maintenance.swapchainMaintenance1;
     device->gpu.info.has_present_fences = has_present_fences;
+    device->gpu.info.has_atomics64 = offered.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
+    atomics.pNext = has_present_fences ? &maintenance : NULL;
     // lavapipe's anisotropic filter is slow, shifts mirrored textures and now and then reads a distant texel.
     device->gpu.info.has_anisotropy =
         offered.features.samplerAnisotropy && device->properties.vendorID != VK_VENDOR_ID_MESA;
@@ -74,10 +85,11 @@ static VkResult create_device(sn_vk_device* device) {
         .fullDrawIndexUint32 = offered.features.fullDrawIndexUint32,
         .largePoints = offered.features.largePoints,
         .samplerAnisotropy = offered.features.samplerAnisotropy,
+        .shaderInt64 = offered.features.shaderInt64,
     };
     VkPhysicalDeviceVulkan13Features features13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .pNext = has_present_fences ? &maintenance : NULL,
+        .pNext = &atomics,
         .dynamicRendering = VK_TRUE,
         .synchronization2 = VK_TRUE,
         // What glslc emits for local sizes and for `discard`.
@@ -162,6 +174,9 @@ const sn_gpu_functions* sn_vk_get_functions(void) {
         .copy_from_texture = sn_vk_copy_from_texture,
         .generate_mips = sn_vk_generate_mips,
         .dispatch = sn_vk_dispatch,
+        .dispatch_indirect = sn_vk_dispatch_indirect,
+        .fill_buffer = sn_vk_fill_buffer,
+        .copy_from_buffer = sn_vk_copy_from_buffer,
         .mark = sn_vk_mark,
         .begin_pass = sn_vk_begin_pass,
         .end_pass = sn_vk_end_pass,

@@ -81,12 +81,13 @@ typedef struct sn_vk_frame {
     VkCommandBuffer prologue; // lays out the textures that `commands` is the first to use
     VkCommandBuffer commands;
     VkFence fence;
-    VkQueryPool timestamps; // the marks, the start and the end; null if the queue has no clock
+    VkQueryPool timestamps; // the start, each mark and the end; null if the queue has no clock
     SN_ARRAY(VkDescriptorPool) descriptor_pools;
     uint32_t set_count;
     uint64_t serial; // 0 unless it is in flight
     bool timed;
-    uint32_t marks;
+    uint32_t mark_count;
+    uint8_t mark_timers[SN_GPU_MAX_MARKS];
 } sn_vk_frame;
 
 // Into a range of `buffer`, or else into a level of `texture`.
@@ -110,6 +111,7 @@ typedef struct sn_vk_bound {
     const sn_vk_pipeline* pipeline;
     const sn_vk_layout* layout;
     const sn_gpu_buffer* indices;
+    bool has_drawn;
     bool cull_back, mirrored;
 } sn_vk_bound;
 
@@ -236,7 +238,7 @@ void sn_vk_destroy_frames(sn_vk_device* device);
 sn_status sn_vk_begin(sn_gpu* gpu, bool timed, sn_diagnostic* error);
 void sn_vk_submit(sn_gpu* gpu, sn_gpu_texture* present);
 sn_status sn_vk_wait(sn_gpu* gpu, uint64_t serial, sn_diagnostic* error);
-void sn_vk_mark(sn_gpu* gpu, uint32_t mark);
+void sn_vk_mark(sn_gpu* gpu, uint32_t timer);
 
 // ---- barriers.c
 
@@ -266,6 +268,7 @@ void sn_vk_record_prologue(sn_vk_device* device);
 void sn_vk_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
 void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
 void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
+void sn_vk_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
 void sn_vk_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 void sn_vk_flush_transfers(sn_vk_device* device);
 void sn_vk_reset_batch(sn_vk_batch* batch);
@@ -277,7 +280,9 @@ void sn_vk_end_transfer(sn_vk_device* device, const sn_vk_texture* texture);
 // ---- passes.c
 
 void sn_vk_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
-void sn_vk_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
+void sn_vk_dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts);
+void sn_vk_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
+void sn_vk_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear);
 void sn_vk_end_pass(sn_gpu* gpu);
 void sn_vk_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc);
 

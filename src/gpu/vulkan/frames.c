@@ -2,9 +2,7 @@
 #include "gpu/vulkan/device.h"
 
 enum {
-    START_QUERY = SN_GPU_MAX_TIMERS,
-    END_QUERY,
-    QUERY_COUNT,
+    QUERY_COUNT = SN_GPU_MAX_MARKS + 2
 };
 
 static VkResult create_frame(sn_vk_device* device, sn_vk_frame* frame) {
@@ -73,16 +71,20 @@ static void write_timestamp(sn_vk_device* device, VkCommandBuffer commands, uint
     }
 }
 
-void sn_vk_mark(sn_gpu* gpu, uint32_t mark) {
+void sn_vk_mark(sn_gpu* gpu, uint32_t timer) {
     sn_vk_device* device = (sn_vk_device*)gpu;
-    sn_vk_flush_transfers(device);
-    write_timestamp(device, device->frame->commands, mark);
+    sn_vk_frame* frame = device->frame;
+    if (frame->mark_count < SN_GPU_MAX_MARKS) {
+        sn_vk_flush_transfers(device);
+        frame->mark_timers[frame->mark_count++] = (uint8_t)timer;
+        write_timestamp(device, frame->commands, frame->mark_count);
+    }
 }
 
 sn_status sn_vk_begin(sn_gpu* gpu, bool timed, sn_diagnostic* error) {
     sn_vk_device* device = (sn_vk_device*)gpu;
     sn_vk_frame* frame = &device->frames[gpu->serial % SN_GPU_FRAMES_IN_FLIGHT];
-    frame->set_count = 0;
+    frame->set_count = frame->mark_count = 0;
     frame->timed = timed && frame->timestamps;
     device->frame = frame;
     device->bound = (sn_vk_bound){0};
@@ -105,7 +107,7 @@ sn_status sn_vk_begin(sn_gpu* gpu, bool timed, sn_diagnostic* error) {
     }
     if (result == VK_SUCCESS && frame->timed) {
         device->table.vkCmdResetQueryPool(frame->commands, frame->timestamps, 0, QUERY_COUNT);
-        write_timestamp(device, frame->commands, START_QUERY);
+        write_timestamp(device, frame->commands, 0);
     }
     return sn_vk_check(result, "begin a frame", error);
 }
@@ -155,7 +157,7 @@ void sn_vk_submit(sn_gpu* gpu, sn_gpu_texture* present) {
     if (present && gpu->failure.code == SN_OK) {
         image = sn_vk_record_present(device, (sn_vk_texture*)present);
     }
-    write_timestamp(device, device->frame->commands, END_QUERY);
+    write_timestamp(device, device->frame->commands, device->frame->mark_count + 1);
     sn_vk_record_prologue(device);
     if (gpu->failure.code != SN_OK ||
         sn_vk_check(queue_frame(device, image), "run a frame", &gpu->failure) != SN_OK) {
@@ -165,7 +167,6 @@ void sn_vk_submit(sn_gpu* gpu, sn_gpu_texture* present) {
         return;
     }
     device->frame->serial = gpu->serial;
-    device->frame->marks = gpu->recording.marks;
     for (uint32_t i = 0; i < device->new_textures.count; i++) {
         device->new_textures.items[i]->is_laid_out = true;
     }
@@ -174,27 +175,27 @@ void sn_vk_submit(sn_gpu* gpu, sn_gpu_texture* present) {
     }
 }
 
-static double get_milliseconds(const sn_vk_device* device, const uint64_t* ticks, uint32_t query) {
-    uint64_t elapsed = (ticks[query] - ticks[START_QUERY]) & (UINT64_MAX >> (64 - device->timestamp_bits));
+static double get_milliseconds(const sn_vk_device* device, uint64_t start, uint64_t end) {
+    uint64_t elapsed = (end - start) & (UINT64_MAX >> (64 - device->timestamp_bits));
     return (double)elapsed * device->properties.limits.timestampPeriod * 1e-6;
 }
 
 static VkResult read_timestamps(sn_vk_device* device, const sn_vk_frame* frame) {
     uint64_t ticks[QUERY_COUNT] = {0};
-    for (uint32_t rest = frame->marks | 1u << START_QUERY | 1u << END_QUERY; rest; rest &= rest - 1) {
-        uint32_t query = (uint32_t)__builtin_ctz(rest);
-        VkResult result = device->table.vkGetQueryPoolResults(
-            device->handle, frame->timestamps, query, 1, sizeof *ticks, &ticks[query], sizeof *ticks,
-            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-        if (result != VK_SUCCESS) {
-            return result;
-        }
+    VkResult result = device->table.vkGetQueryPoolResults(
+        device->handle, frame->timestamps, 0, frame->mark_count + 2, sizeof ticks, ticks, sizeof *ticks,
+        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    if (result != VK_SUCCESS) {
+        return result;
     }
     sn_gpu_stats* stats = &device->gpu.stats;
-    for (uint32_t mark = 0; mark < SN_GPU_MAX_TIMERS; mark++) {
-        stats->mark_ms[mark] = frame->marks >> mark & 1 ? get_milliseconds(device, ticks, mark) : 0;
+    for (uint32_t timer = 0; timer < SN_GPU_MAX_TIMERS; timer++) {
+        stats->timer_ms[timer] = 0;
     }
-    stats->total_ms = get_milliseconds(device, ticks, END_QUERY);
+    for (uint32_t i = 0; i < frame->mark_count; i++) {
+        stats->timer_ms[frame->mark_timers[i]] += get_milliseconds(device, ticks[i], ticks[i + 1]);
+    }
+    stats->total_ms = get_milliseconds(device, ticks[0], ticks[frame->mark_count + 1]);
     return VK_SUCCESS;
 }
 

@@ -18,7 +18,8 @@ VkImageSubresourceRange sn_vk_get_whole_range(VkImageAspectFlags aspect) {
 static VkResult create_buffer(sn_vk_device* device, sn_vk_buffer* buffer) {
     static const VkBufferUsageFlags usages[] = {
         [SN_GPU_HEAP_DEVICE] = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
+                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
         [SN_GPU_HEAP_UPLOAD] = VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
         [SN_GPU_HEAP_DOWNLOAD] = VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };

@@ -183,3 +183,14 @@ void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, 
         sn_vk_end_transfer(device, texture);
     }
 }
+
+void sn_vk_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to) {
+    sn_vk_device* device = (sn_vk_device*)gpu;
+    sn_vk_flush_transfers(device);
+    if (sn_vk_begin_work(device)) {
+        VkBufferCopy copy = {from.offset, to.offset, from.size};
+        device->table.vkCmdCopyBuffer(device->frame->commands, sn_vk_get_buffer(from.buffer),
+                                      sn_vk_get_buffer(to.buffer), 1, &copy);
+        sn_vk_barrier(device);
+    }
+}
