@@ -165,8 +165,8 @@ const char* sn_diagnostic_format(const sn_diagnostic* diagnostic, char* buffer, 
     bool has_file = diagnostic->file[0] != '\0';
     char position[32] = "";
     if (diagnostic->line > 0) {
-        snprintf(position, sizeof position, "%s%u:%u", has_file ? ":" : "", diagnostic->line,
-                 diagnostic->column);
+        snprintf(position, sizeof position, diagnostic->column > 0 ? "%s%u:%u" : "%s%u", has_file ? ":" : "",
+                 diagnostic->line, diagnostic->column);
     }
     char text[sizeof *diagnostic + sizeof position];
     snprintf(text, sizeof text, "%s%s%s%s%s%s", diagnostic->file, position,

@@ -97,6 +97,11 @@ static bool replace_file(const char* path, const void* bytes, size_t size) {
     if (descriptor < 0) {
         return false;
     }
+    // A private file stays private. Where a file system has no permissions, there is nothing to keep.
+    struct stat old;
+    if (stat(path, &old) == 0) {
+        fchmod(descriptor, old.st_mode & 0777);
+    }
     if (write_and_close(descriptor, bytes, size) && rename(draft, path) == 0) {
         return true;
     }

@@ -16,7 +16,7 @@ typedef struct sn_file {
 // Reads a regular file; refuses folders, pipes and devices without blocking on them.
 sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error);
 
-// The file appears whole or not at all, and an older one survives a failure.
+// The file appears whole or not at all, and an older one survives a failure and passes on its permissions.
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 
 // The path of `name` in a cache folder, which is created if need be. A NULL `folder` is the user's own:

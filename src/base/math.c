@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+#include <float.h>
 #include <math.h>
 
 static double get_length(double x, double y, double z, double w) {
@@ -175,8 +176,13 @@ sn_mat4 sn_mat4_mul(const sn_mat4* a, const sn_mat4* b) {
     return product;
 }
 
+typedef struct minor {
+    double value;
+    double magnitude; // of the products summed, which says how much of the value may be rounding
+} minor;
+
 // The determinant of what is left without one row and one column.
-static double get_minor(const sn_mat4* matrix, int without_row, int without_column) {
+static minor get_minor(const sn_mat4* matrix, int without_row, int without_column) {
     double e[3][3];
     for (int column = 0; column < 3; column++) {
         for (int row = 0; row < 3; row++) {
@@ -184,23 +190,30 @@ static double get_minor(const sn_mat4* matrix, int without_row, int without_colu
                 matrix->m[4 * (column + (column >= without_column)) + row + (row >= without_row)];
         }
     }
-    return e[0][0] * (e[1][1] * e[2][2] - e[1][2] * e[2][1]) -
-           e[0][1] * (e[1][0] * e[2][2] - e[1][2] * e[2][0]) +
-           e[0][2] * (e[1][0] * e[2][1] - e[1][1] * e[2][0]);
+    minor result = {0, 0};
+    for (int i = 0; i < 3; i++) {
+        double added = e[1][(i + 1) % 3] * e[2][(i + 2) % 3];
+        double taken = e[1][(i + 2) % 3] * e[2][(i + 1) % 3];
+        result.value += e[0][i] * (added - taken);
+        result.magnitude += fabs(e[0][i]) * (fabs(added) + fabs(taken));
+    }
+    return result;
 }
 
 bool sn_mat4_invert(const sn_mat4* matrix, sn_mat4* inverse) {
     double adjugate[16];
     for (int column = 0; column < 4; column++) {
         for (int row = 0; row < 4; row++) {
-            adjugate[4 * row + column] = ((row + column) % 2 ? -1 : 1) * get_minor(matrix, row, column);
+            adjugate[4 * row + column] = ((row + column) % 2 ? -1 : 1) * get_minor(matrix, row, column).value;
         }
     }
-    double determinant = 0;
+    double determinant = 0, magnitude = 0;
     for (int row = 0; row < 4; row++) {
         determinant += matrix->m[row] * adjugate[4 * row];
+        magnitude += fabsf(matrix->m[row]) * get_minor(matrix, row, 0).magnitude;
     }
-    if (determinant == 0) {
+    // Rounding seldom leaves a singular matrix's determinant at exactly zero.
+    if (!(fabs(determinant) > 8 * DBL_EPSILON * magnitude)) {
         return false;
     }
     sn_mat4 result;
@@ -245,7 +258,10 @@ bool sn_mat4_look_at(sn_vec3 eye, sn_vec3 target, sn_vec3 up, sn_mat4* view) {
     if (sn_vec3_length(right) < 1e-6f || !sn_vec3_normalize(&right)) {
         return false;
     }
+    // A short cross product is not quite square to the line of sight, so it is taken again.
     up = sn_vec3_cross(back, right);
+    sn_vec3_normalize(&up);
+    right = sn_vec3_cross(up, back);
     // clang-format off
     *view = (sn_mat4){{
         right.x, up.x, back.x, 0,
@@ -269,6 +285,12 @@ bool sn_box_is_empty(sn_box box) {
 }
 
 sn_box sn_box_union(sn_box a, sn_box b) {
+    if (sn_box_is_empty(b)) {
+        return a;
+    }
+    if (sn_box_is_empty(a)) {
+        return b;
+    }
     return (sn_box){
         {SN_MIN(b.min.x, a.min.x), SN_MIN(b.min.y, a.min.y), SN_MIN(b.min.z, a.min.z)},
         {SN_MAX(b.max.x, a.max.x), SN_MAX(b.max.y, a.max.y), SN_MAX(b.max.z, a.max.z)},

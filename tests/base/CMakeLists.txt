@@ -1,3 +1,8 @@
 sinew_add_test(json)
 sinew_add_test(json_writer)
 sinew_add_test(path)
+sinew_add_test(containers)
+sinew_add_test(diagnostic)
+sinew_add_test(file)
+sinew_add_test(jobs LABELS threads)
+sinew_add_test(math)
