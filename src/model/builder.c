@@ -52,16 +52,17 @@ static uint32_t count_warnings(const sn_builder* builder, sn_status code) {
     return count;
 }
 
-bool sn_builder_has_warned(const sn_builder* builder, sn_status code) {
-    return count_warnings(builder, code) > 0;
+static uint32_t get_warning_bit(sn_status code) {
+    return 1u << (code - SN_WARNING_IMAGE_MISSING) % 32;
 }
 
-SN_PRINTF(5, 0)
-static void keep_warning(sn_builder* builder, uint32_t most, sn_status code, const char* pointer,
-                         const char* format, va_list arguments) {
-    if (count_warnings(builder, code) >= most) {
-        return;
-    }
+bool sn_builder_has_warned(const sn_builder* builder, sn_status code) {
+    return (builder->warned_codes & get_warning_bit(code)) != 0;
+}
+
+SN_PRINTF(4, 0)
+static void keep_warning(sn_builder* builder, sn_status code, const char* pointer, const char* format,
+                         va_list arguments) {
     sn_diagnostic warning;
     sn_diagnostic_set_list(&warning, code, format, arguments);
     sn_diagnostic_set_file(&warning, builder->file);
@@ -73,17 +74,22 @@ static void keep_warning(sn_builder* builder, uint32_t most, sn_status code, con
 }
 
 void sn_builder_warn(sn_builder* builder, sn_status code, const char* pointer, const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    keep_warning(builder, 1, code, pointer, format, arguments);
-    va_end(arguments);
+    if (!sn_builder_has_warned(builder, code)) {
+        builder->warned_codes |= get_warning_bit(code);
+        va_list arguments;
+        va_start(arguments, format);
+        keep_warning(builder, code, pointer, format, arguments);
+        va_end(arguments);
+    }
 }
 
 void sn_builder_warn_each(sn_builder* builder, sn_status code, const char* pointer, const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    keep_warning(builder, 64, code, pointer, format, arguments);
-    va_end(arguments);
+    if (count_warnings(builder, code) < 64) {
+        va_list arguments;
+        va_start(arguments, format);
+        keep_warning(builder, code, pointer, format, arguments);
+        va_end(arguments);
+    }
 }
 
 // Reads the caller's struct over `item`, which holds the defaults.

@@ -16,9 +16,11 @@ struct sn_builder {
     bool adopts_memory;
     const char* file;      // for diagnostics; may be NULL
     sn_diagnostic failure; // the first add call that failed; SN_OK if none has
+    uint32_t warned_codes; // a bit for each code that sn_builder_warn has kept
 };
 
-// Keeps and logs the first warning of each code, and drops the rest.
+// Keeps and logs the first warning of each code that it is given, and drops the rest. Those of
+// sn_builder_warn_each do not count.
 void sn_builder_warn(sn_builder* builder, sn_status code, const char* pointer, const char* format, ...)
     SN_PRINTF(4, 5);
 

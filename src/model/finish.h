@@ -31,5 +31,5 @@ sn_pointer sn_pointer_make(const char* format, ...) SN_PRINTF(1, 2);
 // Where glTF would have this primitive. It searches the meshes, so use it only to report.
 sn_pointer sn_model_locate_primitive(const sn_model* model, uint32_t primitive);
 
-// Whether a warning of this code is already kept, so that its place need not be worked out.
+// Whether sn_builder_warn would drop this code, so that its place need not be worked out.
 bool sn_builder_has_warned(const sn_builder* builder, sn_status code);
