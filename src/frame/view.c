@@ -40,6 +40,8 @@ sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic*
     } else if ((uint32_t)chosen.tonemap > SN_TONEMAP_NONE ||
                (uint32_t)chosen.background > SN_BACKGROUND_SKY) {
         fault = "the view's tone mapping or background is not a known one";
+    } else if (!isfinite(sn_vec3_length(chosen.background_color))) {
+        fault = "the background colour must be finite";
     } else if (!aim_camera(&frame->camera, sn_vec3_sub(chosen.target, chosen.eye), &chosen)) {
         fault = "the eye and the target must be finite, and not the same point";
     }

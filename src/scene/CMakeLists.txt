@@ -1,1 +1,1 @@
-target_sources(sinew_core PRIVATE extract.c instance.c overrides.c scene.c shapes.c tree.c)
+target_sources(sinew_core PRIVATE extract.c instance.c overrides.c scene.c shapes.c sort.c tree.c)

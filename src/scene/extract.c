@@ -2,7 +2,6 @@
 #include "scene/scene.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     INSTANCES_PER_RANGE = 128
@@ -192,8 +191,7 @@ static bool add_part(sn_scene* scene, sn_frame* frame, const sn_instance* instan
         frame->instances.items[batches->next[part->mirrored]++] = record;
         return true;
     }
-    sn_blended_instance blended = {part->depth, scene->blended.count, part->shape_index, part->mirrored,
-                                   record};
+    sn_blended_instance blended = {part->depth, part->shape_index, part->mirrored, record};
     return SN_ARRAY_PUSH(scene->context, scene->blended, blended);
 }
 
@@ -211,18 +209,10 @@ static bool add_parts(sn_scene* scene, sn_frame* frame) {
     return true;
 }
 
-static int compare_far_to_near(const void* left, const void* right) {
-    const sn_blended_instance *a = left, *b = right;
-    if (a->depth > b->depth || a->depth < b->depth) {
-        return a->depth > b->depth ? -1 : 1;
-    }
-    return a->order < b->order ? -1 : 1;
-}
-
 // Neighbours in the sorted order that have the same shape still share a draw.
 static bool add_blended_draws(sn_scene* scene, sn_frame* frame) {
-    if (scene->blended.count > 1) {
-        qsort(scene->blended.items, scene->blended.count, sizeof *scene->blended.items, compare_far_to_near);
+    if (!sn_scene_sort_blended(scene)) {
+        return false;
     }
     for (uint32_t i = 0; i < scene->blended.count; i++) {
         const sn_blended_instance* blended = &scene->blended.items[i];

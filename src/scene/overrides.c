@@ -1,6 +1,8 @@
 // What an instance draws: the meshes and materials of its model, with its own overrides.
 #include "scene/scene.h"
 
+#include <math.h>
+
 static uint32_t find_mesh_override(const sn_instance* instance, sn_node_id node) {
     for (uint32_t i = 0; i < instance->mesh_overrides.count; i++) {
         if (instance->mesh_overrides.items[i].node.index == node.index) {
@@ -195,8 +197,21 @@ sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_mater
     return status;
 }
 
+static bool are_finite(const sn_material_values* values) {
+    const float* numbers = (const float*)values;
+    bool finite = true;
+    for (size_t i = 0; i < sizeof *values / sizeof *numbers; i++) {
+        finite &= fabsf(numbers[i]) < INFINITY;
+    }
+    return finite;
+}
+
 sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
                                    const sn_material_values* values, sn_diagnostic* error) {
+    if (values && !are_finite(values)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                       "a number in the material's values is infinite or NaN");
+    }
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
     sn_status status = get_material_override(scene, entity, original, &instance, &override, error);

@@ -84,7 +84,6 @@ typedef struct sn_shape_batches {
 
 typedef struct sn_blended_instance {
     float depth;
-    uint32_t order; // breaks ties
     uint32_t shape;
     bool mirrored;
     sn_frame_instance instance;
@@ -106,7 +105,7 @@ struct sn_scene {
     sn_table shape_table, model_table;
 
     SN_ARRAY(sn_shape_batches) batches;
-    SN_ARRAY(sn_blended_instance) blended;
+    SN_ARRAY(sn_blended_instance) blended, sort_space;
 };
 
 // ---- tree.c
@@ -145,3 +144,8 @@ void sn_instance_free_overrides(sn_context* context, sn_instance* instance);
 
 // Brings `shapes`, `shape_models` and each part's `shape_index` up to date. False if memory ran out.
 bool sn_scene_list_shapes(sn_scene* scene);
+
+// ---- sort.c
+
+// Orders `blended` from far to near; equal depths keep their order. False if memory ran out.
+bool sn_scene_sort_blended(sn_scene* scene);
