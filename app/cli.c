@@ -232,6 +232,10 @@ static exit_status print_menu(const cli_menu* menu) {
 }
 
 exit_status cli_dispatch(const cli_menu* menu, int argc, char** argv) {
+    static char help_option[] = "--help";
+    if (argc > 1 && strcmp(argv[1], "help") == 0) {
+        argv[1] = help_option;
+    }
     for (int i = 1; i < argc; i++) {
         for (size_t c = 0; c < menu->command_count; c++) {
             if (strcmp(argv[i], menu->commands[c].name) == 0) {
@@ -246,7 +250,7 @@ exit_status cli_dispatch(const cli_menu* menu, int argc, char** argv) {
     if (argc < 2) {
         return report_error(EXIT_USAGE, "no command was given; see '%s --help'", menu->prefix);
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
         return print_menu(menu);
     }
     if (strcmp(argv[1], "--version") == 0) {

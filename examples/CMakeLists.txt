@@ -1,0 +1,10 @@
+# Each example includes only public headers. tests/app runs them.
+
+add_executable(example_picture picture.c)
+target_link_libraries(example_picture PRIVATE sinew::render)
+
+add_executable(example_window window.c)
+target_link_libraries(example_window PRIVATE sinew::render)
+
+add_executable(example_skeleton skeleton.c)
+target_link_libraries(example_skeleton PRIVATE sinew::core)

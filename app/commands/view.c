@@ -60,6 +60,7 @@ static sn_status obey_keys(viewer* v, const sn_input* input, sn_diagnostic* erro
 static sn_status run_loop(viewer* v, sn_diagnostic* error) {
     sn_view* view = &v->stage.view;
     float size = fmaxf(sn_box_get_diagonal(v->bounds), sn_vec3_length(sn_vec3_sub(view->eye, view->target)));
+    orbit camera = {.nearest = size / 1000, .farthest = size * 1000};
     sn_status status = play_clip(v, v->model.clip,
                                  sn_scene_get_animation(v->model.scene, v->model.entity)->first.time, error);
     for (uint32_t frame = 0; status == SN_OK && (v->frame_limit == 0 || frame < v->frame_limit); frame++) {
@@ -69,7 +70,7 @@ static sn_status run_loop(viewer* v, sn_diagnostic* error) {
         }
         view->width = input->width;
         view->height = input->height;
-        orbit_update(view, input, size / 1000, size * 1000);
+        orbit_update(&camera, view, input);
         status = obey_keys(v, input, error);
         // The first poll's time is that of loading.
         sn_scene_update(v->model.scene, v->paused || frame == 0 ? 0 : input->seconds);

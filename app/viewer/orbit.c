@@ -8,9 +8,16 @@
 // Short of the poles, where the view would spin.
 #define MAX_PITCH (89 * SN_PI / 180)
 
-void orbit_update(sn_view* view, const sn_input* input, float nearest, float farthest) {
-    bool pans =
-        input->down[SN_KEY_MOUSE_RIGHT] || input->down[SN_KEY_MOUSE_MIDDLE] || input->down[SN_KEY_SHIFT];
+static bool is_used(const sn_input* input, sn_key key) {
+    return input->down[key] || input->pressed[key];
+}
+
+void orbit_update(orbit* camera, sn_view* view, const sn_input* input) {
+    // The end of a drag arrives together with the button's release, and must do what the rest of it did.
+    bool pan_button = is_used(input, SN_KEY_MOUSE_RIGHT) || is_used(input, SN_KEY_MOUSE_MIDDLE);
+    if (pan_button || is_used(input, SN_KEY_MOUSE_LEFT)) {
+        camera->pans = pan_button || is_used(input, SN_KEY_SHIFT);
+    }
     sn_vec2 drag = {input->drag.x / (float)input->height, input->drag.y / (float)input->height};
     if (drag.x == 0 && drag.y == 0 && input->scroll == 0) {
         return;
@@ -20,15 +27,16 @@ void orbit_update(sn_view* view, const sn_input* input, float nearest, float far
     float yaw = atan2f(offset.x, offset.z);
     float pitch = atan2f(offset.y, hypotf(offset.x, offset.z));
     float distance =
-        fminf(fmaxf(sn_vec3_length(offset) * powf(ZOOM_PER_STEP, input->scroll), nearest), farthest);
-    if (!pans) {
+        fminf(fmaxf(sn_vec3_length(offset) * powf(ZOOM_PER_STEP, input->scroll), camera->nearest),
+              camera->farthest);
+    if (!camera->pans) {
         // A drag over the window's height is half a turn.
         yaw -= SN_PI * drag.x;
         pitch = fminf(fmaxf(pitch + SN_PI * drag.y, -MAX_PITCH), MAX_PITCH);
     }
 
     sn_vec3 back = {sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
-    if (pans) {
+    if (camera->pans) {
         // What is at the target's distance stays under the cursor.
         float visible_height = 2 * distance * tanf(view->fov_y / 2);
         sn_vec3 right = {cosf(yaw), 0, -sinf(yaw)};

@@ -4,6 +4,10 @@
 #include <sinew/frame.h>
 #include <sinew/window.h>
 
-// Moves the view's eye and target by the drags and the wheel of one poll. The eye stays between `nearest` and
-// `farthest` from the target.
-void orbit_update(sn_view* view, const sn_input* input, float nearest, float farthest);
+typedef struct orbit {
+    float nearest, farthest; // limits on the distance from the eye to the target
+    bool pans;               // what the latest drag does
+} orbit;
+
+// Moves the view's eye and target by the drags and the wheel of one poll.
+void orbit_update(orbit* camera, sn_view* view, const sn_input* input);
