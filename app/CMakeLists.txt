@@ -1,3 +1,8 @@
+# Apart from the program, so that its tests can link it.
+add_library(sinew_viewer STATIC viewer/orbit.c)
+target_include_directories(sinew_viewer PUBLIC .)
+target_link_libraries(sinew_viewer PUBLIC sinew_core)
+
 add_executable(sinew
     main.c
     cli.c
@@ -13,8 +18,7 @@ add_executable(sinew
     commands/pose.c
     commands/pose_benchmark.c
     commands/render.c
-    commands/view.c
-    viewer/orbit.c)
+    commands/view.c)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sinew PRIVATE sinew_render sinew_character)
+target_link_libraries(sinew PRIVATE sinew_render sinew_character sinew_viewer)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

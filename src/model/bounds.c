@@ -4,7 +4,8 @@
 #include <string.h>
 
 typedef struct scratch {
-    SN_ARRAY(bool) referenced;    // by vertex
+    bool* referenced;             // by vertex, with room for the largest primitive
+    uint32_t vertex_count;        // of the primitive at hand
     SN_ARRAY(sn_box) joint_boxes; // by joint
 } scratch;
 
@@ -16,8 +17,8 @@ static inline void include_point(sn_box* box, sn_vec3 point) {
 }
 
 static sn_box include_referenced(sn_box box, const sn_vec3* points, const scratch* work) {
-    for (uint32_t i = 0; points && i < work->referenced.count; i++) {
-        if (work->referenced.items[i]) {
+    for (uint32_t i = 0; points && i < work->vertex_count; i++) {
+        if (work->referenced[i]) {
             include_point(&box, points[i]);
         }
     }
@@ -51,8 +52,7 @@ static bool bound_joints(sn_model* model, const sn_primitive* primitive, scratch
 
     for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
         size_t first = vertex * primitive->influence_count;
-        for (size_t i = first; work->referenced.items[vertex] && i < first + primitive->influence_count;
-             i++) {
+        for (size_t i = first; work->referenced[vertex] && i < first + primitive->influence_count; i++) {
             if (primitive->weights[i] > 0) {
                 include_point(&by_joint[primitive->joints[i]], primitive->positions[vertex]);
             }
@@ -79,14 +79,10 @@ static bool bound_joints(sn_model* model, const sn_primitive* primitive, scratch
 static bool bound_primitive(sn_model* model, const sn_primitive* primitive, scratch* work,
                             sn_primitive_bounds* bounds) {
     *bounds = (sn_primitive_bounds){.box = SN_BOX_EMPTY};
-    if (!SN_ARRAY_RESIZE(model->context, work->referenced, primitive->vertex_count)) {
-        return false;
-    }
-    if (primitive->vertex_count > 0) {
-        memset(work->referenced.items, 0, primitive->vertex_count * sizeof(bool));
-    }
+    work->vertex_count = primitive->vertex_count;
+    memset(work->referenced, 0, primitive->vertex_count * sizeof(bool));
     for (uint32_t i = 0; i < primitive->index_count; i++) {
-        work->referenced.items[primitive->indices[i]] = true;
+        work->referenced[primitive->indices[i]] = true;
     }
     bounds->box = include_referenced(bounds->box, primitive->positions, work);
     return (primitive->target_count == 0 || bound_targets(model, primitive, work, bounds)) &&
@@ -96,12 +92,16 @@ static bool bound_primitive(sn_model* model, const sn_primitive* primitive, scra
 bool sn_model_compute_bounds(sn_model* model) {
     sn_primitive_bounds* bounds = sn_arena_alloc(&model->arena, model->primitives.count, sizeof *bounds);
     model->primitive_bounds = bounds;
-    scratch work = {0};
-    bool done = bounds != NULL;
+    uint32_t most_vertices = 0;
+    for (uint32_t i = 0; i < model->primitives.count; i++) {
+        most_vertices = SN_MAX(most_vertices, model->primitives.items[i].vertex_count);
+    }
+    scratch work = {.referenced = sn_alloc(model->context, most_vertices, sizeof(bool))};
+    bool done = bounds && work.referenced;
     for (uint32_t i = 0; done && i < model->primitives.count; i++) {
         done = bound_primitive(model, &model->primitives.items[i], &work, &bounds[i]);
     }
-    sn_free(model->context, work.referenced.items);
+    sn_free(model->context, work.referenced);
     sn_free(model->context, work.joint_boxes.items);
     return done;
 }

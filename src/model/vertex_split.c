@@ -97,10 +97,11 @@ static void extend_all(splitter* s, sn_primitive* primitive) {
 
 static bool split_vertices(splitter* s, sn_primitive* primitive, const sn_vec4* corner_tangents) {
     uint32_t* indices = sn_arena_alloc(&s->model->arena, primitive->index_count, sizeof *indices);
-    if (!indices || !SN_ARRAY_RESIZE(s->model->context, s->tangents, s->old_count)) {
+    s->tangents.items = sn_alloc_zeroed(s->model->context, s->old_count, sizeof(sn_vec4));
+    if (!indices || !s->tangents.items) {
         return false;
     }
-    memset(s->tangents.items, 0, s->old_count * sizeof(sn_vec4));
+    s->tangents.count = s->tangents.capacity = s->old_count;
     for (uint32_t i = 0; i < primitive->index_count && !s->out_of_memory; i++) {
         indices[i] = get_vertex_with_tangent(s, primitive->indices[i], corner_tangents[i]);
     }

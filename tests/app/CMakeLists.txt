@@ -8,9 +8,7 @@ add_dependencies(sinew_test_shell sinew sinew_character_file example_picture exa
 sinew_add_test(bench LIBRARIES sinew_test_shell)
 sinew_add_test(examples LIBRARIES sinew_test_shell)
 sinew_add_test(inspect LIBRARIES sinew_test_shell)
+sinew_add_test(orbit LIBRARIES sinew_viewer)
 sinew_add_test(render LIBRARIES sinew_test_shell)
 sinew_add_test(usage LIBRARIES sinew_test_shell)
 sinew_add_test(view WINDOW LIBRARIES sinew_test_shell PkgConfig::X11)
-
-sinew_add_test(orbit SOURCES ${PROJECT_SOURCE_DIR}/app/viewer/orbit.c)
-target_include_directories(test_app_orbit PRIVATE ${PROJECT_SOURCE_DIR}/app)

@@ -1,4 +1,7 @@
+add_library(sinew_test_draft STATIC draft.c)
+target_link_libraries(sinew_test_draft PUBLIC sinew_test_support)
+
 sinew_add_test(tangents)
-sinew_add_test(builder SOURCES draft.c)
-sinew_add_test(geometry SOURCES draft.c)
-sinew_add_test(validator SOURCES draft.c)
+sinew_add_test(builder LIBRARIES sinew_test_draft)
+sinew_add_test(geometry LIBRARIES sinew_test_draft)
+sinew_add_test(validator LIBRARIES sinew_test_draft)
