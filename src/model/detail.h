@@ -20,6 +20,10 @@ typedef struct sn_level {
     uint32_t vertex_count;
     const uint32_t* sources;  // for each vertex, the primitive's vertex whose attributes it has
     const sn_vec3* positions; // for each vertex; NULL where they are the sources' own
+    // For each vertex, a better one to take its normal, tangent, UVs and colour from, with their morph
+    // offsets. The source still gives its joints, weights and position offsets, which must agree across a
+    // seam.
+    const uint32_t* looks;
     uint32_t index_count;
     const uint32_t* indices; // ordered for the GPU's vertex cache
     // The same triangles again, if clusters were asked for.
@@ -38,6 +42,8 @@ typedef struct sn_detail {
 typedef struct sn_detail_options {
     bool clusters;
     bool coarser_levels;
+    // The primitive's, for its poses and its texture. Without it, coarser levels fit only the unposed shape.
+    const sn_model* model;
 } sn_detail_options;
 
 // For a triangle list of a finished model with at least one triangle. Any thread may call it. Free the result

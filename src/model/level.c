@@ -21,6 +21,7 @@ static bool gather_vertices(sn_arena* arena, const sn_level_draft* draft, const 
         }
     }
     level->sources = sources;
+    level->looks = sources;
     level->positions = positions;
     return true;
 }
