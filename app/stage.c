@@ -9,11 +9,6 @@
 #include <strings.h>
 
 enum {
-    RASTER_AUTO,
-    RASTER_HARDWARE,
-    RASTER_COMPUTE
-};
-enum {
     BACKEND_VULKAN,
     BACKEND_OPENGL
 };
@@ -105,8 +100,7 @@ void stage_add_options(stage* s, cli* line) {
     cli_add(line, (cli_option){"msaa", 0, "N", "Samples a pixel; 1 is off", "1, 2, 4, 8, 16, 32 or 64",
                                read_sample_count, &s->renderer_options.sample_count, 0, 0});
     cli_add_flag(line, "no-shadows", &s->no_shadows, "Cast no shadows; this version casts none");
-    cli_add_choice(line, "raster", "auto|hardware|compute", &s->raster,
-                   "The rasteriser; this version has hardware");
+    cli_add_choice(line, "raster", "auto|hardware|compute", &s->raster, "The rasteriser (default: auto)");
     cli_add_choice(line, "backend", "vulkan|opengl", &s->backend,
                    "The graphics API; this version has vulkan");
     cli_add_count(line, "device", &s->renderer_options.device, 0, 255,
@@ -149,9 +143,6 @@ static void start_renderer(void* data) {
 }
 
 exit_status stage_open(stage* s, subject* model, const char* file) {
-    if (s->raster == RASTER_COMPUTE) {
-        return report_error(EXIT_FAULT, "this version has no compute rasteriser; use --raster hardware");
-    }
     if (s->backend == BACKEND_OPENGL) {
         return report_error(EXIT_FAULT, "this version has no OpenGL backend; use --backend vulkan");
     }
@@ -162,6 +153,7 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     s->context = model->context;
     s->view.fov_y = (float)s->fov_degrees * SN_PI / 180;
     s->view.exposure = (float)s->exposure;
+    s->renderer_options.raster = (sn_raster)s->raster;
     s->view.tonemap = (sn_tonemap)s->tonemap;
 
     // A window may be asked about only from the main thread.

@@ -118,9 +118,6 @@ static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn
     timings[SUBMIT] = 1000 * (submitted - extracted);
     const sn_renderer_stats* stats = sn_renderer_get_stats(s->renderer);
     timings[GPU] = stats->gpu_ms;
-    timings[GPU_UPLOAD] = stats->upload_ms;
-    timings[GPU_FORWARD] = stats->forward_ms;
-    timings[GPU_OUTPUT] = stats->output_ms;
     return status;
 }
 

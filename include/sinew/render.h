@@ -16,6 +16,13 @@ typedef enum sn_backend {
     SN_BACKEND_NULL = 2, ///< Does all the renderer's own work and draws nothing: for tests and servers.
 } sn_backend;
 
+/// How opaque and masked triangles are drawn. Both ways give the same picture.
+typedef enum sn_raster {
+    SN_RASTER_AUTO = 0,     ///< Whichever should be faster, from the device and the size of the scene.
+    SN_RASTER_HARDWARE = 1, ///< The graphics pipeline.
+    SN_RASTER_COMPUTE = 2,  ///< Compute shaders. Needs 64-bit atomics, and 1 or 4 samples.
+} sn_raster;
+
 typedef struct sn_renderer_options {
     size_t size;
     const sn_surface* surface; ///< NULL: no window and no display.
@@ -29,11 +36,17 @@ typedef struct sn_renderer_options {
     /// Where compiled pipelines and filtered environments are kept; "" for nowhere. NULL: $SINEW_CACHE_DIR,
     /// else $XDG_CACHE_HOME/sinew, else ~/.cache/sinew.
     const char* cache_folder;
+    sn_raster raster;
+    float lod_pixels; ///< How far, in pixels, a crowd's levels of detail may be from the model. 0: none are
+                      ///< used.
+    /// The most that any one working buffer may take; more instances than fit are drawn in turns. 0: 512 MiB,
+    /// or less on a small device.
+    uint64_t chunk_bytes;
 } sn_renderer_options;
 
 // clang-format off
 #define SN_RENDERER_OPTIONS_INIT {sizeof(sn_renderer_options), NULL, SN_BACKEND_AUTO, SN_NONE, 4, true, false, \
-    false, 0, NULL}
+    false, 0, NULL, SN_RASTER_AUTO, 1.0f, 0}
 // clang-format on
 
 /// For one thread at a time.
@@ -67,6 +80,22 @@ SN_API sn_status sn_renderer_wait(sn_renderer* renderer, sn_diagnostic* error);
 /// Waits for the last frame drawn and returns its picture: sRGB, RGBA8. Free it with sn_image_free.
 SN_API sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnostic* error);
 
+/// Waits for the last frame drawn and counts what it drew, with the members of crowds, which only the GPU has
+/// culled, among the entities.
+SN_API sn_status sn_renderer_count_drawn(sn_renderer* renderer, sn_frame_stats* drawn, sn_diagnostic* error);
+
+/// The parts of a frame's time on the GPU.
+typedef enum sn_pass {
+    SN_PASS_UPLOAD = 0,
+    SN_PASS_POSE = 1,    ///< Culling and animating crowds.
+    SN_PASS_LIST = 2,    ///< Choosing levels of detail, and listing clusters.
+    SN_PASS_RASTER = 3,  ///< The compute rasteriser.
+    SN_PASS_SHADE = 4,   ///< Binning and shading its pixels.
+    SN_PASS_FORWARD = 5, ///< The graphics pipeline.
+    SN_PASS_OUTPUT = 6,
+    SN_PASS_COUNT = 7,
+} sn_pass;
+
 typedef struct sn_renderer_stats {
     const char* device;
     const char* backend;
@@ -85,10 +114,12 @@ typedef struct sn_renderer_stats {
     uint64_t gpu_bytes;
 
     // Of the last frame drawn.
-    uint32_t draw_count;
+    sn_raster raster;    ///< Never SN_RASTER_AUTO once a frame has been drawn.
+    uint32_t draw_count; ///< Instanced draws, of either rasteriser.
 
     // Of the last frame known to be finished, on the GPU's clock.
-    double gpu_ms, upload_ms, forward_ms, output_ms;
+    double gpu_ms;
+    double pass_ms[16]; ///< By sn_pass.
 } sn_renderer_stats;
 
 /// Lives in the renderer, until the next call of this function.

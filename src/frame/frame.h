@@ -31,6 +31,7 @@ typedef struct sn_frame_instance {
     uint32_t transform; // the first of a palette, if the shape is skinned
     uint32_t values;
     uint32_t first_morph, morph_count; // only the targets whose weight is not zero
+    uint32_t tint[2];                  // four halves; only members of crowds have one
 } sn_frame_instance;
 
 typedef struct sn_frame_draw {
@@ -86,6 +87,3 @@ void sn_frame_clear(sn_frame* frame);
 
 // Checks the view and sets it, with its camera but for the near plane.
 sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic* error);
-
-// From eye-relative positions to clip space, with reversed depth and no far plane.
-sn_mat4 sn_frame_get_view_projection(const sn_frame* frame);

@@ -52,15 +52,6 @@ sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic*
     return SN_OK;
 }
 
-sn_mat4 sn_frame_get_view_projection(const sn_frame* frame) {
-    const sn_frame_camera* camera = &frame->camera;
-    sn_mat4 view = SN_MAT4_IDENTITY;
-    sn_mat4_look_at((sn_vec3){0, 0, 0}, camera->forward, camera->up, &view);
-    sn_mat4 projection =
-        sn_mat4_perspective(frame->view.fov_y, camera->slope.x / camera->slope.y, camera->z_near, INFINITY);
-    return sn_mat4_mul(&projection, &view);
-}
-
 void sn_view_fit(sn_view* view, sn_box box) {
     const float yaw = 30 * SN_PI / 180, pitch = 15 * SN_PI / 180;
     const float margin = 1.06f;

@@ -7,7 +7,8 @@ static sn_compiled_model* get_compiled_model(sn_renderer* renderer, const sn_mod
     if (index != SN_NONE) {
         return &renderer->models.items[index];
     }
-    sn_compiled_model made = {model, model->primitives.count, 2 * model->images.count, NULL, NULL};
+    sn_compiled_model made = {model, SN_FORM_COUNT * model->primitives.count, 2 * model->images.count, NULL,
+                              NULL};
     made.primitives = sn_alloc_zeroed(renderer->context, made.primitive_count, sizeof *made.primitives);
     made.images = sn_alloc_zeroed(renderer->context, made.image_count, sizeof *made.images);
     index = renderer->models.count;
@@ -24,19 +25,21 @@ static sn_compiled_model* get_compiled_model(sn_renderer* renderer, const sn_mod
 }
 
 sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model, sn_primitive_id id,
-                                    const sn_compiled_primitive** primitive, sn_diagnostic* error) {
+                                    sn_form form, const sn_compiled_primitive** primitive,
+                                    sn_diagnostic* error) {
     sn_compiled_model* compiled_model = get_compiled_model(renderer, model);
     if (!compiled_model) {
         return sn_fail_memory(error);
     }
-    sn_compiled_primitive* compiled = &compiled_model->primitives[id.index];
-    *primitive = compiled;
-    compiled->use.last = renderer->preparation;
-    if (compiled->page) {
-        return SN_OK;
+    sn_compiled_primitive** compiled = &compiled_model->primitives[SN_FORM_COUNT * id.index + form];
+    sn_status status =
+        *compiled ? SN_OK
+                  : sn_primitive_compile(renderer, &model->primitives.items[id.index], form, compiled, error);
+    if (*compiled) {
+        (*compiled)->use.last = renderer->preparation;
     }
-    compiled->use.made = renderer->preparation;
-    return sn_primitive_compile(renderer, &model->primitives.items[id.index], compiled, error);
+    *primitive = *compiled;
+    return status;
 }
 
 sn_status sn_renderer_use_image(sn_renderer* renderer, const sn_model* model, sn_image_id id, bool srgb,
@@ -61,9 +64,9 @@ sn_status sn_renderer_use_image(sn_renderer* renderer, const sn_model* model, sn
 static void drop_from_model(sn_renderer* renderer, sn_compiled_model* model, uint64_t made_from,
                             uint64_t used_before) {
     for (uint32_t i = 0; i < model->primitive_count; i++) {
-        sn_compiled_primitive* primitive = &model->primitives[i];
-        if (primitive->use.made >= made_from || primitive->use.last < used_before) {
-            sn_primitive_drop(renderer, primitive);
+        const sn_compiled_primitive* primitive = model->primitives[i];
+        if (primitive && (primitive->use.made >= made_from || primitive->use.last < used_before)) {
+            sn_primitive_drop(renderer, &model->primitives[i]);
         }
     }
     for (uint32_t i = 0; i < model->image_count; i++) {

@@ -1,62 +1,78 @@
-// The forward pass: the frame's draws, in its order, into the light target.
+// The forward pass: the graphics pipeline draws and shades into the light target. Posing a crowd's next chunk
+// interrupts it, so it may be opened several times in a frame.
 #include "render/renderer.h"
 
-// The twin of Draw in draw.glsl.
-typedef struct draw_constants {
-    sn_mat4 view_projection;
-    float light_scale;
-    uint32_t second_uv_maps, anisotropic_maps;
-    uint32_t padding;
-    sn_vertex_layout vertices;
-} draw_constants;
-
-static void bind_shape(sn_gpu* gpu, const sn_prepared_shape* shape, draw_constants* constants) {
-    const sn_geometry_page* page = shape->primitive->page;
-    sn_gpu_set_pipeline(gpu, shape->pipeline);
-    sn_gpu_set_buffer(gpu, SLOT_GEOMETRY, page->buffer, 0, page->size);
-    for (uint32_t map = 0; map < SN_MAP_COUNT; map++) {
-        sn_gpu_set_texture(gpu, SLOT_FIRST_MAP + map, shape->textures[map], shape->samplers[map]);
-    }
-    constants->second_uv_maps = shape->second_uv_maps;
-    constants->anisotropic_maps = shape->anisotropic_maps;
-    constants->vertices = shape->primitive->layout;
-    sn_gpu_push(gpu, constants, sizeof *constants);
+// What the compute rasteriser drew becomes the start of the targets, so that what follows is tested against
+// its depth and blended over its light.
+static void merge_visibility(sn_renderer* renderer) {
+    sn_gpu_set_pipeline(renderer->gpu, renderer->plan.merge);
+    sn_gpu_draw(renderer->gpu,
+                &(sn_gpu_draw_desc){.index_count = 3, .instance_count = renderer->options.sample_count});
 }
 
-static void record_draw(sn_renderer* renderer, const sn_prepared_shape* shape, const sn_frame_draw* draw) {
-    sn_gpu_draw_desc desc = {
-        .indices = shape->primitive->page->buffer,
-        .first_index = shape->primitive->first_index,
-        .index_count = shape->primitive->index_count,
-        .instance_count = renderer->options.unbatched ? 1 : draw->instance_count,
+void sn_renderer_open_forward_pass(sn_renderer* renderer) {
+    if (renderer->forward == SN_FORWARD_CLOSED) {
+        sn_gpu_resume_pass(renderer->gpu, renderer->targets.light, renderer->targets.depth);
+    } else if (renderer->forward == SN_FORWARD_UNUSED) {
+        sn_gpu_begin_pass(renderer->gpu, renderer->targets.light, renderer->targets.depth);
+        if (renderer->plan.computes && renderer->failure.code == SN_OK) {
+            merge_visibility(renderer);
+        }
+    }
+    renderer->forward = SN_FORWARD_OPEN;
+}
+
+void sn_renderer_close_forward_pass(sn_renderer* renderer) {
+    if (renderer->forward == SN_FORWARD_OPEN) {
+        sn_gpu_end_pass(renderer->gpu);
+        sn_gpu_mark(renderer->gpu, SN_PASS_FORWARD);
+        renderer->forward = SN_FORWARD_CLOSED;
+    }
+}
+
+// Binds all for a draw, and describes it but for its instances.
+static sn_gpu_draw_desc begin_draw(sn_renderer* renderer, const sn_prepared_shape* shape,
+                                   uint32_t level_index, uint32_t first_instance, bool mirrored) {
+    const sn_compiled_level* level = &shape->primitive->levels[level_index];
+    sn_renderer_open_forward_pass(renderer);
+    sn_gpu_set_pipeline(renderer->gpu, shape->shading.pipeline);
+    sn_renderer_bind_shading(renderer, &shape->shading, first_instance, &level->layout);
+    return (sn_gpu_draw_desc){
+        .indices = shape->shading.page->buffer,
+        .first_index = level->first_index,
+        .index_count = level->index_count,
         .cull_back = !shape->double_sided,
-        .mirrored = draw->mirrored,
+        .mirrored = mirrored,
     };
-    for (uint32_t done = 0; done < draw->instance_count; done += desc.instance_count) {
-        desc.first_instance = draw->first_instance + done;
-        sn_gpu_draw(renderer->gpu, &desc);
-        renderer->stats.draw_count++;
+}
+
+void sn_renderer_forward_entities(sn_renderer* renderer, const sn_frame* frame, uint32_t layers) {
+    sn_renderer_bind_entities(renderer);
+    for (uint32_t i = 0; renderer->failure.code == SN_OK && i < frame->draws.count; i++) {
+        const sn_frame_draw* draw = &frame->draws.items[i];
+        const sn_prepared_shape* shape = &renderer->shapes.items[draw->shape];
+        if (!(shape->layer & layers)) {
+            continue;
+        }
+        sn_gpu_draw_desc desc = begin_draw(renderer, shape, 0, draw->first_instance, draw->mirrored);
+        desc.instance_count = renderer->options.unbatched ? 1 : draw->instance_count;
+        for (; desc.first_instance < draw->instance_count; desc.first_instance += desc.instance_count) {
+            sn_gpu_draw(renderer->gpu, &desc);
+            renderer->stats.draw_count++;
+        }
     }
 }
 
-void sn_renderer_record_forward_pass(sn_renderer* renderer, const sn_frame* frame) {
-    sn_gpu* gpu = renderer->gpu;
-    const sn_environment* environment = &renderer->environment;
-    sn_gpu_set_texture(gpu, SLOT_SPECULAR_LIGHT, environment->textures[SN_SPECULAR_LIGHT],
-                       renderer->clamping_sampler);
-    sn_gpu_set_texture(gpu, SLOT_DIFFUSE_LIGHT, environment->textures[SN_DIFFUSE_LIGHT],
-                       renderer->clamping_sampler);
-    sn_gpu_set_texture(gpu, SLOT_REFLECTANCE, environment->textures[SN_REFLECTANCE],
-                       renderer->clamping_sampler);
-    draw_constants constants = {.view_projection = sn_frame_get_view_projection(frame),
-                                .light_scale = environment->light_scale};
-
-    renderer->stats.draw_count = 0;
-    sn_gpu_begin_pass(gpu, renderer->targets.light, renderer->targets.depth);
-    for (uint32_t i = 0; i < frame->draws.count; i++) {
-        const sn_frame_draw* draw = &frame->draws.items[i];
-        bind_shape(gpu, &renderer->shapes.items[draw->shape], &constants);
-        record_draw(renderer, &renderer->shapes.items[draw->shape], draw);
+void sn_renderer_forward_batch(sn_renderer* renderer) {
+    const sn_batch* batch = &renderer->batch;
+    for (uint32_t i = 0; i < batch->draws.count; i++) {
+        const sn_batch_draw* draw = &batch->draws.items[i];
+        const sn_batch_source* source = &batch->sources.items[i];
+        sn_gpu_draw_desc desc = begin_draw(renderer, &renderer->shapes.items[source->shape], source->level,
+                                           draw->first_instance, draw->tag & TAG_MIRRORED);
+        desc.commands = renderer->buffers[SN_BUFFER_DRAWS].buffer;
+        desc.command_offset = i * sizeof *draw;
+        sn_gpu_draw(renderer->gpu, &desc);
     }
-    sn_gpu_end_pass(gpu);
+    renderer->stats.draw_count += batch->draws.count;
 }

@@ -66,12 +66,64 @@ static sn_status take_room(sn_renderer* renderer, uint64_t bytes, sn_compiled_pr
     }
 }
 
-sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primitive,
+// A level's cells are: its layout, its vertices and morph targets, its indices, its clusters' headers, and
+// their words.
+enum {
+    LAYOUT_CELLS = 3,
+    WORDS_PER_CELL = 4
+};
+
+static uint64_t count_cells(uint64_t word_count) {
+    return (word_count + WORDS_PER_CELL - 1) / WORDS_PER_CELL;
+}
+
+// Says where the level's parts lie if it starts at cell `start`, and returns the cell after it.
+static uint64_t place_level(const sn_primitive* primitive, const sn_level* level, uint64_t start,
+                            sn_compiled_level* placed) {
+    *placed = (sn_compiled_level){
+        .index_count = level->index_count, .cluster_count = level->cluster_count, .error = level->error};
+    uint64_t indices = start + LAYOUT_CELLS + sn_primitive_lay_out(primitive, level, &placed->layout);
+    uint64_t headers = indices + count_cells(level->index_count);
+    placed->layout.first_vertex = (uint32_t)start + LAYOUT_CELLS;
+    placed->layout.first_morph += placed->layout.first_vertex;
+    placed->first_index = (uint32_t)(indices * WORDS_PER_CELL);
+    placed->first_cluster = (uint32_t)headers;
+    uint64_t cluster_words =
+        level->cluster_count > 0 ? (uint64_t)level->cluster_vertex_count + level->index_count / 3 : 0;
+    return headers + level->cluster_count + count_cells(cluster_words);
+}
+
+// `staged` stands for the page's cells from `start` on. cluster.glsl reads what this writes.
+static void write_level(const sn_primitive* primitive, const sn_level* level, const sn_compiled_level* placed,
+                        sn_cell* staged, uint32_t start) {
+    uint32_t layout_cell = placed->layout.first_vertex - LAYOUT_CELLS;
+    uint32_t* words = staged->words;
+    uint32_t start_word = start * WORDS_PER_CELL;
+    memcpy(staged + (layout_cell - start), &placed->layout, sizeof placed->layout);
+    sn_primitive_pack(primitive, level, &placed->layout, staged + (placed->layout.first_vertex - start));
+    memcpy(words + (placed->first_index - start_word), level->indices, level->index_count * sizeof *words);
+
+    uint32_t word = (placed->first_cluster + level->cluster_count) * WORDS_PER_CELL;
+    for (uint32_t i = 0; i < level->cluster_count; i++) {
+        const sn_cluster* cluster = &level->clusters[i];
+        staged[placed->first_cluster - start + i] =
+            (sn_cell){.words = {word, cluster->vertex_count, cluster->triangle_count, layout_cell}};
+        memcpy(words + (word - start_word), level->cluster_vertices + cluster->first_vertex,
+               cluster->vertex_count * sizeof *words);
+        word += cluster->vertex_count;
+        memcpy(words + (word - start_word), level->cluster_triangles + cluster->first_triangle,
+               cluster->triangle_count * sizeof *words);
+        word += cluster->triangle_count;
+    }
+}
+
+static sn_status upload_detail(sn_renderer* renderer, const sn_primitive* primitive, const sn_detail* detail,
                                sn_compiled_primitive* compiled, sn_diagnostic* error) {
-    sn_vertex_layout layout;
-    uint64_t cell_count = sn_primitive_lay_out(primitive, &layout);
-    size_t index_bytes = primitive->index_count * sizeof(uint32_t);
-    uint64_t bytes = cell_count * sizeof(sn_cell) + sn_align_up(index_bytes, sizeof(sn_cell));
+    uint64_t cell_count = 0;
+    for (uint32_t i = 0; i < detail->level_count; i++) {
+        cell_count = place_level(primitive, &detail->levels[i], cell_count, &compiled->levels[i]);
+    }
+    uint64_t bytes = cell_count * sizeof(sn_cell);
     uint64_t limit = SN_MIN(sn_gpu_get_info(renderer->gpu)->max_storage_bytes, UINT32_MAX);
     if (bytes > limit) {
         return SN_FAIL(error, SN_ERROR_LIMIT,
@@ -81,38 +133,61 @@ sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primit
                        (unsigned long long)(bytes >> 20) + 1, (unsigned long long)(limit >> 20));
     }
     sn_status status = take_room(renderer, bytes, compiled, error);
-    if (status != SN_OK) {
-        return status;
+    if (status == SN_OK) {
+        status = sn_renderer_stage(renderer, bytes, error);
     }
-    renderer->stats.primitive_count++;
-    status = sn_renderer_stage(renderer, bytes, error);
     if (status != SN_OK) {
         return status;
     }
 
     // Without staging memory, the submission reports the failure.
-    sn_cell* cells =
+    sn_cell* staged =
         sn_gpu_write_buffer(renderer->gpu, compiled->page->buffer, compiled->range.offset, bytes);
-    if (cells) {
-        sn_primitive_pack(primitive, &layout, cells);
-        memcpy(cells + cell_count, primitive->indices, index_bytes);
+    uint32_t start = (uint32_t)(compiled->range.offset / sizeof(sn_cell));
+    uint64_t next = start;
+    for (uint32_t i = 0; staged && i < detail->level_count; i++) {
+        next = place_level(primitive, &detail->levels[i], next, &compiled->levels[i]);
+        write_level(primitive, &detail->levels[i], &compiled->levels[i], staged, start);
     }
-    layout.first_vertex = (uint32_t)(compiled->range.offset / sizeof(sn_cell));
-    layout.first_morph += layout.first_vertex;
-    compiled->layout = layout;
-    compiled->first_index =
-        (uint32_t)((layout.first_vertex + cell_count) * sizeof(sn_cell) / sizeof(uint32_t));
-    compiled->index_count = primitive->index_count;
     renderer->stats.compiled_count++;
     return SN_OK;
 }
 
-// The range can be given out again at once: a write to it is ordered after the frames that still read it.
-void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive* compiled) {
-    if (compiled->page) {
-        sn_ranges_give_back(&compiled->page->ranges, compiled->range);
-        free_page_if_empty(renderer, compiled->page);
-        compiled->page = NULL;
-        renderer->stats.primitive_count--;
+sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primitive, sn_form form,
+                               sn_compiled_primitive** compiled, sn_diagnostic* error) {
+    sn_detail detail = {.level_count = 1, .levels = {sn_primitive_get_own_level(primitive)}};
+    sn_detail_options options = {
+        .clusters =
+            form == SN_FORM_CLUSTERED || (form == SN_FORM_LEVELS && sn_renderer_may_compute(renderer)),
+        .coarser_levels = form == SN_FORM_LEVELS && renderer->options.lod_pixels > 0,
+    };
+    sn_status status = form == SN_FORM_OWN
+                           ? SN_OK
+                           : sn_primitive_build_detail(renderer->context, primitive, options, &detail, error);
+    if (status != SN_OK) {
+        return status;
     }
+    *compiled = sn_alloc_zeroed(renderer->context, 1,
+                                sizeof **compiled + detail.level_count * sizeof(sn_compiled_level));
+    if (*compiled) {
+        (*compiled)->use.made = renderer->preparation;
+        (*compiled)->level_count = detail.level_count;
+        renderer->stats.primitive_count++;
+    }
+    status =
+        *compiled ? upload_detail(renderer, primitive, &detail, *compiled, error) : sn_fail_memory(error);
+    sn_arena_free(&detail.arena);
+    return status;
+}
+
+// The range can be given out again at once: a write to it is ordered after the frames that still read it.
+void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive** compiled) {
+    sn_geometry_page* page = (*compiled)->page;
+    if (page) {
+        sn_ranges_give_back(&page->ranges, (*compiled)->range);
+        free_page_if_empty(renderer, page);
+    }
+    sn_free(renderer->context, *compiled);
+    *compiled = NULL;
+    renderer->stats.primitive_count--;
 }

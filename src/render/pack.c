@@ -56,8 +56,13 @@ static sn_cell pack_uvs(const sn_vec2* const sets[SN_UV_SET_COUNT], size_t verte
     return pack_floats(first.x, first.y, second.x, second.y);
 }
 
-static sn_cell pack_position_and_normal(const sn_primitive* primitive, size_t vertex) {
-    sn_cell cell = pack_vec3(primitive->positions, vertex);
+static size_t get_source(const sn_level* level, size_t vertex) {
+    return level->sources ? level->sources[vertex] : vertex;
+}
+
+static sn_cell pack_position_and_normal(const sn_primitive* primitive, const sn_vec3* position,
+                                        size_t vertex) {
+    sn_cell cell = pack_vec3(position, 0);
     if (primitive->normals) {
         sn_vec3 normal = primitive->normals[vertex];
         cell.words[3] = pack_direction(normal.x, normal.y, normal.z);
@@ -105,8 +110,10 @@ static sn_cell* pack_influences(const sn_primitive* primitive, size_t vertex, sn
     return cells;
 }
 
-static sn_cell* pack_target(const sn_morph_target* target, const sn_vertex_layout* layout, sn_cell* cells) {
-    for (size_t vertex = 0; vertex < layout->vertex_count; vertex++) {
+static sn_cell* pack_target(const sn_morph_target* target, const sn_level* level,
+                            const sn_vertex_layout* layout, sn_cell* cells) {
+    for (size_t i = 0; i < level->vertex_count; i++) {
+        size_t vertex = get_source(level, i);
         if (layout->morph_attributes & MORPHS_POSITION) {
             *cells++ = pack_vec3(target->positions, vertex);
         }
@@ -127,8 +134,15 @@ static sn_cell* pack_target(const sn_morph_target* target, const sn_vertex_layou
     return cells;
 }
 
-uint64_t sn_primitive_lay_out(const sn_primitive* primitive, sn_vertex_layout* layout) {
-    *layout = (sn_vertex_layout){.vertex_stride = 1, .vertex_count = primitive->vertex_count};
+sn_level sn_primitive_get_own_level(const sn_primitive* primitive) {
+    return (sn_level){.vertex_count = primitive->vertex_count,
+                      .index_count = primitive->index_count,
+                      .indices = primitive->indices};
+}
+
+uint64_t sn_primitive_lay_out(const sn_primitive* primitive, const sn_level* level,
+                              sn_vertex_layout* layout) {
+    *layout = (sn_vertex_layout){.vertex_stride = 1, .vertex_count = level->vertex_count};
     if (primitive->uvs[0] || primitive->uvs[1]) {
         layout->uv_offset = layout->vertex_stride++;
     }
@@ -151,9 +165,12 @@ uint64_t sn_primitive_lay_out(const sn_primitive* primitive, sn_vertex_layout* l
            (layout->vertex_stride + (uint64_t)layout->morph_stride * primitive->target_count);
 }
 
-void sn_primitive_pack(const sn_primitive* primitive, const sn_vertex_layout* layout, sn_cell* cells) {
-    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-        *cells++ = pack_position_and_normal(primitive, vertex);
+void sn_primitive_pack(const sn_primitive* primitive, const sn_level* level, const sn_vertex_layout* layout,
+                       sn_cell* cells) {
+    for (size_t i = 0; i < level->vertex_count; i++) {
+        size_t vertex = get_source(level, i);
+        *cells++ = pack_position_and_normal(
+            primitive, level->positions ? &level->positions[i] : &primitive->positions[vertex], vertex);
         if (layout->uv_offset) {
             *cells++ = pack_uvs(primitive->uvs, vertex);
         }
@@ -163,6 +180,6 @@ void sn_primitive_pack(const sn_primitive* primitive, const sn_vertex_layout* la
         cells = pack_influences(primitive, vertex, cells);
     }
     for (uint32_t i = 0; i < primitive->target_count; i++) {
-        cells = pack_target(&primitive->targets[i], layout, cells);
+        cells = pack_target(&primitive->targets[i], level, layout, cells);
     }
 }

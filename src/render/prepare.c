@@ -2,42 +2,42 @@
 #include "render/renderer.h"
 
 static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
-                             sn_prepared_shape* prepared, sn_diagnostic* error) {
+                             sn_shading* shading, sn_diagnostic* error) {
     const sn_material_map* wanted = &sn_model_get_material(shape->material_model, shape->material)->maps[map];
     const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
-    prepared->textures[map] = renderer->white;
-    prepared->samplers[map] = renderer->clamping_sampler;
+    shading->textures[map] = renderer->white;
+    shading->samplers[map] = renderer->clamping_sampler;
     if (!texture || texture->image.index == SN_NONE) {
         return SN_OK;
     }
-    prepared->second_uv_maps |= wanted->uv_set << map;
-    prepared->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
+    shading->second_uv_maps |= wanted->uv_set << map;
+    shading->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
     bool srgb = map == SN_MAP_BASE_COLOR || map == SN_MAP_EMISSIVE;
     sn_status status = sn_renderer_use_image(renderer, shape->material_model, texture->image, srgb,
-                                             &prepared->textures[map], error);
-    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &prepared->samplers[map], error)
+                                             &shading->textures[map], error);
+    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &shading->samplers[map], error)
                            : status;
 }
 
 static uint32_t get_material_features(const sn_renderer* renderer, const sn_material* material,
-                                      const sn_prepared_shape* prepared) {
-    uint32_t features = prepared->second_uv_maps ? FEATURE_SECOND_UV : 0;
+                                      const sn_shading* shading) {
+    uint32_t features = shading->second_uv_maps ? FEATURE_SECOND_UV : 0;
     features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
     features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
     features |= sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY;
     // The base colour map is always read, so textured and untextured materials share their pipelines.
     for (int map = SN_MAP_BASE_COLOR + 1; map < SN_MAP_COUNT; map++) {
-        features |= prepared->textures[map] != renderer->white ? FEATURE_FIRST_MAP << map : 0;
+        features |= shading->textures[map] != renderer->white ? FEATURE_FIRST_MAP << map : 0;
     }
     return features;
 }
 
-static sn_pipeline_key get_forward_key(const sn_primitive* primitive, bool skinned, uint32_t features) {
-    static const sn_gpu_topology topologies[] = {
-        [SN_TRIANGLES] = SN_GPU_TRIANGLES, [SN_LINES] = SN_GPU_LINES, [SN_POINTS] = SN_GPU_POINTS};
+static uint32_t add_shape_features(uint32_t features, const sn_frame_shape* shape,
+                                   const sn_primitive* primitive) {
     const uint32_t normal_map = FEATURE_FIRST_MAP << SN_MAP_NORMAL;
-    features |= skinned ? FEATURE_SKIN : 0;
-    features |= skinned && primitive->influence_count > 4 ? FEATURE_MANY_INFLUENCES : 0;
+    features |= shape->skinned ? FEATURE_SKIN : 0;
+    features |= shape->skinned && primitive->influence_count > 4 ? FEATURE_MANY_INFLUENCES : 0;
+    features |= shape->in_crowd ? FEATURE_TINT : 0;
     features |= primitive->target_count > 0 ? FEATURE_MORPH : 0;
     features |= primitive->normals ? FEATURE_NORMALS : 0;
     features |= primitive->tangents && (features & normal_map) ? FEATURE_TANGENTS : 0;
@@ -45,25 +45,111 @@ static sn_pipeline_key get_forward_key(const sn_primitive* primitive, bool skinn
     features |= primitive->topology == SN_POINTS ? FEATURE_POINTS : 0;
     // As glTF asks: points and lines have no face to take a normal from.
     features |= primitive->topology != SN_TRIANGLES && !primitive->normals ? FEATURE_UNLIT : 0;
-    return (sn_pipeline_key){SN_PROGRAM_FORWARD, topologies[primitive->topology], {features}};
+    return features;
+}
+
+static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* shape, sn_layer layer) {
+    if (layer != SN_LAYER_SOLID) {
+        return SN_FORM_OWN;
+    }
+    if (shape->in_crowd) {
+        return SN_FORM_LEVELS;
+    }
+    if (renderer->plan.computes) {
+        return SN_FORM_CLUSTERED;
+    }
+    // A processor draws a mesh in less time than it takes to order it.
+    return sn_gpu_get_info(renderer->gpu)->is_software ? SN_FORM_OWN : SN_FORM_ORDERED;
+}
+
+// Gets a pipeline, unless an earlier step has failed.
+static sn_status get_program(sn_renderer* renderer, sn_status status, sn_program program, uint32_t variant,
+                             sn_gpu_pipeline** pipeline, sn_diagnostic* error) {
+    sn_pipeline_key key = {.program = program, .variant = variant};
+    return status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, pipeline, error) : status;
+}
+
+static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
+                                     sn_diagnostic* error) {
+    const uint32_t for_position = FEATURE_SKIN | FEATURE_MANY_INFLUENCES | FEATURE_MORPH;
+    const uint32_t for_mask =
+        FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV | FEATURE_OWN_ANISOTROPY | FEATURE_TINT;
+    uint32_t raster_features = features & (prepared->masked ? for_position | for_mask : for_position);
+    sn_status status = get_program(renderer, SN_OK, SN_PROGRAM_RASTER_CLUSTERS, raster_features,
+                                   &prepared->cluster_pipeline, error);
+    status = get_program(renderer, status, SN_PROGRAM_RASTER_QUEUE, raster_features,
+                         &prepared->queue_pipeline, error);
+    status = get_program(renderer, status, SN_PROGRAM_SHADE, features & ~FEATURE_ALPHA_MASK,
+                         &prepared->shading.pipeline, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    prepared->bin = sn_table_find(&renderer->bin_table, &prepared->shading);
+    if (prepared->bin == SN_NONE) {
+        prepared->bin = renderer->bins.count;
+        if (!SN_ARRAY_PUSH(renderer->context, renderer->bins, (sn_bin){.shading = &prepared->shading}) ||
+            !sn_table_put(&renderer->bin_table, &prepared->shading, prepared->bin)) {
+            return sn_fail_memory(error);
+        }
+    }
+    return SN_OK;
 }
 
 static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shape,
                                sn_prepared_shape* prepared, sn_diagnostic* error) {
+    static const sn_gpu_topology topologies[] = {
+        [SN_TRIANGLES] = SN_GPU_TRIANGLES, [SN_LINES] = SN_GPU_LINES, [SN_POINTS] = SN_GPU_POINTS};
+    const sn_primitive* primitive = &shape->model->primitives.items[shape->primitive.index];
     const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
-    *prepared = (sn_prepared_shape){.double_sided = material->double_sided};
-    sn_status status =
-        sn_renderer_use_primitive(renderer, shape->model, shape->primitive, &prepared->primitive, error);
+    bool is_triangles = primitive->topology == SN_TRIANGLES;
+    *prepared = (sn_prepared_shape){
+        .layer = material->alpha_mode == SN_ALPHA_BLEND ? SN_LAYER_BLENDED
+                 : is_triangles                         ? SN_LAYER_SOLID
+                                                        : SN_LAYER_THIN,
+        .is_triangles = is_triangles,
+        .double_sided = material->double_sided,
+        .masked = material->alpha_mode == SN_ALPHA_MASK,
+    };
+    renderer->plan.layers |= prepared->layer;
+    sn_form form = choose_form(renderer, shape, prepared->layer);
+    sn_status status = sn_renderer_use_primitive(renderer, shape->model, shape->primitive, form,
+                                                 &prepared->primitive, error);
     for (sn_map map = 0; status == SN_OK && map < SN_MAP_COUNT; map++) {
-        status = prepare_map(renderer, shape, map, prepared, error);
+        status = prepare_map(renderer, shape, map, &prepared->shading, error);
     }
     if (status != SN_OK) {
         return status;
     }
-    sn_pipeline_key key =
-        get_forward_key(&shape->model->primitives.items[shape->primitive.index], shape->skinned,
-                        get_material_features(renderer, material, prepared));
-    return sn_renderer_get_pipeline(renderer, &key, &prepared->pipeline, error);
+
+    prepared->shading.page = prepared->primitive->page;
+    uint32_t features =
+        add_shape_features(get_material_features(renderer, material, &prepared->shading), shape, primitive);
+    if (renderer->plan.computes && prepared->layer == SN_LAYER_SOLID) {
+        return prepare_for_compute(renderer, prepared, features, error);
+    }
+    sn_pipeline_key key = {SN_PROGRAM_FORWARD, topologies[primitive->topology], features, 0};
+    return sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error);
+}
+
+// The programs that belong to no one shape.
+static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+    sn_plan* plan = &renderer->plan;
+    sn_pipeline_key output = sn_renderer_get_output_key(renderer, &frame->view);
+    sn_status status = sn_renderer_get_pipeline(renderer, &output, &plan->output, error);
+    if (frame->crowds.count > 0) {
+        status = get_program(renderer, status, SN_PROGRAM_CHOOSE_LEVELS, 0, &plan->choose_levels, error);
+    }
+    if (plan->computes) {
+        status = get_program(renderer, status, SN_PROGRAM_CLUSTER_PLAN, 0, &plan->cluster_plan, error);
+        status = get_program(renderer, status, SN_PROGRAM_CLUSTER_LIST, 0, &plan->cluster_list, error);
+        status = get_program(renderer, status, SN_PROGRAM_BIN_PIXELS, false, &plan->count_pixels, error);
+        status = get_program(renderer, status, SN_PROGRAM_BIN_PLAN, 0, &plan->bin_plan, error);
+        status = get_program(renderer, status, SN_PROGRAM_BIN_PIXELS, true, &plan->fill_bins, error);
+    }
+    if (plan->computes && sn_plan_draws_forward(plan)) {
+        status = get_program(renderer, status, SN_PROGRAM_MERGE, 0, &plan->merge, error);
+    }
+    return status;
 }
 
 sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
@@ -79,12 +165,14 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
 
     sn_renderer_drop_models(renderer, false);
     renderer->preparation++;
+    renderer->plan = (sn_plan){.computes = sn_renderer_chooses_compute(renderer, frame)};
+    renderer->bins.count = 0;
+    sn_table_clear(&renderer->bin_table);
     for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
         status = prepare_shape(renderer, &frame->shapes.items[i], &renderer->shapes.items[i], error);
     }
     if (status == SN_OK) {
-        sn_pipeline_key key = sn_renderer_get_output_key(renderer, &frame->view);
-        status = sn_renderer_get_pipeline(renderer, &key, &renderer->output_pipeline, error);
+        status = prepare_passes(renderer, frame, error);
     }
     status = sn_renderer_submit(renderer, status, error);
     if (status == SN_OK) {

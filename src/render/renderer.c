@@ -1,4 +1,4 @@
-// A renderer's lifetime, and the course of one frame.
+// A renderer's lifetime, its uploads, and reading its results.
 #include "render/renderer.h"
 
 #include <string.h>
@@ -48,6 +48,14 @@ static void choose_sample_count(sn_renderer* renderer) {
     renderer->options.sample_count = count;
 }
 
+static void choose_chunk_size(sn_renderer* renderer) {
+    const sn_gpu_info* info = sn_gpu_get_info(renderer->gpu);
+    // A chunk takes a few buffers of this size.
+    uint64_t usual = SN_MIN(512u << 20, info->memory_bytes / 16);
+    uint64_t wanted = renderer->options.chunk_bytes ? renderer->options.chunk_bytes : usual;
+    renderer->options.chunk_bytes = SN_MIN(wanted, SN_MIN(info->max_storage_bytes, info->max_buffer_bytes));
+}
+
 sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* options, sn_renderer** renderer,
                              sn_diagnostic* error) {
     *renderer = NULL;
@@ -55,6 +63,10 @@ sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* opt
     sn_status status = sn_options_read(&chosen, options, "sn_renderer_options", error);
     if (status != SN_OK) {
         return status;
+    }
+    if ((uint32_t)chosen.raster > SN_RASTER_COMPUTE || !(chosen.lod_pixels >= 0)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                       "the rasteriser is not a known one, or lod_pixels is negative");
     }
     if ((uint32_t)chosen.backend > SN_BACKEND_NULL || chosen.sample_count == 0) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
@@ -73,22 +85,21 @@ sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* opt
         .context = context,
         .options = chosen,
         .model_table = {.context = context, .key_size = sizeof(const sn_model*)},
+        .bin_table = {.context = context, .key_size = sizeof(sn_shading)},
         .pipeline_table = {.context = context, .key_size = sizeof(sn_pipeline_key)},
     };
     status = start_device(made, error);
+    if (status == SN_OK) {
+        choose_sample_count(made);
+        choose_chunk_size(made);
+        status = sn_renderer_check_raster(made, error);
+    }
     if (status != SN_OK) {
         sn_renderer_destroy(made);
         return status;
     }
-    choose_sample_count(made);
     *renderer = made;
     return SN_OK;
-}
-
-static void free_targets(sn_renderer* renderer, const sn_targets* targets) {
-    sn_gpu_destroy_texture(renderer->gpu, targets->light);
-    sn_gpu_destroy_texture(renderer->gpu, targets->depth);
-    sn_gpu_destroy_texture(renderer->gpu, targets->picture);
 }
 
 void sn_renderer_destroy(sn_renderer* renderer) {
@@ -96,10 +107,10 @@ void sn_renderer_destroy(sn_renderer* renderer) {
         return;
     }
     if (renderer->gpu) {
-        for (int i = 0; i < SN_FRAME_BUFFER_COUNT; i++) {
-            sn_gpu_destroy_buffer(renderer->gpu, renderer->frame_buffers[i].buffer);
+        for (int i = 0; i < SN_BUFFER_COUNT; i++) {
+            sn_gpu_destroy_buffer(renderer->gpu, renderer->buffers[i].buffer);
         }
-        free_targets(renderer, &renderer->targets);
+        sn_targets_free(renderer, &renderer->targets);
         sn_environment_free(renderer, &renderer->environment);
         sn_gpu_destroy_texture(renderer->gpu, renderer->white);
         sn_renderer_drop_models(renderer, true);
@@ -110,6 +121,9 @@ void sn_renderer_destroy(sn_renderer* renderer) {
     sn_free(renderer->context, renderer->models.items);
     sn_free(renderer->context, renderer->pages.items);
     sn_free(renderer->context, renderer->shapes.items);
+    sn_free(renderer->context, renderer->bins.items);
+    sn_table_free(&renderer->bin_table);
+    sn_batch_free(renderer->context, &renderer->batch);
     sn_free(renderer->context, renderer);
 }
 
@@ -142,65 +156,6 @@ sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic
     return sn_renderer_record(renderer, error);
 }
 
-// Builds the new targets whole before it lets the old ones go.
-static sn_status fit_targets(sn_renderer* renderer, uint32_t width, uint32_t height, sn_diagnostic* error) {
-    if (renderer->targets.width == width && renderer->targets.height == height) {
-        return SN_OK;
-    }
-    uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
-    if (width > limit || height > limit) {
-        return SN_FAIL(error, SN_ERROR_LIMIT, "a picture of %ux%u exceeds the device's limit of %u a side",
-                       width, height, limit);
-    }
-    sn_targets made = {.width = width, .height = height};
-    sn_gpu_texture_desc light = {
-        SN_GPU_RGBA16F, SN_GPU_TARGET, width, height, 1, renderer->options.sample_count, false};
-    sn_gpu_texture_desc depth = light;
-    depth.format = SN_GPU_DEPTH32F;
-    sn_gpu_texture_desc picture = {SN_GPU_RGBA8, SN_GPU_STORAGE, width, height, 1, 1, false};
-
-    sn_status status = sn_gpu_create_texture(renderer->gpu, &light, &made.light, error);
-    if (status == SN_OK) {
-        status = sn_gpu_create_texture(renderer->gpu, &depth, &made.depth, error);
-    }
-    if (status == SN_OK) {
-        status = sn_gpu_create_texture(renderer->gpu, &picture, &made.picture, error);
-    }
-    free_targets(renderer, status == SN_OK ? &renderer->targets : &made);
-    if (status == SN_OK) {
-        renderer->targets = made;
-        renderer->has_picture = false;
-    }
-    return status;
-}
-
-sn_status sn_renderer_draw(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
-    sn_status status = sn_renderer_prepare(renderer, frame, error);
-    if (status == SN_OK) {
-        status = sn_renderer_fit_frame_buffers(renderer, frame, error);
-    }
-    if (status == SN_OK) {
-        status = fit_targets(renderer, frame->view.width, frame->view.height, error);
-    }
-    if (status == SN_OK) {
-        status = sn_gpu_begin(renderer->gpu, error);
-    }
-    if (status != SN_OK) {
-        return status;
-    }
-
-    sn_renderer_record_frame_upload(renderer, frame);
-    sn_gpu_mark(renderer->gpu, SN_MARK_UPLOADED);
-    sn_renderer_record_forward_pass(renderer, frame);
-    sn_gpu_mark(renderer->gpu, SN_MARK_FORWARD_DRAWN);
-    sn_renderer_record_output_pass(renderer, frame);
-    sn_gpu_mark(renderer->gpu, SN_MARK_DEVELOPED);
-    status =
-        sn_gpu_submit(renderer->gpu, renderer->options.surface ? renderer->targets.picture : NULL, error);
-    renderer->has_picture |= status == SN_OK;
-    return status;
-}
-
 sn_status sn_renderer_wait(sn_renderer* renderer, sn_diagnostic* error) {
     return sn_gpu_wait(renderer->gpu, error);
 }
@@ -222,6 +177,22 @@ sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnost
     return status;
 }
 
+sn_status sn_renderer_count_drawn(sn_renderer* renderer, sn_frame_stats* drawn, sn_diagnostic* error) {
+    *drawn = (sn_frame_stats){0};
+    sn_crowd_totals crowds = {0};
+    sn_status status = renderer->drew_crowds
+                           ? sn_gpu_read_buffer(renderer->gpu, renderer->buffers[SN_BUFFER_TOTALS].buffer, 0,
+                                                sizeof crowds, &crowds, error)
+                           : SN_OK;
+    if (status == SN_OK) {
+        drawn->entities = renderer->drawn.entities + crowds.members;
+        drawn->draws = renderer->stats.draw_count;
+        drawn->triangles =
+            renderer->drawn.triangles + ((uint64_t)crowds.triangles[1] << 32 | crowds.triangles[0]);
+    }
+    return status;
+}
+
 const sn_renderer_stats* sn_renderer_get_stats(sn_renderer* renderer) {
     const sn_gpu_info* info = sn_gpu_get_info(renderer->gpu);
     sn_gpu_stats gpu = sn_gpu_get_stats(renderer->gpu);
@@ -235,11 +206,9 @@ const sn_renderer_stats* sn_renderer_get_stats(sn_renderer* renderer) {
     stats->pipeline_count = renderer->pipelines.count;
     stats->gpu_bytes = gpu.memory_bytes;
     // A submission that only uploaded content or read a picture back sets no marks.
-    if (gpu.timer_ms[SN_MARK_DEVELOPED] > 0) {
+    if (gpu.timer_ms[SN_PASS_OUTPUT] > 0) {
         stats->gpu_ms = gpu.total_ms;
-        stats->upload_ms = gpu.timer_ms[SN_MARK_UPLOADED];
-        stats->forward_ms = gpu.timer_ms[SN_MARK_FORWARD_DRAWN];
-        stats->output_ms = gpu.timer_ms[SN_MARK_DEVELOPED];
+        memcpy(stats->pass_ms, gpu.timer_ms, SN_PASS_COUNT * sizeof(double));
     }
     return stats;
 }

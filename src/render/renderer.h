@@ -6,6 +6,7 @@
 #include "base/table.h"
 #include "frame/frame.h"
 #include "gpu/gpu.h"
+#include "render/batch.h"
 #include "render/pack.h"
 #include "render/shaders/interface.h"
 
@@ -25,12 +26,28 @@ typedef struct sn_use {
     uint64_t made, last;
 } sn_use;
 
-typedef struct sn_compiled_primitive {
-    sn_geometry_page* page; // NULL until compiled
-    sn_range range;
+// The forms in which a primitive may be on the GPU.
+typedef enum sn_form {
+    SN_FORM_OWN,       // as it stands, which keeps the order that blending depends on
+    SN_FORM_ORDERED,   // welded, and ordered for the vertex cache
+    SN_FORM_CLUSTERED, // and cut into clusters
+    SN_FORM_LEVELS,    // for crowds: with coarser levels, and clusters if the renderer may need them
+    SN_FORM_COUNT,
+} sn_form;
+
+typedef struct sn_compiled_level {
     sn_vertex_layout layout;
     uint32_t first_index, index_count;
+    uint32_t first_cluster, cluster_count; // the cell of the first one's header
+    float error;
+} sn_compiled_level;
+
+typedef struct sn_compiled_primitive {
+    sn_geometry_page* page;
+    sn_range range;
     sn_use use;
+    uint32_t level_count;
+    sn_compiled_level levels[];
 } sn_compiled_primitive;
 
 typedef struct sn_compiled_image {
@@ -41,19 +58,41 @@ typedef struct sn_compiled_image {
 typedef struct sn_compiled_model {
     const sn_model* model; // watched, not retained
     uint32_t primitive_count, image_count;
-    sn_compiled_primitive* primitives;
-    sn_compiled_image* images; // two for each of the model's: as linear data, then as sRGB colour
+    sn_compiled_primitive** primitives; // SN_FORM_COUNT for each of the model's; NULL until compiled
+    sn_compiled_image* images;          // two for each of the model's: as linear data, then as sRGB colour
 } sn_compiled_model;
 
-// All that drawing one of the frame's shapes takes.
-typedef struct sn_prepared_shape {
-    sn_gpu_pipeline* pipeline;
-    const sn_compiled_primitive* primitive;
+// What a shape is shaded with. It has no padding: shapes with equal bytes share a bin.
+typedef struct sn_shading {
+    sn_gpu_pipeline* pipeline; // forward, or the compute rasteriser's shading
+    const sn_geometry_page* page;
     sn_gpu_texture* textures[SN_MAP_COUNT];
     sn_gpu_sampler* samplers[SN_MAP_COUNT];
     uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
-    bool double_sided;
+} sn_shading;
+
+// Shapes are drawn a layer at a time, in this order. Each is a bit, so that layers can be combined.
+typedef enum sn_layer {
+    SN_LAYER_SOLID = 1, // opaque and masked triangles: the only layer that the compute rasteriser draws
+    SN_LAYER_THIN = 2,  // opaque and masked points and lines
+    SN_LAYER_BLENDED = 4,
+} sn_layer;
+
+// All that drawing one of the frame's shapes takes.
+typedef struct sn_prepared_shape {
+    const sn_compiled_primitive* primitive;
+    sn_shading shading;
+    sn_layer layer;
+    bool is_triangles, double_sided, masked;
+    // Only if the compute rasteriser draws it.
+    sn_gpu_pipeline *cluster_pipeline, *queue_pipeline;
+    uint32_t bin;
 } sn_prepared_shape;
+
+typedef struct sn_bin {
+    const sn_shading* shading;
+    uint64_t last_batch; // the last that shaded it
+} sn_bin;
 
 typedef enum sn_environment_texture {
     SN_PANORAMA,
@@ -72,6 +111,16 @@ typedef enum sn_program {
     SN_PROGRAM_FORWARD,
     SN_PROGRAM_OUTPUT,
     SN_PROGRAM_OUTPUT_SAMPLES,
+    SN_PROGRAM_OUTPUT_BUFFER,
+    SN_PROGRAM_RASTER_CLUSTERS,
+    SN_PROGRAM_RASTER_QUEUE,
+    SN_PROGRAM_SHADE,
+    SN_PROGRAM_CHOOSE_LEVELS,
+    SN_PROGRAM_CLUSTER_PLAN,
+    SN_PROGRAM_CLUSTER_LIST,
+    SN_PROGRAM_BIN_PIXELS,
+    SN_PROGRAM_BIN_PLAN,
+    SN_PROGRAM_MERGE,
     SN_PROGRAM_STUDIO,
     SN_PROGRAM_ENVIRONMENT_CUBE,
     SN_PROGRAM_ENVIRONMENT_FILTER,
@@ -81,33 +130,73 @@ typedef enum sn_program {
 typedef struct sn_pipeline_key {
     sn_program program;
     sn_gpu_topology topology;
-    uint32_t constants[3];
+    uint32_t variant; // specialization constants 0 and 2; constant 1 is always the sample count
+    uint32_t second_variant;
 } sn_pipeline_key;
 
 // ---- State that follows the picture's size.
 
 typedef struct sn_targets {
     uint32_t width, height;
-    sn_gpu_texture* light; // linear, multiplied by coverage
+    sn_gpu_texture* light; // linear, multiplied by coverage. NULL, with `depth`, until a frame needs them
     sn_gpu_texture* depth;
     sn_gpu_texture* picture;
 } sn_targets;
 
 // ---- State that is written anew for each frame.
 
-typedef struct sn_frame_buffer {
+// Buffers that grow to what a frame needs, and are written anew for each.
+typedef enum sn_buffer_id {
+    SN_BUFFER_VIEW,
+    SN_BUFFER_VALUES,
+    SN_BUFFER_INSTANCES,
+    SN_BUFFER_TRANSFORMS,
+    SN_BUFFER_MORPHS,
+    SN_BUFFER_CROWD_INSTANCES,
+    SN_BUFFER_CROWD_TRANSFORMS,
+    SN_BUFFER_CROWD_MORPHS,
+    SN_BUFFER_VISIBLE_MEMBERS,
+    SN_BUFFER_TOTALS,
+    SN_BUFFER_PARTS,
+    SN_BUFFER_DRAWS,
+    SN_BUFFER_GROUPS,
+    SN_BUFFER_CLUSTERS,
+    SN_BUFFER_QUEUE,
+    SN_BUFFER_VISIBILITY,
+    SN_BUFFER_SAMPLE_LIGHT,
+    SN_BUFFER_BINS,
+    SN_BUFFER_PIXELS,
+    SN_BUFFER_COUNT,
+} sn_buffer_id;
+
+typedef struct sn_working_buffer {
     sn_gpu_buffer* buffer;
     uint64_t size;
-} sn_frame_buffer;
+} sn_working_buffer;
 
-enum {
-    SN_FRAME_BUFFER_COUNT = SLOT_MORPHS - SLOT_INSTANCES + 1
-};
-enum {
-    SN_MARK_UPLOADED,
-    SN_MARK_FORWARD_DRAWN,
-    SN_MARK_DEVELOPED
-};
+// The twin of Totals in choose_levels.comp.
+typedef struct sn_crowd_totals {
+    uint32_t members;
+    uint32_t triangles[2];
+} sn_crowd_totals;
+
+// What preparation decided about a frame.
+typedef struct sn_plan {
+    bool computes;   // the compute rasteriser draws the solid layer
+    uint32_t layers; // those that the frame reaches
+    sn_gpu_pipeline *choose_levels, *cluster_plan, *cluster_list, *count_pixels, *bin_plan, *fill_bins,
+        *merge, *output;
+} sn_plan;
+
+typedef enum sn_forward_state {
+    SN_FORWARD_UNUSED,
+    SN_FORWARD_OPEN,
+    SN_FORWARD_CLOSED,
+} sn_forward_state;
+
+static inline bool sn_plan_draws_forward(const sn_plan* plan) {
+    return !plan->computes || (plan->layers & ~(uint32_t)SN_LAYER_SOLID) != 0;
+}
 
 struct sn_renderer {
     sn_context* context;
@@ -129,11 +218,22 @@ struct sn_renderer {
     uint64_t preparation;      // counts every attempt
     uint64_t good_preparation; // the last that succeeded
     SN_ARRAY(sn_prepared_shape) shapes;
-    sn_gpu_pipeline* output_pipeline;
+    SN_ARRAY(sn_bin) bins;
+    sn_table bin_table; // an sn_shading to its position in `bins`
+    sn_plan plan;
 
     sn_targets targets;
     bool has_picture;
-    sn_frame_buffer frame_buffers[SN_FRAME_BUFFER_COUNT];
+    sn_working_buffer buffers[SN_BUFFER_COUNT];
+
+    // While a frame is recorded. After a failure the steps do nothing more.
+    sn_diagnostic failure;
+    sn_batch batch;
+    uint64_t shaded_batch_count;
+    sn_forward_state forward;
+
+    sn_frame_stats drawn; // of the last frame, without its crowds
+    bool drew_crowds;
     sn_renderer_stats stats;
 };
 
@@ -147,6 +247,10 @@ sn_status sn_renderer_submit(sn_renderer* renderer, sn_status status, sn_diagnos
 
 // Counts an upload of content that is about to be recorded, and makes sure that a recording is open for it.
 sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic* error);
+
+// ---- draw.c
+
+void sn_targets_free(sn_renderer* renderer, const sn_targets* targets);
 
 // ---- pipelines.c
 
@@ -164,9 +268,9 @@ void sn_renderer_dispatch_pixels(sn_renderer* renderer, uint32_t width, uint32_t
 
 // ---- geometry.c and textures.c. What fails to compile may be left half made, and must then be dropped.
 
-sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primitive,
-                               sn_compiled_primitive* compiled, sn_diagnostic* error);
-void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive* compiled);
+sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primitive, sn_form form,
+                               sn_compiled_primitive** compiled, sn_diagnostic* error);
+void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive** compiled);
 
 sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,
                            sn_diagnostic* error);
@@ -178,7 +282,8 @@ sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, s
 
 // These compile what they are asked for if need be, and note that this preparation uses it.
 sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model, sn_primitive_id id,
-                                    const sn_compiled_primitive** primitive, sn_diagnostic* error);
+                                    sn_form form, const sn_compiled_primitive** primitive,
+                                    sn_diagnostic* error);
 sn_status sn_renderer_use_image(sn_renderer* renderer, const sn_model* model, sn_image_id id, bool srgb,
                                 sn_gpu_texture** texture, sn_diagnostic* error);
 
@@ -192,15 +297,67 @@ void sn_renderer_drop_models(sn_renderer* renderer, bool all);
 
 void sn_environment_free(sn_renderer* renderer, sn_environment* environment);
 
-// ---- frame_buffers.c
+// ---- raster_choice.c
 
-// Grows the buffers to hold the frame.
-sn_status sn_renderer_fit_frame_buffers(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
-void sn_renderer_record_frame_upload(sn_renderer* renderer, const sn_frame* frame);
+// Refuses a rasteriser that the options name and the device cannot run.
+sn_status sn_renderer_check_raster(const sn_renderer* renderer, sn_diagnostic* error);
+bool sn_renderer_may_compute(const sn_renderer* renderer);
+bool sn_renderer_chooses_compute(const sn_renderer* renderer, const sn_frame* frame);
 
-// ---- The passes, in their order.
+// ---- buffers.c. These record, and leave a failure in the renderer.
 
-void sn_renderer_record_forward_pass(sn_renderer* renderer, const sn_frame* frame);
+// Grows the buffer to at least this size, and binds it to its slot. NULL after a failure.
+sn_gpu_buffer* sn_renderer_bind_buffer(sn_renderer* renderer, sn_buffer_id id, uint64_t bytes);
+
+// The same, and writes these bytes to it.
+void sn_renderer_upload_buffer(sn_renderer* renderer, sn_buffer_id id, const void* items, uint64_t bytes);
+
+#define SN_UPLOAD_ARRAY(renderer, id, array) \
+    sn_renderer_upload_buffer(renderer, id, (array).items, (uint64_t)(array).count * sizeof *(array).items)
+
+void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame);
+
+// Binds the frame's own instances and poses again, after a crowd's.
+void sn_renderer_bind_entities(sn_renderer* renderer);
+
+// ---- batch.c
+
+// The twin of DrawConstants in draw.glsl, which says what `index` is.
+typedef struct sn_draw_constants {
+    uint32_t second_uv_maps, anisotropic_maps;
+    uint32_t index;
+    uint32_t padding;
+    sn_vertex_layout vertices;
+} sn_draw_constants;
+
+// Binds the geometry and the textures, and pushes the constants. `layout` may be NULL.
+void sn_renderer_bind_shading(sn_renderer* renderer, const sn_shading* shading, uint32_t index,
+                              const sn_vertex_layout* layout);
+
+// Adds a draw to the renderer's batch, for at most `most_instances` copies. False if memory ran out.
+bool sn_renderer_add_draw(sn_renderer* renderer, uint32_t shape, uint32_t level, bool mirrored,
+                          uint32_t first_instance, uint32_t most_instances);
+
+// The most clusters that one batch may list.
+uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer);
+
+// ---- The passes. `layers` is a set of sn_layer.
+
+// Culls, poses and draws every crowd's parts of those layers, a chunk of members at a time.
+void sn_renderer_record_crowds(sn_renderer* renderer, const sn_frame* frame, uint32_t layers);
+
+void sn_renderer_clear_visibility(sn_renderer* renderer);
+void sn_renderer_rasterize_entities(sn_renderer* renderer, const sn_frame* frame);
+
+// Rasterises and shades the batch, whose draws are on the GPU with their counts.
+void sn_renderer_rasterize_batch(sn_renderer* renderer);
+void sn_renderer_shade_batch(sn_renderer* renderer);
+
+// These open the forward pass if need be, and leave it open.
+void sn_renderer_forward_entities(sn_renderer* renderer, const sn_frame* frame, uint32_t layers);
+void sn_renderer_forward_batch(sn_renderer* renderer);
+void sn_renderer_open_forward_pass(sn_renderer* renderer);
+void sn_renderer_close_forward_pass(sn_renderer* renderer);
 
 sn_pipeline_key sn_renderer_get_output_key(const sn_renderer* renderer, const sn_view* view);
-void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_frame* frame);
+void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view);

@@ -40,7 +40,7 @@ static void an_empty_picture_comes_with_its_reason(void** state) {
 static void a_failure_leaves_the_old_output_and_no_other(void** state) {
     shell* sh = *state;
     const char* cases[][2] = {
-        {RENDER "--raster compute", "compute"},
+        {RENDER "--raster compute --size 32768x32768", "limit"},
         {RENDER "--backend opengl", "OpenGL"},
         {RENDER "--device 255", "no Vulkan device 255"},
         {RENDER "--environment absent.hdr", "absent.hdr"},

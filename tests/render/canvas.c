@@ -22,6 +22,7 @@ sn_renderer_options canvas_get_options(void) {
     options.backend = session.needs_pictures ? SN_BACKEND_VULKAN : SN_BACKEND_NULL;
     options.validate = true;
     options.vsync = false;
+    options.raster = getenv("SINEW_TEST_COMPUTE") ? SN_RASTER_COMPUTE : SN_RASTER_HARDWARE;
     return options;
 }
 

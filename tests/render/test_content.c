@@ -64,7 +64,8 @@ static void only_what_the_scene_reaches_is_compiled(void** state) {
     sn_entity entity = tile_place_model(model, 0, 0, 0);
     canvas_draw();
     assert_holds(1, 1);
-    assert_int_equal(canvas_get_stats().compiled_count, empty.compiled_count + 3); // with one pipeline
+    uint64_t shape_pipelines = empty.raster == SN_RASTER_COMPUTE ? 3 : 1;
+    assert_int_equal(canvas_get_stats().compiled_count, empty.compiled_count + 2 + shape_pipelines);
     assert_true(canvas_get_stats().uploaded_bytes > empty.uploaded_bytes);
 
     assert_succeeds(sn_scene_override_material(canvas.scene, entity, (sn_material_id){0}, model,

@@ -48,10 +48,10 @@ static void light_beyond_a_half_float_keeps_its_strength(void** state) {
                                                 canvas.error));
     canvas.view.background = SN_BACKGROUND_SKY;
     canvas.view.exposure = 0.8e-6f;
-    test_tile tile = tile_describe(0.05f, 0.25f, 0.5f);
+    test_tile tile = tile_describe(0.5f, 0.25f, 0.5f);
     tile_show(&tile);
     assert_shows(1.5f, 1.5f, 0.8f, 0.16f, 0);
-    assert_shows(0, 0, 0.04f, 0.04f, 0);
+    assert_shows(0, 0, 0.4f, 0.04f, 0);
 }
 
 // A new renderer draws the studio, and metals and plastics in it. Returns the pipelines that this took.

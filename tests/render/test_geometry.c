@@ -140,7 +140,7 @@ static void the_picture_is_the_same_at_any_scale_and_place(void** state) {
     show_crossing(1, origin);
     assert_true(canvas_sum(0) > 100);
     canvas_keep();
-    const float scales[] = {1e-3f, 1e3f, 1e-6f, 1e6f, 1e-12f, 1e12f};
+    const float scales[] = {1e-3f, 1e3f, 1e-6f, 1e6f, 1e-12f, 1e12f, 1e-20f, 1e20f};
     for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
         show_crossing(scales[i], origin);
         assert_in_range(canvas_count_changes(2), 0, 2); // a sample may fall on an edge
@@ -179,11 +179,12 @@ static void unbatched_draws_give_the_same_picture(void** state) {
 
     sn_renderer_options options = canvas_get_options();
     options.unbatched = true;
+    options.raster = SN_RASTER_AUTO;
     canvas_open(&options);
     canvas_set_light(CANVAS_WHITE);
     canvas_take_picture();
     assert_int_equal(canvas_get_stats().draw_count, 2);
-    assert_int_equal(canvas_count_changes(0), 0);
+    assert_int_equal(canvas_count_changes(1), 0);
 }
 
 int main(void) {

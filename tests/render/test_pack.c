@@ -44,10 +44,11 @@ static sn_vertex_layout pack_vertex(sn_primitive* primitive, sn_cell cells[8]) {
     primitive->vertex_count = 1;
     primitive->positions = &position;
     sn_vertex_layout layout;
-    uint64_t count = sn_primitive_lay_out(primitive, &layout);
+    sn_level level = sn_primitive_get_own_level(primitive);
+    uint64_t count = sn_primitive_lay_out(primitive, &level, &layout);
     assert_in_range(count, 1, 7);
     memset(cells, 0xff, 8 * sizeof *cells);
-    sn_primitive_pack(primitive, &layout, cells);
+    sn_primitive_pack(primitive, &level, &layout, cells);
     assert_memory_equal(cells, &position, sizeof position);
     assert_int_not_equal(cells[count - 1].words[0], UINT32_MAX);
     assert_int_equal(cells[count].words[0], UINT32_MAX);

@@ -32,13 +32,14 @@ static void looking_straight_down_has_minus_z_up(void** state) {
 
 // How near the box comes to the picture's edge, which is at 1.
 static float get_filled_share(const set* s, sn_box box) {
-    sn_mat4 matrix = sn_frame_get_view_projection(s->frame);
+    const sn_frame_camera* camera = &s->frame->camera;
     float share = 0;
     for (int i = 0; i < 8; i++) {
         sn_vec3 corner = {i & 1 ? box.min.x : box.max.x, i & 2 ? box.min.y : box.max.y,
                           i & 4 ? box.min.z : box.max.z};
         corner = sn_vec3_sub(corner, s->view.eye);
-        sn_vec3 clip = sn_mat4_transform_point(&matrix, corner);
+        sn_vec2 clip = {sn_vec3_dot(corner, camera->right) / camera->slope.x,
+                        sn_vec3_dot(corner, camera->up) / camera->slope.y};
         float depth = sn_vec3_dot(corner, s->frame->camera.forward);
         assert_true(depth > 0);
         share = fmaxf(share, fmaxf(fabsf(clip.x), fabsf(clip.y)) / depth);

@@ -20,6 +20,22 @@ vec3 normalize_safely(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-6));
 }
 
+// For a vector whose length is within a few orders of magnitude of one, or zero.
+vec3 normalize_roughly(vec3 v) {
+    return v * inversesqrt(dot(v, v) + 1e-36);
+}
+
+// `rows` holds the rows of an affine matrix as its columns.
+vec3 transform_point(mat3x4 rows, vec3 point) {
+    mat4x3 columns = transpose(rows);
+    return fma(columns[0], point.xxx, fma(columns[1], point.yyy, fma(columns[2], point.zzz, columns[3])));
+}
+
+// Without the translation, and scaled so that products of its entries neither overflow nor vanish.
+mat3 get_rows_of_unit_size(mat3x4 rows) {
+    return mat3(rows) * (1.0 / (max_of(abs(rows[0].xyz) + abs(rows[1].xyz) + abs(rows[2].xyz)) + 1e-37));
+}
+
 // Where a direction falls in an equirectangular image.
 vec2 locate_in_panorama(vec3 direction) {
     return vec2(0.5 + atan(direction.z, direction.x) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);

@@ -1,5 +1,6 @@
-// What one draw of the forward pass is told, in both of its stages.
-#include "common.glsl"
+// What every program that poses or shades triangles is told.
+#include "instance.glsl"
+#include "view.glsl"
 
 layout(constant_id = 0) const uint FEATURES = 0u;
 
@@ -9,22 +10,25 @@ layout(constant_id = 0) const uint FEATURES = 0u;
 struct VertexLayout {
     uint first_vertex;
     uint vertex_stride;
+    uint skin_offset;  // cells of four influences run from here to the end of the vertex
     uint uv_offset;    // 0: none
     uint extra_offset; // tangent and colour
-    uint skin_offset;  // cells of four influences run from here to the end of the vertex
     uint first_morph;
     uint morph_stride;
     uint morph_attributes;
     uint vertex_count;
 };
 
-// The twin of draw_constants. Positions are relative to the eye.
-layout(push_constant) uniform Draw {
-    mat4 view_projection;
-    float light_scale;
+// The twin of sn_draw_constants.
+layout(push_constant) uniform DrawConstants {
     uint second_uv_maps; // a bit for each sn_map
     uint anisotropic_maps;
+    uint index; // forward: the first instance. Rasterising: the group. Shading: the bin
     uint padding;
-    VertexLayout vertices;
+    VertexLayout vertices; // forward only
 }
 draw;
+
+layout(std430, binding = SLOT_INSTANCES) readonly buffer Instances {
+    Instance instances[];
+};

@@ -3,22 +3,23 @@
 #include "draw.glsl"
 #include "surface.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) flat in uint values;
-layout(location = 2) in vec3 normal;
-layout(location = 3) in vec4 uvs;
+layout(location = 0) in vec3 normal;
+layout(location = 1) flat in uint instance;
+layout(location = 2) in vec2 first_uv;
+layout(location = 3) in vec2 second_uv;
 layout(location = 4) in vec4 tangent;
 layout(location = 5) in vec4 color;
 
 layout(location = 0) out vec4 light;
 
 void main() {
-    SurfacePoint point =
-        SurfacePoint(position, dFdx(position), dFdy(position), normal, tangent, uvs, dFdx(uvs), dFdy(uvs),
-                     HAS(FEATURE_COLORS) ? color : vec4(1.0), gl_FrontFacing);
-    vec4 shaded = shade_surface(point, material_values[values]);
+    vec3 position = get_ray(gl_FragCoord.xy) / gl_FragCoord.w;
+    vec4 uvs = vec4(first_uv, HAS(FEATURE_SECOND_UV) ? second_uv : vec2(0.0));
+    SurfacePoint point = SurfacePoint(position, dFdx(position), dFdy(position), normal, tangent, uvs,
+                                      dFdx(uvs), dFdy(uvs), color, gl_FrontFacing);
+    vec4 shaded = shade_surface(point, get_values(instances[instance]));
     if (HAS(FEATURE_ALPHA_MASK) && shaded.a == 0.0) {
         discard;
     }
-    light = vec4(clamp(shaded.rgb, 0.0, HALF_MAX) * shaded.a, shaded.a);
+    light = vec4(shaded.rgb * shaded.a, shaded.a);
 }

@@ -1,25 +1,31 @@
 #version 450
-// The forward pass's vertex stage.
+// The forward pass's vertex stage. It passes on as little as it can: outputs limit this stage's speed.
 #include "draw.glsl"
 #include "vertex.glsl"
 
-layout(location = 0) out vec3 position;
-layout(location = 1) flat out uint values;
-layout(location = 2) out vec3 normal;
-layout(location = 3) out vec4 uvs;
+layout(location = 0) out vec3 normal;
+layout(location = 1) flat out uint instance;
+layout(location = 2) out vec2 first_uv;
+layout(location = 3) out vec2 second_uv;
 layout(location = 4) out vec4 tangent;
 layout(location = 5) out vec4 color;
 
 void main() {
-    Instance instance = instances[gl_InstanceIndex];
-    Vertex vertex = fetch_vertex(draw.vertices, instance, uint(gl_VertexIndex));
-    position = vertex.position;
-    values = instance.values;
+    instance = draw.index + uint(gl_InstanceIndex);
+    Vertex vertex = fetch_vertex(draw.vertices, instances[instance], uint(gl_VertexIndex));
     normal = vertex.normal;
-    uvs = vertex.uvs;
-    tangent = vertex.tangent;
-    color = vertex.color;
-    gl_Position = draw.view_projection * vec4(vertex.position, 1.0);
+    first_uv = vertex.uvs.xy;
+    if (HAS(FEATURE_SECOND_UV)) {
+        second_uv = vertex.uvs.zw;
+    }
+    if (HAS(FEATURE_TANGENTS)) {
+        tangent = vertex.tangent;
+    }
+    if (HAS(FEATURE_COLORS)) {
+        color = vertex.color;
+    }
+    vec3 clip = transform_point(view.clip_rows, vertex.position);
+    gl_Position = vec4(clip.xy, view.z_near, clip.z);
     if (HAS(FEATURE_POINTS)) {
         gl_PointSize = 1.0;
     }

@@ -20,8 +20,19 @@
 #define SLOT_MEMBERS 18
 #define SLOT_RIG 19
 #define SLOT_POSE_SCRATCH 20
+#define SLOT_VIEW 22
+#define SLOT_DRAWS 23
+#define SLOT_PARTS 24
+#define SLOT_GROUPS 25
+#define SLOT_CLUSTERS 26
+#define SLOT_QUEUE 27
+#define SLOT_VISIBILITY 28
+#define SLOT_SAMPLE_LIGHT 29
+#define SLOT_BINS 30
+#define SLOT_PIXELS 31
+#define SLOT_TOTALS SLOT_SOURCE // no program has both
 
-// What a forward pipeline is specialised for.
+// What a pipeline that poses or shades is specialised for.
 #define FEATURE_SKIN 0x1u
 #define FEATURE_MANY_INFLUENCES 0x2u // more than four
 #define FEATURE_MORPH 0x4u
@@ -34,7 +45,8 @@
 #define FEATURE_ALPHA_MASK 0x200u
 #define FEATURE_ALPHA_BLEND 0x400u
 #define FEATURE_OWN_ANISOTROPY 0x800u // the device has none
-#define FEATURE_FIRST_MAP 0x1000u     // then one for each sn_map
+#define FEATURE_TINT 0x1000u
+#define FEATURE_FIRST_MAP 0x2000u // then one for each sn_map
 
 // The attributes that a primitive's morph targets move, in the order of their cells.
 #define MORPHS_POSITION 0x1u
@@ -45,6 +57,26 @@
 
 // The side of a compute workgroup, in pixels.
 #define GROUP_SIDE 8
+
+// Threads in a workgroup that goes through a list, and the side of one that sorts pixels into bins.
+#define LIST_GROUP_SIZE 256
+#define BIN_GROUP_SIDE 16
+
+// A draw's tag is its bin, shifted, with these flags.
+#define TAG_MIRRORED 0x1u
+#define TAG_DOUBLE_SIDED 0x2u
+#define TAG_OVERFLOWED 0x4u // of one cluster: its large triangles did not fit into the queue
+#define TAG_BIN_SHIFT 3
+
+// A triangle's number is its cluster's position in the list, shifted, plus its own position in the cluster.
+#define TRIANGLE_BITS 7
+
+// An item to shade is a pixel's index, under a bit for each of its samples that one triangle holds.
+#define SAMPLE_MASK_SHIFT 28
+
+// A large triangle is shared among workgroups of about this many pixels, but no more workgroups than this.
+#define PIXELS_PER_SHARE 2048
+#define MAX_SHARES 256
 
 // Of the specular cube: level 0 is a mirror, and the last is fully rough.
 #define SPECULAR_LEVELS 5

@@ -1,10 +1,10 @@
 #version 450
 // The output pass for a target with one sample.
-#include "common.glsl"
+#include "view.glsl"
 
 layout(binding = SLOT_SOURCE) uniform sampler2D source;
 
-vec4 read_sample(ivec2 pixel, int index) {
+vec4 read_sample(ivec2 pixel, uint index) {
     return texelFetch(source, pixel, 0);
 }
 

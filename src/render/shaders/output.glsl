@@ -1,35 +1,25 @@
 // Develops the picture: tone mapping, the background, the mean of the samples, and sRGB.
-// The including file declares `source`, and read_sample for it.
+// The including file defines read_sample.
 #include "tonemap.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
-layout(constant_id = 0) const int SAMPLE_COUNT = 1;
-layout(constant_id = 1) const uint TONEMAP = TONEMAP_NEUTRAL;
+layout(constant_id = 0) const uint TONEMAP = TONEMAP_NEUTRAL;
 layout(constant_id = 2) const bool SHOWS_SKY = false;
 
 layout(binding = SLOT_PANORAMA) uniform sampler2D panorama;
 layout(binding = SLOT_RESULT, rgba8) writeonly uniform image2D picture;
 
-// The twin of output_constants.
 layout(push_constant) uniform Output {
     vec4 background; // linear, multiplied by its alpha
-    vec3 top_left;   // the direction seen at that corner of the picture
-    float exposure;
-    vec3 step_across; // what one pixel adds to that direction
-    float light_scale;
-    vec3 step_down;
-}
-settings;
+};
 
 vec4 get_background(ivec2 pixel) {
     if (!SHOWS_SKY) {
-        return settings.background;
+        return background;
     }
-    vec3 direction = normalize(settings.top_left + (pixel.x + 0.5) * settings.step_across +
-                               (pixel.y + 0.5) * settings.step_down);
-    vec3 light = settings.light_scale * textureLod(panorama, locate_in_panorama(direction), 0.0).rgb;
-    return vec4(tonemap(TONEMAP, settings.exposure * light), 1.0);
+    vec3 light = textureLod(panorama, locate_in_panorama(normalize(get_ray(vec2(pixel) + 0.5))), 0.0).rgb;
+    return vec4(tonemap(TONEMAP, view.exposure * view.light_scale * light), 1.0);
 }
 
 void main() {
@@ -39,10 +29,10 @@ void main() {
     }
     // Each sample is tone-mapped before the mean is taken, or a highlight's edge would not be smoothed.
     vec4 drawn = vec4(0.0);
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
+    for (uint i = 0u; i < SAMPLE_COUNT; i++) {
         vec4 light = read_sample(pixel, i);
         if (light.a > 0.0) {
-            drawn += vec4(tonemap(TONEMAP, light.rgb * (settings.exposure / light.a)), 1.0) * light.a;
+            drawn += vec4(tonemap(TONEMAP, light.rgb / light.a), 1.0) * light.a;
         }
     }
     drawn /= float(SAMPLE_COUNT);

@@ -101,11 +101,28 @@ vec3 get_shading_normal(SurfacePoint point, float normal_scale) {
     return side * normal;
 }
 
-// The light that leaves the point towards the eye, with straight alpha. A masked point has alpha 0 or 1.
+vec3 expose(vec3 light) {
+    return clamp(view.exposure * light, 0.0, HALF_MAX);
+}
+
+Values get_values(Instance instance) {
+    Values values = material_values[instance.values];
+    if (HAS(FEATURE_TINT)) {
+        values.base_color *= vec4(unpackHalf2x16(instance.tint.x), unpackHalf2x16(instance.tint.y));
+    }
+    return values;
+}
+
+// Every material has this map: one without a texture has a white pixel.
+vec4 get_base_color(SurfacePoint point, Values values) {
+    vec4 color = HAS(FEATURE_COLORS) ? max(point.color, 0.0) : vec4(1.0);
+    return values.base_color * color * read_map(base_color_map, MAP_BASE_COLOR, point);
+}
+
+// The exposed light that leaves the point towards the eye, with straight alpha. A masked point has alpha 0
+// or 1.
 vec4 shade_surface(SurfacePoint point, Values values) {
-    // Every material has this map: one without a texture has a white pixel.
-    vec4 base_color =
-        values.base_color * max(point.color, 0.0) * read_map(base_color_map, MAP_BASE_COLOR, point);
+    vec4 base_color = get_base_color(point, values);
     float alpha = HAS(FEATURE_ALPHA_BLEND)  ? saturate(base_color.a)
                   : HAS(FEATURE_ALPHA_MASK) ? step(values.alpha_cutoff, base_color.a)
                                             : 1.0;
@@ -114,7 +131,7 @@ vec4 shade_surface(SurfacePoint point, Values values) {
         emitted *= read_map(emissive_map, MAP_EMISSIVE, point).rgb;
     }
     if (HAS(FEATURE_UNLIT)) {
-        return vec4(base_color.rgb + emitted, alpha);
+        return vec4(expose(base_color.rgb + emitted), alpha);
     }
 
     vec2 roughness_metallic = vec2(values.roughness, values.metallic);
@@ -125,9 +142,9 @@ vec4 shade_surface(SurfacePoint point, Values values) {
         Material(base_color.rgb, saturate(roughness_metallic.x), saturate(roughness_metallic.y));
     vec3 normal = get_shading_normal(point, values.normal_scale);
     vec3 reflected =
-        draw.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
+        view.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
     if (HAS_MAP(MAP_OCCLUSION)) {
         reflected *= mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point).r, values.occlusion_strength);
     }
-    return vec4(reflected + emitted, alpha);
+    return vec4(expose(reflected + emitted), alpha);
 }

@@ -1,13 +1,6 @@
 // Fetching, morphing and skinning a vertex: the one way that any pass gets geometry.
 
-// The twins of sn_frame_instance, sn_affine and sn_frame_morph.
-struct Instance {
-    uint transform;
-    uint values;
-    uint first_morph;
-    uint morph_count;
-};
-
+// The twin of sn_frame_morph.
 struct Morph {
     uint target;
     float weight;
@@ -17,11 +10,7 @@ layout(std430, binding = SLOT_GEOMETRY) readonly buffer Geometry {
     uvec4 cells[];
 };
 
-layout(std430, binding = SLOT_INSTANCES) readonly buffer Instances {
-    Instance instances[];
-};
-
-// Each holds the rows of a matrix as its columns, so a vector goes on the left.
+// The twins of sn_affine. Each holds the rows of a matrix as its columns, so a vector goes on the left.
 layout(std430, binding = SLOT_TRANSFORMS) readonly buffer Transforms {
     mat3x4 transforms[];
 };
@@ -75,7 +64,8 @@ void apply_morphs(VertexLayout form, Instance instance, uint index, inout Vertex
     for (uint i = 0u; i < instance.morph_count; i++) {
         Morph morph = morphs[instance.first_morph + i];
         uint at = form.first_morph + (morph.target * form.vertex_count + index) * form.morph_stride;
-        vertex.position += morph.weight * read_offset(form, MORPHS_POSITION, at).xyz;
+        vertex.position =
+            fma(vec3(morph.weight), read_offset(form, MORPHS_POSITION, at).xyz, vertex.position);
         vertex.normal += morph.weight * read_offset(form, MORPHS_NORMAL, at).xyz;
         vertex.tangent.xyz += morph.weight * read_offset(form, MORPHS_TANGENT, at).xyz;
         vertex.uvs += morph.weight * read_offset(form, MORPHS_UVS, at);
@@ -83,23 +73,34 @@ void apply_morphs(VertexLayout form, Instance instance, uint index, inout Vertex
     }
 }
 
+// Positions go through explicit multiply-adds, here and below. That leaves a compiler nothing to fuse, so
+// every program gets the same bits for a vertex and no crack opens between the triangles of two.
+mat3x4 add_joint(mat3x4 sum, float weight, uint transform) {
+    if (weight == 0.0) {
+        return sum;
+    }
+    mat3x4 joint = transforms[transform];
+    vec4 w = vec4(weight);
+    return mat3x4(fma(w, joint[0], sum[0]), fma(w, joint[1], sum[1]), fma(w, joint[2], sum[2]));
+}
+
 // A cell holds four 16-bit joints, then their 16-bit weights, which with all other cells sum to exactly one.
-mat3x4 blend_joints(uint palette, uvec4 cell) {
+mat3x4 add_joints(mat3x4 sum, uint palette, uvec4 cell) {
     vec4 weights = vec4(unpackUnorm2x16(cell.z), unpackUnorm2x16(cell.w));
-    return weights.x * transforms[palette + (cell.x & 0xffffu)] +
-           weights.y * transforms[palette + (cell.x >> 16)] +
-           weights.z * transforms[palette + (cell.y & 0xffffu)] +
-           weights.w * transforms[palette + (cell.y >> 16)];
+    sum = add_joint(sum, weights.x, palette + (cell.x & 0xffffu));
+    sum = add_joint(sum, weights.y, palette + (cell.x >> 16));
+    sum = add_joint(sum, weights.z, palette + (cell.y & 0xffffu));
+    return add_joint(sum, weights.w, palette + (cell.y >> 16));
 }
 
 mat3x4 get_vertex_transform(VertexLayout form, Instance instance, uint at) {
     if (!HAS(FEATURE_SKIN)) {
         return transforms[instance.transform];
     }
-    mat3x4 transform = blend_joints(instance.transform, cells[at + form.skin_offset]);
+    mat3x4 transform = add_joints(mat3x4(0.0), instance.transform, cells[at + form.skin_offset]);
     if (HAS(FEATURE_MANY_INFLUENCES)) {
         for (uint offset = form.skin_offset + 1u; offset < form.vertex_stride; offset++) {
-            transform += blend_joints(instance.transform, cells[at + offset]);
+            transform = add_joints(transform, instance.transform, cells[at + offset]);
         }
     }
     return transform;
@@ -113,13 +114,13 @@ Vertex fetch_vertex(VertexLayout form, Instance instance, uint index) {
         apply_morphs(form, instance, index, vertex);
     }
     mat3x4 transform = get_vertex_transform(form, instance, at);
-    vertex.position = vec4(vertex.position, 1.0) * transform;
+    vertex.position = transform_point(transform, vertex.position);
 
     // The cofactors are the inverse transpose times the determinant, and exist even where a scale is zero.
-    mat3 rows = mat3(transform);
+    mat3 rows = get_rows_of_unit_size(transform);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    vertex.normal = handedness * normalize_safely(vertex.normal * cofactors);
-    vertex.tangent = vec4(normalize_safely(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
+    vertex.normal = handedness * normalize_roughly(vertex.normal * cofactors);
+    vertex.tangent = vec4(normalize_roughly(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
     return vertex;
 }

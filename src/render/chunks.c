@@ -1,0 +1,143 @@
+// Drawing crowds. As many members as fit the working buffers are culled, posed, given their levels of detail
+// and drawn; then the next chunk reuses the buffers, against the same depth.
+#include "render/renderer.h"
+
+// The twin of Settings in choose_levels.comp.
+typedef struct level_constants {
+    uint32_t transform_count, morph_count;
+    uint32_t first_part;
+    uint32_t counts_members;
+    float error_pixels;
+} level_constants;
+
+// The most that one member needs, whichever levels it is given.
+typedef struct member_needs {
+    uint64_t draws, clusters;
+} member_needs;
+
+static member_needs get_needs(const sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t layers) {
+    member_needs needs = {0};
+    for (uint32_t i = 0; i < crowd->part_count; i++) {
+        const sn_prepared_shape* shape = &renderer->shapes.items[crowd->parts[i].shape];
+        uint32_t most_clusters = 0;
+        for (uint32_t level = 0; (shape->layer & layers) && level < shape->primitive->level_count; level++) {
+            most_clusters = SN_MAX(most_clusters, shape->primitive->levels[level].cluster_count);
+            needs.draws += 2;
+        }
+        needs.clusters += most_clusters;
+    }
+    return needs;
+}
+
+// Chunks of equal size, so that the last is not a sliver.
+static uint32_t get_chunk_size(const sn_renderer* renderer, const sn_frame_crowd* crowd, member_needs needs) {
+    uint64_t largest =
+        SN_MAX(crowd->transform_count * sizeof(sn_affine), crowd->morph_count * sizeof(sn_frame_morph));
+    largest = SN_MAX(largest, needs.draws * sizeof(sn_frame_instance));
+    uint64_t most =
+        SN_MIN(renderer->options.chunk_bytes / largest, (uint64_t)SN_GPU_MAX_GROUPS * LIST_GROUP_SIZE);
+    most = SN_MAX(SN_MIN(most, sn_renderer_get_cluster_limit(renderer) / SN_MAX(needs.clusters, 1)), 1);
+    uint64_t chunk_count = (crowd->member_count + most - 1) / most;
+    return (uint32_t)((crowd->member_count + chunk_count - 1) / chunk_count);
+}
+
+// Every draw has room for every member, so the GPU can append to it without counting first.
+static bool list_draws(sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t layers,
+                       uint32_t chunk_size) {
+    sn_batch* batch = &renderer->batch;
+    sn_batch_clear(batch);
+    for (uint32_t i = 0; i < crowd->part_count; i++) {
+        const sn_frame_crowd_part* part = &crowd->parts[i];
+        const sn_prepared_shape* shape = &renderer->shapes.items[part->shape];
+        if (!(shape->layer & layers)) {
+            continue;
+        }
+        sn_batch_part listed = {batch->draws.count,
+                                shape->primitive->level_count,
+                                part->shape,
+                                part->transform,
+                                part->winding_transform,
+                                part->first_morph,
+                                part->morph_count,
+                                part->scale};
+        if (!SN_ARRAY_PUSH(renderer->context, batch->parts, listed)) {
+            sn_fail_memory(&renderer->failure);
+            return false;
+        }
+        for (uint32_t draw = 0; draw < 2 * listed.level_count; draw++) {
+            if (!sn_renderer_add_draw(renderer, part->shape, draw / 2, draw % 2,
+                                      batch->draws.count * chunk_size, chunk_size)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool bind_chunk_buffers(sn_renderer* renderer, const sn_frame_crowd* crowd, uint64_t chunk_size) {
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_VISIBLE_MEMBERS, (chunk_size + 1) * SN_VISIBLE_MEMBER_BYTES);
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_CROWD_TRANSFORMS,
+                            chunk_size * crowd->transform_count * sizeof(sn_affine));
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_CROWD_MORPHS,
+                            chunk_size * crowd->morph_count * sizeof(sn_frame_morph));
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_CROWD_INSTANCES,
+                            chunk_size * renderer->batch.draws.count * sizeof(sn_frame_instance));
+    SN_UPLOAD_ARRAY(renderer, SN_BUFFER_PARTS, renderer->batch.parts);
+    return renderer->failure.code == SN_OK;
+}
+
+static void choose_levels(sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t member_count,
+                          bool counts_members) {
+    uint32_t part_count = renderer->batch.parts.count;
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_TOTALS, 0);
+    sn_gpu_set_pipeline(renderer->gpu, renderer->plan.choose_levels);
+    for (uint32_t first = 0; first < part_count; first += SN_GPU_MAX_GROUPS) {
+        level_constants constants = {crowd->transform_count, crowd->morph_count, first,
+                                     counts_members && first == 0, renderer->options.lod_pixels};
+        sn_gpu_push(renderer->gpu, &constants, sizeof constants);
+        sn_gpu_dispatch(renderer->gpu, (member_count + LIST_GROUP_SIZE - 1) / LIST_GROUP_SIZE,
+                        SN_MIN(part_count - first, SN_GPU_MAX_GROUPS), 1);
+    }
+    sn_gpu_mark(renderer->gpu, SN_PASS_LIST);
+}
+
+static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t index, uint32_t layers) {
+    const sn_frame_crowd* crowd = &frame->crowds.items[index];
+    member_needs needs = get_needs(renderer, crowd, layers);
+    if (crowd->member_count == 0 || needs.draws == 0) {
+        return;
+    }
+    sn_renderer_close_forward_pass(renderer);
+    uint32_t chunk_size = get_chunk_size(renderer, crowd, needs);
+    if (!list_draws(renderer, crowd, layers, chunk_size) ||
+        !bind_chunk_buffers(renderer, crowd, chunk_size)) {
+        return;
+    }
+    renderer->batch.most_clusters = chunk_size * needs.clusters;
+    // A crowd with parts in both kinds of layer comes here twice.
+    bool is_solid = layers == SN_LAYER_SOLID;
+    bool counts_members = is_solid || get_needs(renderer, crowd, SN_LAYER_SOLID).draws == 0;
+
+    for (uint32_t first = 0, count; first < crowd->member_count; first += count) {
+        count = SN_MIN(chunk_size, crowd->member_count - first);
+        sn_renderer_close_forward_pass(renderer);
+        SN_UPLOAD_ARRAY(renderer, SN_BUFFER_DRAWS, renderer->batch.draws);
+        if (renderer->failure.code != SN_OK) {
+            return;
+        }
+        // POSE sn_renderer_record_crowd_poses(renderer, frame, index, first, count);
+        sn_gpu_mark(renderer->gpu, SN_PASS_POSE);
+        choose_levels(renderer, crowd, count, counts_members);
+        if (is_solid && renderer->plan.computes) {
+            sn_renderer_rasterize_batch(renderer);
+        } else {
+            sn_renderer_forward_batch(renderer);
+        }
+    }
+}
+
+void sn_renderer_record_crowds(sn_renderer* renderer, const sn_frame* frame, uint32_t layers) {
+    for (uint32_t i = 0; renderer->failure.code == SN_OK && i < frame->crowds.count; i++) {
+        record_crowd(renderer, frame, i, layers);
+    }
+}

@@ -1,0 +1,120 @@
+#version 450
+// Rasterises one cluster a workgroup: each thread poses a vertex, then takes triangles. A small triangle is
+// drawn on the spot, and one that is large or needs clipping goes to the queue.
+#include "raster.glsl"
+
+const uint THREAD_COUNT = 64u; // SN_CLUSTER_VERTICES
+layout(local_size_x = THREAD_COUNT) in;
+
+// A thread draws a box of at most this many pixels, and at most this long, so that 32 bits hold its products.
+const int SMALL_PIXELS = 64;
+const int SMALL_SIDE = 64 * SUBPIXELS;
+
+// The low bits say which sides of the frustum a vertex is beyond.
+const uint BEYOND_ANY_SIDE = 0x1fu, NEEDS_CLIPPING = 0x20u;
+
+// A screen vertex's x, y and depth, and its flags.
+shared ivec4 vertices[THREAD_COUNT];
+
+ivec4 place_vertex(vec3 position) {
+    vec3 clip = transform_point(view.clip_rows, position);
+    ScreenVertex screen = project(clip);
+    uint flags = 0u;
+    if (!(clip.z >= view.z_near && max(abs(clip.x), abs(clip.y)) <= clip.z)) {
+        flags = (clip.x < -clip.z ? 1u : 0u) | (clip.x > clip.z ? 2u : 0u) | (clip.y < -clip.z ? 4u : 0u) |
+                (clip.y > clip.z ? 8u : 0u) | (clip.z >= view.z_near ? 0u : 16u) |
+                (needs_clipping(clip) ? NEEDS_CLIPPING : 0u);
+    }
+    return ivec4(screen.at, floatBitsToInt(screen.depth), flags);
+}
+
+void queue_triangle(uint number, ivec2 box) {
+    uint share_count = uint(min(box.x * box.y / PIXELS_PER_SHARE + 1, MAX_SHARES));
+    uint capacity = groups[draw.index].queue_capacity;
+    // Looking first keeps the count from wrapping, however many triangles are turned away.
+    uint first = groups[draw.index].overflowed != 0u
+                     ? capacity
+                     : atomicAdd(groups[draw.index].queued_count, share_count);
+    uint end = min(first + share_count, capacity);
+    for (uint at = first; at < end; at++) {
+        queue[groups[draw.index].first_queued + at] = uvec2(number, (at - first) << 16 | share_count);
+    }
+    if (first + share_count > capacity) {
+        atomicOr(clusters[number >> TRIANGLE_BITS].tag, TAG_OVERFLOWED);
+        atomicOr(groups[draw.index].overflowed, 1u);
+        end = max(end, groups[draw.index].listed_count);
+    }
+    atomicMax(groups[draw.index].queue_dispatch[0], min(end, MOST_QUEUE_GROUPS));
+}
+
+int get_edge_function(ivec2 edge, ivec2 from_start) {
+    return edge.x * from_start.y - edge.y * from_start.x;
+}
+
+// The corners run clockwise, and `area` is twice the triangle's.
+void draw_small(ivec4 a, ivec4 b, ivec4 c, int area, ivec2 first, ivec2 last, Cluster cluster, uint number) {
+    Triangle masked;
+    if (HAS(FEATURE_ALPHA_MASK)) {
+        masked = fetch_triangle(cluster, number & ((1u << TRIANGLE_BITS) - 1u));
+    }
+    ivec2 ab = b.xy - a.xy, bc = c.xy - b.xy, ca = a.xy - c.xy;
+    ivec3 thresholds = ivec3(get_fill_threshold(bc), get_fill_threshold(ca), get_fill_threshold(ab));
+    vec3 depths = intBitsToFloat(ivec3(a.z, b.z, c.z));
+    vec2 slopes = (depths.yz - depths.x) / float(area);
+
+    // One loop, so that threads with boxes of different shapes stay in step.
+    for (ivec2 pixel = first; pixel.y <= last.y;
+         pixel = pixel.x < last.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(first.x, pixel.y + 1)) {
+        if (HAS(FEATURE_ALPHA_MASK) && is_masked_out(masked, cluster.instance, pixel)) {
+            continue;
+        }
+        for (uint i = 0u; i < SAMPLE_COUNT; i++) {
+            ivec2 from_a = pixel * SUBPIXELS + get_sample_offset(i) - a.xy;
+            ivec3 weights = ivec3(0, get_edge_function(ca, from_a), get_edge_function(ab, from_a));
+            weights.x = area - weights.y - weights.z;
+            if (all(greaterThanEqual(weights, thresholds))) {
+                write_sample(pixel, i, depths.x + dot(vec2(weights.yz), slopes), number);
+            }
+        }
+    }
+}
+
+void take_triangle(Cluster cluster, uvec3 corners, uint number) {
+    ivec4 a = vertices[corners.x], b = vertices[corners.y], c = vertices[corners.z];
+    ivec2 first = ivec2(0), last = view.size - 1;
+    bool is_large = (uint(a.w | b.w | c.w) & NEEDS_CLIPPING) != 0u;
+    if (is_large ? (uint(a.w & b.w & c.w) & BEYOND_ANY_SIDE) != 0u
+                 : !find_pixels(a.xy, b.xy, c.xy, first, last)) {
+        return;
+    }
+    ivec2 box = last - first + 1;
+    if (!is_large) {
+        ivec2 ab = b.xy - a.xy, ac = c.xy - a.xy;
+        int64_t area = int64_t(ab.x) * ac.y - int64_t(ab.y) * ac.x;
+        if (area == 0 || is_culled(area < 0, cluster.tag)) {
+            return;
+        }
+        ivec2 sides = max(abs(ab), abs(ac));
+        if (box.x * box.y <= SMALL_PIXELS && max(sides.x, sides.y) <= SMALL_SIDE) {
+            draw_small(a, area < 0 ? c : b, area < 0 ? b : c, abs(int(area)), first, last, cluster, number);
+            return;
+        }
+    }
+    queue_triangle(number, box);
+}
+
+void main() {
+    // Only the last workgroups of a dispatch with several rows are spare, and they leave together.
+    if (SPREAD_GROUP_INDEX >= groups[draw.index].listed_count) {
+        return;
+    }
+    uint listed_at = groups[draw.index].first_listed + SPREAD_GROUP_INDEX, lane = gl_LocalInvocationIndex;
+    Cluster cluster = read_cluster(listed_at);
+    if (lane < cluster.vertex_count) {
+        vertices[lane] = place_vertex(fetch_cluster_vertex(cluster, lane).position);
+    }
+    barrier();
+    for (uint triangle = lane; triangle < cluster.triangle_count; triangle += THREAD_COUNT) {
+        take_triangle(cluster, read_corners(cluster, triangle), listed_at << TRIANGLE_BITS | triangle);
+    }
+}
