@@ -125,7 +125,6 @@ static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t 
         if (renderer->failure.code != SN_OK) {
             return;
         }
-        // POSE sn_renderer_record_crowd_poses(renderer, frame, index, first, count);
         sn_gpu_mark(renderer->gpu, SN_PASS_POSE);
         choose_levels(renderer, crowd, count, counts_members);
         if (is_solid && renderer->plan.computes) {

@@ -60,6 +60,10 @@ static size_t get_source(const sn_level* level, size_t vertex) {
     return level->sources ? level->sources[vertex] : vertex;
 }
 
+static size_t get_look(const sn_level* level, size_t vertex) {
+    return level->looks ? level->looks[vertex] : get_source(level, vertex);
+}
+
 static sn_cell pack_position_and_normal(const sn_primitive* primitive, const sn_vec3* position,
                                         size_t vertex) {
     sn_cell cell = pack_vec3(position, 0);
@@ -113,9 +117,9 @@ static sn_cell* pack_influences(const sn_primitive* primitive, size_t vertex, sn
 static sn_cell* pack_target(const sn_morph_target* target, const sn_level* level,
                             const sn_vertex_layout* layout, sn_cell* cells) {
     for (size_t i = 0; i < level->vertex_count; i++) {
-        size_t vertex = get_source(level, i);
+        size_t vertex = get_look(level, i);
         if (layout->morph_attributes & MORPHS_POSITION) {
-            *cells++ = pack_vec3(target->positions, vertex);
+            *cells++ = pack_vec3(target->positions, get_source(level, i));
         }
         if (layout->morph_attributes & MORPHS_NORMAL) {
             *cells++ = pack_vec3(target->normals, vertex);
@@ -168,16 +172,16 @@ uint64_t sn_primitive_lay_out(const sn_primitive* primitive, const sn_level* lev
 void sn_primitive_pack(const sn_primitive* primitive, const sn_level* level, const sn_vertex_layout* layout,
                        sn_cell* cells) {
     for (size_t i = 0; i < level->vertex_count; i++) {
-        size_t vertex = get_source(level, i);
-        *cells++ = pack_position_and_normal(
-            primitive, level->positions ? &level->positions[i] : &primitive->positions[vertex], vertex);
+        size_t source = get_source(level, i), vertex = get_look(level, i);
+        const sn_vec3* position = level->positions ? &level->positions[i] : &primitive->positions[source];
+        *cells++ = pack_position_and_normal(primitive, position, vertex);
         if (layout->uv_offset) {
             *cells++ = pack_uvs(primitive->uvs, vertex);
         }
         if (layout->extra_offset) {
             *cells++ = pack_tangent_and_color(primitive, vertex);
         }
-        cells = pack_influences(primitive, vertex, cells);
+        cells = pack_influences(primitive, source, cells);
     }
     for (uint32_t i = 0; i < primitive->target_count; i++) {
         cells = pack_target(&primitive->targets[i], level, layout, cells);

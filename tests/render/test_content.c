@@ -72,7 +72,7 @@ static void only_what_the_scene_reaches_is_compiled(void** state) {
                                                (sn_material_id){2}, canvas.error));
     canvas_draw();
     assert_holds(1, 2);
-    assert_int_equal(canvas_get_stats().compiled_count, empty.compiled_count + 4);
+    assert_int_equal(canvas_get_stats().compiled_count, empty.compiled_count + 3 + shape_pipelines);
     sn_model_release(model);
 }
 
