@@ -122,6 +122,9 @@ SN_API sn_vec3 sn_mat4_transform_direction(const sn_mat4* matrix, sn_vec3 direct
 /// True if the matrix turns right-handed space into left-handed.
 SN_API bool sn_mat4_is_mirrored(const sn_mat4* matrix);
 
+/// No direction is lengthened by more than this. It is exact for a matrix without shear.
+SN_API float sn_mat4_get_magnification(const sn_mat4* matrix);
+
 /// The view matrix of a camera that looks along its own -Z. Returns false and leaves `view` alone if
 /// `eye` is `target` or the line of sight is along `up`.
 SN_API bool sn_mat4_look_at(sn_vec3 eye, sn_vec3 target, sn_vec3 up, sn_mat4* view);

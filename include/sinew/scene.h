@@ -63,6 +63,11 @@ SN_API sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entit
 SN_API sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
                                         sn_diagnostic* error);
 
+/// Gives each entity a copy of a pose that the caller has made, with any rig of the entity's model. The
+/// entity holds that pose, and plays nothing, until its animation is set again.
+SN_API sn_status sn_scene_set_poses(sn_scene* scene, uint32_t count, const sn_entity* entities,
+                                    const sn_pose* const* poses, sn_diagnostic* error);
+
 /// Has one node of this instance draw a mesh of any model, with that model's materials. The node's skin and
 /// morph weights pose it. A NULL `model` restores the node's own mesh; a `mesh` of none draws nothing.
 SN_API sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node,

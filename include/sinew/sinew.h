@@ -7,6 +7,7 @@
 #include <sinew/anim.h>
 #include <sinew/base.h>
 #include <sinew/builder.h>
+#include <sinew/crowd.h>
 #include <sinew/frame.h>
 #include <sinew/image.h>
 #include <sinew/load.h>

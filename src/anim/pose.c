@@ -56,6 +56,10 @@ void sn_pose_destroy(sn_pose* pose) {
     }
 }
 
+void sn_pose_copy(sn_pose* pose, const sn_pose* source) {
+    copy_rows(pose, source->rows);
+}
+
 void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time) {
     const sn_rig* rig = pose->rig;
     copy_rows(pose, rig->rest);

@@ -107,6 +107,9 @@ sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count);
 // Fills in `clips`. False if memory ran out.
 bool sn_rig_bake_clips(sn_rig* rig);
 
+// All rigs of one model lay their poses out alike, so `source` may be of any of them.
+void sn_pose_copy(sn_pose* pose, const sn_pose* source);
+
 sn_transform sn_rows_get_transform(const sn_row* pose, uint32_t slot);
 void sn_rows_set_transform(sn_row* pose, uint32_t slot, const sn_transform* transform);
 

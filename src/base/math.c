@@ -248,6 +248,19 @@ bool sn_mat4_is_mirrored(const sn_mat4* matrix) {
            0;
 }
 
+// The square root of Gershgorin's bound on the eigenvalues of the matrix's transpose times itself.
+float sn_mat4_get_magnification(const sn_mat4* matrix) {
+    double most = 0;
+    for (const float* a = matrix->m; a < matrix->m + 12; a += 4) {
+        double sum = 0;
+        for (const float* b = matrix->m; b < matrix->m + 12; b += 4) {
+            sum += fabs((double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2]);
+        }
+        most = fmax(most, sum);
+    }
+    return (float)sqrt(most);
+}
+
 bool sn_mat4_look_at(sn_vec3 eye, sn_vec3 target, sn_vec3 up, sn_mat4* view) {
     sn_vec3 back = sn_vec3_sub(eye, target);
     if (!sn_vec3_normalize(&back) || !sn_vec3_normalize(&up)) {

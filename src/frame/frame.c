@@ -16,6 +16,11 @@ void sn_frame_clear(sn_frame* frame) {
     for (uint32_t i = 0; i < frame->models.count; i++) {
         sn_model_release(frame->models.items[i]);
     }
+    for (uint32_t i = 0; i < frame->crowds.count; i++) {
+        sn_crowd_layout_release(frame->crowds.items[i].layout);
+        sn_members_release(frame->crowds.items[i].members);
+    }
+    frame->crowds.count = frame->crowd_parts.count = 0;
     frame->view.width = 0;
     frame->stats = (sn_frame_stats){0};
     frame->models.count = frame->shapes.count = frame->draws.count = frame->instances.count = 0;
@@ -27,9 +32,10 @@ void sn_frame_destroy(sn_frame* frame) {
         return;
     }
     sn_frame_clear(frame);
-    void* arrays[] = {frame->models.items,    frame->shapes.items,     frame->draws.items,
-                      frame->instances.items, frame->transforms.items, frame->entity_ends.items,
-                      frame->values.items,    frame->morphs.items};
+    void* arrays[] = {frame->models.items,     frame->shapes.items,     frame->draws.items,
+                      frame->instances.items,  frame->transforms.items, frame->entity_ends.items,
+                      frame->values.items,     frame->morphs.items,     frame->crowds.items,
+                      frame->crowd_parts.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(frame->context, arrays[i]);
     }

@@ -2,6 +2,8 @@
 // picture is.
 #pragma once
 
+#include "frame/crowd_layout.h"
+#include "frame/members.h"
 #include "model/model.h"
 
 #include <sinew/frame.h>
@@ -43,6 +45,7 @@ typedef struct sn_frame_draw {
 // One primitive of one node of a crowd's model.
 typedef struct sn_frame_crowd_part {
     uint32_t shape;
+    uint32_t values;                   // in the frame's array
     uint32_t transform;                // among the member's transforms; a palette's first
     uint32_t winding_transform;        // the one whose determinant says whether the part is mirrored
     uint32_t first_morph, morph_count; // among the member's morphs
@@ -55,6 +58,10 @@ typedef struct sn_frame_crowd {
     uint32_t transform_count, morph_count; // of one member
     uint32_t part_count;
     const sn_frame_crowd_part* parts; // in the frame's `crowd_parts`
+    bool in_view;                     // false if no member can be
+    sn_mat4 placement;                // from the crowd's space to the world's
+    const sn_crowd_layout* layout;    // retained
+    const sn_members* members;        // retained
 } sn_frame_crowd;
 
 // A view's camera, worked out.
@@ -69,6 +76,7 @@ struct sn_frame {
     sn_view view; // its width is 0 while the frame is empty
     sn_frame_camera camera;
     sn_frame_stats stats;
+    uint64_t ticks;                   // the scene's clock
     SN_ARRAY(const sn_model*) models; // retained: all that the shapes name
     // All that the scene reaches, culled or not, so that nothing is compiled because it moved into view.
     SN_ARRAY(sn_frame_shape) shapes;
@@ -78,7 +86,7 @@ struct sn_frame {
     SN_ARRAY(uint32_t) entity_ends;      // for each entity in view, where its transforms end
     SN_ARRAY(sn_material_values) values; // one for each shape, then the overridden ones
     SN_ARRAY(sn_frame_morph) morphs;
-    SN_ARRAY(sn_frame_crowd) crowds; // all of the scene's, in view or not
+    SN_ARRAY(sn_frame_crowd) crowds; // all of the scene's that have parts, in view or not
     SN_ARRAY(sn_frame_crowd_part) crowd_parts;
 };
 

@@ -1,1 +1,3 @@
-target_sources(sinew_core PRIVATE extract.c instance.c overrides.c scene.c shapes.c sort.c tree.c)
+target_sources(sinew_core PRIVATE
+    crowd.c crowd_layout.c crowd_time.c crowd_update.c extract.c instance.c overrides.c poses.c
+    scene.c shapes.c sort.c tree.c)

@@ -70,7 +70,9 @@ static uint32_t visit_morphs(const sn_instance* instance, const sn_part* part, s
 
 static void cull_instance(const extraction* job, sn_instance* instance) {
     instance->transform_count = instance->morph_count = 0;
-    if (!is_in_view(job, instance->bounds)) {
+    bool in_view = !sn_box_is_empty(instance->bounds) && is_in_view(job, instance->bounds);
+    instance->crowd_in_view = in_view && instance->crowd;
+    if (!in_view || instance->crowd) {
         return;
     }
     for (uint32_t skin = 0; skin < instance->placed->model->skins.count; skin++) {
@@ -135,6 +137,9 @@ static bool size_frame(sn_scene* scene, sn_frame* frame) {
     float farthest = 0;
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         sn_instance* instance = &scene->instances.items[i];
+        if (instance->transform_count > 0 || instance->crowd_in_view) {
+            farthest = fmaxf(farthest, get_reach(instance->bounds, frame->view.eye, frame->camera.forward));
+        }
         if (instance->transform_count == 0) {
             continue;
         }
@@ -143,7 +148,6 @@ static bool size_frame(sn_scene* scene, sn_frame* frame) {
         transform_count += instance->transform_count;
         morph_count += instance->morph_count;
         frame->entity_ends.items[frame->entity_ends.count++] = (uint32_t)transform_count;
-        farthest = fmaxf(farthest, get_reach(instance->bounds, frame->view.eye, frame->camera.forward));
         for (uint32_t p = 0; p < instance->parts.count; p++) {
             const sn_part* part = &instance->parts.items[p];
             scene->batches.items[part->shape_index].counts[part->mirrored] += part->visible;
@@ -174,17 +178,11 @@ static bool add_opaque_draws(sn_scene* scene, sn_frame* frame) {
 static bool add_part(sn_scene* scene, sn_frame* frame, const sn_instance* instance, const sn_part* part) {
     sn_frame_instance record = {
         .transform = instance->first_transform + part->transform_offset,
-        .values = part->shape_index,
         .first_morph = instance->first_morph + part->morph_offset,
         .morph_count = part->morph_count,
     };
-    if (part->values_override != SN_NONE &&
-        instance->material_overrides.items[part->values_override].has_values) {
-        record.values = frame->values.count;
-        if (!SN_ARRAY_PUSH(frame->context, frame->values,
-                           instance->material_overrides.items[part->values_override].values)) {
-            return false;
-        }
+    if (!sn_part_add_values(instance, part, frame, &record.values)) {
+        return false;
     }
     sn_shape_batches* batches = &scene->batches.items[part->shape_index];
     if (!batches->blended) {
@@ -299,7 +297,8 @@ sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame
     sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, cull_instances,
                             &job);
     if (!sn_scene_list_shapes(scene) || !copy_shapes(scene, frame) || !size_frame(scene, frame) ||
-        !add_opaque_draws(scene, frame) || !add_parts(scene, frame) || !add_blended_draws(scene, frame)) {
+        !add_opaque_draws(scene, frame) || !add_parts(scene, frame) || !add_blended_draws(scene, frame) ||
+        !sn_scene_extract_crowds(scene, frame)) {
         sn_frame_clear(frame);
         return sn_fail_memory(error);
     }

@@ -89,6 +89,7 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
 
 void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     sn_instance* instance = &scene->instances.items[index];
+    sn_scene_free_crowd(scene, instance->crowd);
     sn_instance_free_overrides(scene->context, instance);
     sn_pose_destroy(instance->pose);
     sn_pose_destroy(instance->second_pose);
@@ -101,8 +102,8 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     scene->shapes_are_stale = true;
 }
 
-sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_instance** instance,
-                                 sn_diagnostic* error) {
+sn_status sn_scene_find_instance_or_crowd(const sn_scene* scene, sn_entity entity, sn_instance** instance,
+                                          sn_diagnostic* error) {
     *instance = NULL;
     const sn_entity_node* node = sn_scene_find_node(scene, entity, error);
     if (!node) {
@@ -113,6 +114,16 @@ sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_ins
     }
     *instance = &scene->instances.items[node->instance];
     return SN_OK;
+}
+
+sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_instance** instance,
+                                 sn_diagnostic* error) {
+    sn_status status = sn_scene_find_instance_or_crowd(scene, entity, instance, error);
+    if (status == SN_OK && (*instance)->crowd) {
+        *instance = NULL;
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the entity carries a crowd, not one instance");
+    }
+    return status;
 }
 
 static sn_status check_playback(const sn_playback* playback, const sn_model* model, sn_diagnostic* error) {
@@ -126,25 +137,31 @@ static sn_status check_playback(const sn_playback* playback, const sn_model* mod
     return SN_OK;
 }
 
+sn_status sn_animation_check(const sn_animation* animation, const sn_model* model, sn_diagnostic* error) {
+    sn_status status = check_playback(&animation->first, model, error);
+    if (status == SN_OK) {
+        status = check_playback(&animation->second, model, error);
+    }
+    if (status == SN_OK && !(animation->blend >= 0 && animation->blend <= 1)) {
+        status = SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the blend is %g, not between 0 and 1",
+                         animation->blend);
+    }
+    return status;
+}
+
 sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
                                  sn_diagnostic* error) {
     sn_instance* instance;
     sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
     if (status == SN_OK) {
-        status = check_playback(&animation->first, instance->placed->model, error);
-    }
-    if (status == SN_OK) {
-        status = check_playback(&animation->second, instance->placed->model, error);
-    }
-    if (status == SN_OK && !(animation->blend >= 0 && animation->blend <= 1)) {
-        status = SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the blend is %g, not between 0 and 1",
-                         animation->blend);
+        status = sn_animation_check(animation, instance->placed->model, error);
     }
     if (status == SN_OK && animation->blend > 0 && !instance->second_pose) {
         status = sn_pose_create(instance->placed->rig, &instance->second_pose, error);
     }
     if (status == SN_OK) {
         instance->animation = *animation;
+        instance->holds_pose = false;
         instance->changed = scene->needs_update = true;
     }
     return status;
@@ -178,25 +195,33 @@ static bool advance(sn_playback* playback, const sn_model* model, double seconds
     return playback->time != before;
 }
 
-void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds) {
+sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement) {
     const sn_placed_model* placed = instance->placed;
-    instance->changed |= advance(&instance->animation.first, placed->model, seconds);
-    instance->changed |= advance(&instance->animation.second, placed->model, seconds);
-    if (!instance->changed) {
-        return;
+    if (!instance->holds_pose) {
+        sample_animation(instance);
     }
-    instance->changed = false;
-
-    sample_animation(instance);
     sn_pose_compute_world(instance->pose, placement, instance->matrices);
     for (uint32_t skin = 0; skin < placed->model->skins.count; skin++) {
         sn_rig_compute_palette(placed->rig, (sn_skin_id){skin}, instance->matrices,
                                instance->matrices + placed->palette_starts[skin]);
     }
-    instance->bounds = (sn_box)SN_BOX_EMPTY;
+    sn_box bounds = SN_BOX_EMPTY;
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         bound_part(instance, &instance->parts.items[i]);
-        instance->bounds = sn_box_union(instance->bounds, instance->parts.items[i].bounds);
+        bounds = sn_box_union(bounds, instance->parts.items[i].bounds);
+    }
+    return bounds;
+}
+
+void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds) {
+    if (instance->crowd) {
+        return;
+    }
+    instance->changed |= advance(&instance->animation.first, instance->placed->model, seconds);
+    instance->changed |= advance(&instance->animation.second, instance->placed->model, seconds);
+    if (instance->changed) {
+        instance->changed = false;
+        instance->bounds = sn_instance_pose(instance, placement);
     }
 }
 
@@ -224,7 +249,8 @@ const sn_mat4* sn_scene_get_palette(const sn_scene* scene, sn_entity entity, sn_
 }
 
 sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity) {
-    const sn_instance* instance = get_instance(scene, entity);
+    sn_instance* instance;
+    sn_scene_find_instance_or_crowd(scene, entity, &instance, NULL);
     return instance ? instance->bounds : (sn_box)SN_BOX_EMPTY;
 }
 

@@ -29,7 +29,7 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     const sn_primitive* primitive = &model->primitives.items[id.index];
     bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
     sn_part part = {
-        .shape = {model, model, id, primitive->material, skinned, 0},
+        .shape = {model, model, id, primitive->material, skinned, instance->crowd != NULL},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =
@@ -90,6 +90,14 @@ void sn_instance_free_overrides(sn_context* context, sn_instance* instance) {
     }
     sn_free(context, instance->mesh_overrides.items);
     sn_free(context, instance->material_overrides.items);
+}
+
+bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_frame* frame, uint32_t* values) {
+    const sn_material_override* overrides = instance->material_overrides.items;
+    bool overridden = part->values_override != SN_NONE && overrides[part->values_override].has_values;
+    *values = overridden ? frame->values.count : part->shape_index;
+    return !overridden ||
+           SN_ARRAY_PUSH(frame->context, frame->values, overrides[part->values_override].values);
 }
 
 static void swap_reference(const sn_model* old_model, const sn_model* new_model) {
@@ -162,7 +170,7 @@ static sn_status check_material(const sn_model* model, sn_material_id material, 
 static sn_status get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,
                                        sn_instance** instance, sn_material_override** override,
                                        sn_diagnostic* error) {
-    sn_status status = sn_scene_find_instance(scene, entity, instance, error);
+    sn_status status = sn_scene_find_instance_or_crowd(scene, entity, instance, error);
     if (status == SN_OK) {
         status = check_material((*instance)->placed->model, original, error);
     }

@@ -83,5 +83,7 @@ void sn_scene_update(sn_scene* scene, double seconds) {
     update_step step = {scene, isfinite(seconds) ? seconds : 0};
     sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, update_instances,
                             &step);
+    sn_scene_advance_clock(scene, step.seconds);
+    sn_scene_update_crowds(scene);
     scene->needs_update = false;
 }

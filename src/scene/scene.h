@@ -58,12 +58,17 @@ typedef struct sn_material_override {
     sn_material_values values;
 } sn_material_override;
 
+typedef struct sn_crowd sn_crowd;
+
 typedef struct sn_instance {
+    sn_crowd* crowd; // NULL unless it stands for one
     sn_placed_model* placed;
     uint32_t entity;
     sn_scene_id model_scene;
     sn_animation animation;
-    bool changed; // must be posed even if its clips stand still
+    bool changed;       // must be posed even if its clips stand still
+    bool holds_pose;    // one that the caller made
+    bool crowd_in_view; // set by culling
     sn_pose* pose;
     sn_pose* second_pose;      // made when a second clip is first set
     sn_mat4* matrices;         // one a node, then the palettes
@@ -96,7 +101,10 @@ struct sn_scene {
     uint32_t first_free_entity;
     SN_ARRAY(sn_instance) instances;
     SN_ARRAY(sn_placed_model*) placed_models;
+    uint32_t crowd_count;
     bool needs_update;
+    uint64_t ticks;     // the clock
+    double spare_ticks; // what rounding has left over
 
     // The distinct shapes of all parts, and their models; listed again after parts have come or gone.
     bool shapes_are_stale;
@@ -110,6 +118,8 @@ struct sn_scene {
 
 // ---- tree.c
 
+sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error);
+
 // NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
 sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_diagnostic* error);
 sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transform* transform,
@@ -122,9 +132,16 @@ void sn_scene_update_tree(sn_scene* scene);
 
 sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_instance** instance,
                                  sn_diagnostic* error);
+sn_status sn_scene_find_instance_or_crowd(const sn_scene* scene, sn_entity entity, sn_instance** instance,
+                                          sn_diagnostic* error);
 sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
                                 sn_diagnostic* error);
 void sn_scene_remove_instance(sn_scene* scene, uint32_t index);
+
+sn_status sn_animation_check(const sn_animation* animation, const sn_model* model, sn_diagnostic* error);
+
+// Sets the instance's pose, matrices and parts, and returns the box around them.
+sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement);
 
 // Plays on, and poses the instance if that or anything else has changed it.
 void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds);
@@ -139,6 +156,21 @@ static inline const sn_mat4* sn_instance_get_palette(const sn_instance* instance
 // leaves the old ones.
 bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance);
 void sn_instance_free_overrides(sn_context* context, sn_instance* instance);
+
+// Finds the part's material values among the frame's, and adds them if they are overridden. False if memory
+// ran out.
+bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_frame* frame, uint32_t* values);
+
+// ---- crowd.c, crowd_time.c and crowd_update.c
+
+void sn_scene_free_crowd(sn_scene* scene, sn_crowd* crowd);
+void sn_scene_advance_clock(sn_scene* scene, double seconds);
+
+// Brings the bounds of the instances that stand for crowds up to date.
+void sn_scene_update_crowds(sn_scene* scene);
+
+// After the frame's shapes. False if memory ran out.
+bool sn_scene_extract_crowds(const sn_scene* scene, sn_frame* frame);
 
 // ---- shapes.c
 

@@ -55,16 +55,24 @@ static void detach(sn_entity_node* nodes, uint32_t index) {
     }
 }
 
-// Copies a transform with its rotation made unit, or refuses it.
-static sn_status read_transform(const sn_transform* given, sn_transform* transform, sn_diagnostic* error) {
-    sn_transform read = *given;
+sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error) {
+    sn_transform read = *transform;
     if (!isfinite(sn_vec3_length(read.translation)) || !isfinite(sn_vec3_length(read.scale)) ||
         !sn_quat_normalize(&read.rotation)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                        "the transform is not finite, or its rotation is zero");
     }
-    *transform = read;
     return SN_OK;
+}
+
+// Copies a transform with its rotation made unit, or refuses it.
+static sn_status read_transform(const sn_transform* given, sn_transform* transform, sn_diagnostic* error) {
+    sn_status status = sn_transform_check(given, error);
+    if (status == SN_OK) {
+        *transform = *given;
+        sn_quat_normalize(&transform->rotation);
+    }
+    return status;
 }
 
 sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transform* transform,
