@@ -104,8 +104,9 @@ typedef struct sn_renderer_stats {
 
     // Totals since the renderer was made. Animation, movement, changed values and a resize add nothing to
     // the first two.
-    uint64_t compiled_count; ///< Primitives, textures, environments and pipelines.
-    uint64_t uploaded_bytes; ///< Of their content.
+    uint64_t compiled_count;        ///< Primitives, textures, crowds' rigs, environments and pipelines.
+    uint64_t uploaded_bytes;        ///< Of their content.
+    uint64_t uploaded_member_bytes; ///< Of crowds' members: those that were set since they were last drawn.
     uint64_t swapchain_count;
     uint64_t presented_count;
 

@@ -7,3 +7,7 @@ sinew_add_shaders(sinew_render
     shaders/bin_pixels.comp shaders/bin_plan.comp shaders/choose_levels.comp shaders/cluster_list.comp
     shaders/cluster_plan.comp shaders/merge.frag shaders/merge.vert shaders/output_buffer.comp
     shaders/raster_clusters.comp shaders/raster_queue.comp shaders/shade.comp)
+
+target_sources(sinew_render PRIVATE crowd_members.c crowd_pass.c crowd_rig.c crowd_tracks.c crowds.c)
+sinew_add_shaders(sinew_render
+    shaders/crowd_begin.comp shaders/crowd_cull.comp shaders/crowd_pose.comp shaders/crowd_pose_large.comp)

@@ -80,6 +80,7 @@ static void drop_from_model(sn_renderer* renderer, sn_compiled_model* model, uin
 }
 
 void sn_renderer_drop_content(sn_renderer* renderer, uint64_t made_from, uint64_t used_before) {
+    sn_renderer_drop_crowds(renderer, made_from, used_before);
     for (uint32_t i = 0; i < renderer->models.count; i++) {
         drop_from_model(renderer, &renderer->models.items[i], made_from, used_before);
     }

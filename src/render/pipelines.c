@@ -59,6 +59,18 @@ static const uint32_t merge_vert[] =
 static const uint32_t merge_frag[] =
 #include "merge.frag.inc"
 ;
+static const uint32_t crowd_begin_comp[] =
+#include "crowd_begin.comp.inc"
+;
+static const uint32_t crowd_cull_comp[] =
+#include "crowd_cull.comp.inc"
+;
+static const uint32_t crowd_pose_comp[] =
+#include "crowd_pose.comp.inc"
+;
+static const uint32_t crowd_pose_large_comp[] =
+#include "crowd_pose_large.comp.inc"
+;
 // clang-format on
 
 #define SHADER(words) \
@@ -103,6 +115,10 @@ static const uint32_t merge_frag[] =
         .compute = SHADER(words), .slots = {.textures = (texture_slots), .images = BIT(SLOT_RESULT) } \
     }
 
+#define CROWD_LIST_SLOTS (BIT(SLOT_VISIBLE_MEMBERS) | BIT(SLOT_POSE_SCRATCH))
+#define CROWD_CULL_SLOTS (CROWD_LIST_SLOTS | BIT(SLOT_MEMBERS))
+#define CROWD_POSE_SLOTS (CROWD_CULL_SLOTS | BIT(SLOT_RIG) | BIT(SLOT_TRANSFORMS) | BIT(SLOT_MORPHS))
+
 static const sn_gpu_pipeline_desc programs[] = {
     [SN_PROGRAM_FORWARD] = {.vertex = SHADER(forward_vert),
                             .fragment = SHADER(forward_frag),
@@ -130,6 +146,12 @@ static const sn_gpu_pipeline_desc programs[] = {
     [SN_PROGRAM_ENVIRONMENT_CUBE] = IMAGE_PROGRAM(environment_cube_comp, BIT(SLOT_SOURCE)),
     [SN_PROGRAM_ENVIRONMENT_FILTER] = IMAGE_PROGRAM(environment_filter_comp, BIT(SLOT_SOURCE)),
     [SN_PROGRAM_REFLECTANCE] = IMAGE_PROGRAM(reflectance_comp, 0),
+    [SN_PROGRAM_CROWD_BEGIN] = {.compute = SHADER(crowd_begin_comp),
+                                .slots.storage_buffers = CROWD_LIST_SLOTS},
+    [SN_PROGRAM_CROWD_CULL] = {.compute = SHADER(crowd_cull_comp), .slots.storage_buffers = CROWD_CULL_SLOTS},
+    [SN_PROGRAM_CROWD_POSE] = {.compute = SHADER(crowd_pose_comp), .slots.storage_buffers = CROWD_POSE_SLOTS},
+    [SN_PROGRAM_CROWD_POSE_LARGE] = {.compute = SHADER(crowd_pose_large_comp),
+                                     .slots.storage_buffers = CROWD_POSE_SLOTS},
 };
 
 sn_status sn_renderer_get_pipeline(sn_renderer* renderer, const sn_pipeline_key* key,

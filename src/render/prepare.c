@@ -168,6 +168,9 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
     renderer->plan = (sn_plan){.computes = sn_renderer_chooses_compute(renderer, frame)};
     renderer->bins.count = 0;
     sn_table_clear(&renderer->bin_table);
+    if (status == SN_OK) {
+        status = sn_renderer_prepare_crowds(renderer, frame, error);
+    }
     for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
         status = prepare_shape(renderer, &frame->shapes.items[i], &renderer->shapes.items[i], error);
     }

@@ -7,6 +7,7 @@
 #include "frame/frame.h"
 #include "gpu/gpu.h"
 #include "render/batch.h"
+#include "render/crowds.h"
 #include "render/pack.h"
 #include "render/shaders/interface.h"
 
@@ -125,6 +126,10 @@ typedef enum sn_program {
     SN_PROGRAM_ENVIRONMENT_CUBE,
     SN_PROGRAM_ENVIRONMENT_FILTER,
     SN_PROGRAM_REFLECTANCE,
+    SN_PROGRAM_CROWD_BEGIN,
+    SN_PROGRAM_CROWD_CULL,
+    SN_PROGRAM_CROWD_POSE,
+    SN_PROGRAM_CROWD_POSE_LARGE,
 } sn_program;
 
 typedef struct sn_pipeline_key {
@@ -214,6 +219,7 @@ struct sn_renderer {
     sn_gpu_texture* white;
     sn_gpu_sampler *clamping_sampler, *panorama_sampler;
     sn_environment environment;
+    sn_crowd_state crowds;
 
     uint64_t preparation;      // counts every attempt
     uint64_t good_preparation; // the last that succeeded

@@ -19,3 +19,8 @@ target_link_libraries(sinew_render_scenario PUBLIC sinew_render_canvas)
 foreach(name basic prepare_twice untextured resize)
     sinew_add_test(${name} WINDOW LIBRARIES sinew_render_scenario)
 endforeach()
+
+add_library(sinew_render_muster STATIC muster.c)
+target_link_libraries(sinew_render_muster PUBLIC sinew_render_canvas sinew_test_anim_support)
+
+sinew_add_test(crowd_poses LIBRARIES sinew_render_muster)
