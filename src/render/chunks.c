@@ -54,7 +54,7 @@ static bool list_draws(sn_renderer* renderer, const sn_frame_crowd* crowd, uint3
         }
         sn_batch_part listed = {batch->draws.count,
                                 shape->primitive->level_count,
-                                part->shape,
+                                part->values,
                                 part->transform,
                                 part->winding_transform,
                                 part->first_morph,
@@ -104,7 +104,7 @@ static void choose_levels(sn_renderer* renderer, const sn_frame_crowd* crowd, ui
 static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t index, uint32_t layers) {
     const sn_frame_crowd* crowd = &frame->crowds.items[index];
     member_needs needs = get_needs(renderer, crowd, layers);
-    if (crowd->member_count == 0 || needs.draws == 0) {
+    if (!crowd->in_view || needs.draws == 0) {
         return;
     }
     sn_renderer_close_forward_pass(renderer);
@@ -125,6 +125,7 @@ static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t 
         if (renderer->failure.code != SN_OK) {
             return;
         }
+        sn_renderer_record_crowd_poses(renderer, frame, index, first, count);
         sn_gpu_mark(renderer->gpu, SN_PASS_POSE);
         choose_levels(renderer, crowd, count, counts_members);
         if (is_solid && renderer->plan.computes) {

@@ -68,7 +68,7 @@ sn_status sn_renderer_prepare_crowd_poses(sn_renderer* renderer, const sn_rig_la
         status = sn_renderer_get_pipeline(renderer, &key, &state->pose, error);
     }
     for (uint32_t step = 0; status == SN_OK && is_large && step < SN_COUNT_OF(state->pose_steps); step++) {
-        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_POSE_LARGE, .constants = {step}};
+        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_POSE_LARGE, .variant = step};
         status = sn_renderer_get_pipeline(renderer, &key, &state->pose_steps[step], error);
     }
     return status;
