@@ -191,13 +191,7 @@ sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error) {
 }
 
 sn_status stage_save(stage* s, sn_diagnostic* error) {
-    sn_image picture;
-    sn_status status = sn_renderer_read(s->renderer, &picture, error);
-    if (status == SN_OK) {
-        status = sn_image_save_png(s->context, &picture, s->output, error);
-        sn_image_free(s->context, &picture);
-    }
-    return status;
+    return sn_renderer_save_png(s->renderer, s->output, error);
 }
 
 void stage_close(stage* s) {

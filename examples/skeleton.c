@@ -1,26 +1,9 @@
 // Prints where one node of a model is in the course of each clip. It uses sinew_core alone, with no GPU and
 // no scene: the steps that a renderer of your own would take.
-#include <sinew/anim.h>
-#include <sinew/load.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-
-static sn_diagnostic error;
-
-static void check(sn_status status) {
-    if (status != SN_OK) {
-        char text[1024];
-        fprintf(stderr, "%s\n", sn_diagnostic_format(&error, text, sizeof text));
-        exit(1);
-    }
-}
+#include "check.h"
 
 int main(int argc, char** argv) {
-    if (argc != 2 && argc != 3) {
-        fprintf(stderr, "usage: %s MODEL [NODE]\n", argv[0]);
-        return 2;
-    }
+    check_usage(argc == 2 || argc == 3, "skeleton MODEL [NODE]");
     sn_context* context;
     sn_model* model;
     check(sn_context_create(NULL, &context, &error));

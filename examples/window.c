@@ -1,19 +1,7 @@
 // Plays a model's first clip on a turntable in a window, until it is closed or FRAMES have been shown.
-#include <sinew/sinew.h>
+#include "check.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static sn_diagnostic error;
-
-static void check(sn_status status) {
-    if (status != SN_OK) {
-        char text[1024];
-        fprintf(stderr, "%s\n", sn_diagnostic_format(&error, text, sizeof text));
-        exit(1);
-    }
-}
 
 static void turn(sn_scene* scene, sn_entity entity, float radians) {
     sn_transform transform = *sn_scene_get_transform(scene, entity);
@@ -23,10 +11,7 @@ static void turn(sn_scene* scene, sn_entity entity, float radians) {
 }
 
 int main(int argc, char** argv) {
-    if (argc != 2 && argc != 3) {
-        fprintf(stderr, "usage: %s MODEL [FRAMES]\n", argv[0]);
-        return 2;
-    }
+    check_usage(argc == 2 || argc == 3, "window MODEL [FRAMES]");
     long frame_limit = argc == 3 ? strtol(argv[2], NULL, 10) : LONG_MAX;
 
     sn_context* context;

@@ -80,6 +80,9 @@ SN_API sn_status sn_renderer_wait(sn_renderer* renderer, sn_diagnostic* error);
 /// Waits for the last frame drawn and returns its picture: sRGB, RGBA8. Free it with sn_image_free.
 SN_API sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnostic* error);
 
+/// The same, into a PNG file.
+SN_API sn_status sn_renderer_save_png(sn_renderer* renderer, const char* path, sn_diagnostic* error);
+
 /// Waits for the last frame drawn and counts what it drew, with the members of crowds, which only the GPU has
 /// culled, among the entities.
 SN_API sn_status sn_renderer_count_drawn(sn_renderer* renderer, sn_frame_stats* drawn, sn_diagnostic* error);

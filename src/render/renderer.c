@@ -178,6 +178,16 @@ sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnost
     return status;
 }
 
+sn_status sn_renderer_save_png(sn_renderer* renderer, const char* path, sn_diagnostic* error) {
+    sn_image picture;
+    sn_status status = sn_renderer_read(renderer, &picture, error);
+    if (status == SN_OK) {
+        status = sn_image_save_png(renderer->context, &picture, path, error);
+        sn_image_free(renderer->context, &picture);
+    }
+    return status;
+}
+
 sn_status sn_renderer_count_drawn(sn_renderer* renderer, sn_frame_stats* drawn, sn_diagnostic* error) {
     *drawn = (sn_frame_stats){0};
     sn_crowd_totals crowds = {0};

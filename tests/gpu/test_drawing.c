@@ -301,6 +301,52 @@ static void marks_come_in_order_and_survive_a_read(void** state) {
     assert_true(stats.timer_ms[5] + stats.timer_ms[SN_GPU_MAX_TIMERS - 1] <= stats.total_ms + 1e-9);
 }
 
+static void a_resumed_pass_keeps_colour_and_depth(void** state) {
+    test_rig* rig = *state;
+    rig_begin(rig);
+    rig_begin_pass(rig);
+    rig_paint(rig, (rig_constants){.color = {1, 0, 0, 1}, .depth = 0.5f});
+    rig_draw(rig, RIG_TOP_LEFT);
+    sn_gpu_end_pass(rig->gpu);
+    sn_gpu_resume_pass(rig->gpu, rig->color, rig->depth);
+    rig_paint(rig, (rig_constants){.color = {0, 1, 0, 1}, .depth = 0.25f});
+    rig_draw(rig, RIG_WHOLE);
+    finish_pass(rig);
+    assert_int_equal(rig_read_pixel(rig, rig->color, TOP_LEFT), RED);
+    assert_int_equal(rig_read_pixel(rig, rig->color, BOTTOM_RIGHT), GREEN);
+}
+
+static void a_draw_takes_its_numbers_from_a_buffer(void** state) {
+    test_rig* rig = *state;
+    sn_gpu_draw_command commands[] = {{3, 1, RIG_WHOLE, {0}}, {3, 1, RIG_TOP_LEFT, {0}}};
+    sn_gpu_buffer* buffer = rig_make_buffer(rig, sizeof commands);
+    rig_begin(rig);
+    rig_write_buffer(rig, buffer, 0, commands, sizeof commands);
+    rig_begin_pass(rig);
+    sn_gpu_draw(
+        rig->gpu,
+        &(sn_gpu_draw_desc){.indices = rig->indices, .commands = buffer, .command_offset = sizeof *commands});
+    finish_pass(rig);
+    assert_int_equal(rig_read_pixel(rig, rig->color, TOP_LEFT), WHITE);
+    assert_int_equal(rig_read_pixel(rig, rig->color, BOTTOM_RIGHT), 0);
+}
+
+static void fills_follow_writes_and_can_be_read_back(void** state) {
+    test_rig* rig = *state;
+    uint32_t words[] = {1, 2, 3, 4, 5};
+    sn_gpu_buffer* buffer = rig_make_buffer(rig, sizeof words);
+    rig_begin(rig);
+    rig_write_buffer(rig, buffer, 0, words, sizeof words);
+    sn_gpu_fill_buffer(rig->gpu, buffer, 8, 4, 7);
+    sn_gpu_overlap_next(rig->gpu);
+    sn_gpu_fill_buffer(rig->gpu, buffer, 12, 4, 8);
+    rig_submit(rig, SN_OK);
+    assert_ok(rig->fixture, sn_gpu_read_buffer(rig->gpu, buffer, 4, 16, words, rig->error));
+    assert_memory_equal(words, ((uint32_t[]){2, 7, 8, 5}), 16);
+    assert_status(rig->fixture, sn_gpu_read_buffer(rig->gpu, buffer, 8, 16, words, rig->error),
+                  SN_ERROR_INVALID_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         vulkan_test(y_is_up_and_the_target_is_cleared),
@@ -315,6 +361,9 @@ int main(void) {
         vulkan_test(two_devices_do_not_share_state),
         vulkan_test(a_failed_recording_runs_nothing),
         vulkan_test(a_destroyed_texture_lasts_for_its_draws),
+        vulkan_test(a_resumed_pass_keeps_colour_and_depth),
+        vulkan_test(a_draw_takes_its_numbers_from_a_buffer),
+        vulkan_test(fills_follow_writes_and_can_be_read_back),
         vulkan_test(marks_come_in_order_and_survive_a_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
