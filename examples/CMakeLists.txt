@@ -8,3 +8,6 @@ target_link_libraries(example_window PRIVATE sinew::render)
 
 add_executable(example_skeleton skeleton.c)
 target_link_libraries(example_skeleton PRIVATE sinew::core)
+
+add_executable(example_crowd crowd.c)
+target_link_libraries(example_crowd PRIVATE sinew::render m)

@@ -1,7 +1,7 @@
 // sinew view: a window on a model.
 #include "commands/commands.h"
 
-#include "stage.h"
+#include "grid.h"
 #include "viewer/orbit.h"
 
 #include <math.h>
@@ -14,6 +14,7 @@
 typedef struct viewer {
     subject model;
     stage stage;
+    grid crowd;           // its count is 0 for the model alone
     uint32_t frame_limit; // 0 for none
     sn_window* window;
     sn_box bounds; // when first posed
@@ -37,7 +38,8 @@ static sn_status play_clip(viewer* v, sn_clip_id clip, double time, sn_diagnosti
     animation.first.clip = v->model.clip = clip;
     animation.first.time = time;
     show_title(v);
-    return sn_scene_set_animation(v->model.scene, v->model.entity, &animation, error);
+    return v->crowd.count > 0 ? grid_set_members(&v->crowd, error)
+                              : sn_scene_set_animation(v->model.scene, v->model.entity, &animation, error);
 }
 
 static sn_status obey_keys(viewer* v, const sn_input* input, sn_diagnostic* error) {
@@ -53,16 +55,17 @@ static sn_status obey_keys(viewer* v, const sn_input* input, sn_diagnostic* erro
     if (clip_count == 0 || !(next || input->pressed[SN_KEY_LEFT])) {
         return SN_OK;
     }
-    return play_clip(v, (sn_clip_id){(v->model.clip.index + (next ? 1 : clip_count - 1)) % clip_count}, 0,
-                     error);
+    // A crowd may start with no one clip.
+    uint32_t from = v->model.clip.index != SN_NONE ? v->model.clip.index : next ? clip_count - 1 : 0;
+    return play_clip(v, (sn_clip_id){(from + (next ? 1 : clip_count - 1)) % clip_count}, 0, error);
 }
 
 static sn_status run_loop(viewer* v, sn_diagnostic* error) {
     sn_view* view = &v->stage.view;
     float size = fmaxf(sn_box_get_diagonal(v->bounds), sn_vec3_length(sn_vec3_sub(view->eye, view->target)));
-    orbit camera = {.nearest = size / 1000, .farthest = size * 1000};
-    sn_status status = play_clip(v, v->model.clip,
-                                 sn_scene_get_animation(v->model.scene, v->model.entity)->first.time, error);
+    // However wide a crowd is, its members are one unit long.
+    orbit camera = {.nearest = v->crowd.count > 0 ? 0.01f : size / 1000, .farthest = size * 1000};
+    sn_status status = SN_OK;
     for (uint32_t frame = 0; status == SN_OK && (v->frame_limit == 0 || frame < v->frame_limit); frame++) {
         const sn_input* input = sn_window_poll(v->window);
         if (!input || input->pressed[SN_KEY_ESCAPE]) {
@@ -96,6 +99,40 @@ static exit_status open_window(viewer* v) {
     return report_status(status, &error);
 }
 
+static exit_status place_model(viewer* v) {
+    if (v->model.clip.index == SN_NONE && sn_model_get_counts(v->model.model)->clips > 0) {
+        v->model.clip.index = 0;
+    }
+    sn_measure measure;
+    exit_status status = subject_place(&v->model, &measure);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    // Leave room for the clips to move in.
+    sn_vec3 room = sn_vec3_scale(sn_vec3_sub(measure.bounds.max, measure.bounds.min), 0.1f);
+    v->bounds = sn_box_is_empty(measure.bounds)
+                    ? measure.bounds
+                    : (sn_box){sn_vec3_sub(measure.bounds.min, room), sn_vec3_add(measure.bounds.max, room)};
+    double time = sn_scene_get_animation(v->model.scene, v->model.entity)->first.time;
+    sn_diagnostic error;
+    status = report_status(play_clip(v, v->model.clip, time, &error), &error);
+    return status == EXIT_DONE ? stage_aim(&v->stage, v->bounds) : status;
+}
+
+static exit_status place_crowd(viewer* v) {
+    exit_status status = grid_start(&v->crowd, &v->model);
+    if (status == EXIT_DONE) {
+        v->bounds = grid_get_bounds(&v->crowd);
+        status = stage_aim(&v->stage, v->bounds);
+    }
+    if (status == EXIT_DONE) {
+        show_title(v);
+        sn_diagnostic error;
+        status = report_status(grid_add_crowd(&v->crowd, &v->stage, &error), &error);
+    }
+    return status;
+}
+
 static exit_status view(viewer* v, const char* file) {
     exit_status status = subject_start(&v->model);
     if (status == EXIT_DONE) {
@@ -104,21 +141,8 @@ static exit_status view(viewer* v, const char* file) {
     if (status == EXIT_DONE) {
         status = stage_open(&v->stage, &v->model, file);
     }
-    if (status != EXIT_DONE) {
-        return status;
-    }
-    if (v->model.clip.index == SN_NONE && sn_model_get_counts(v->model.model)->clips > 0) {
-        v->model.clip.index = 0;
-    }
-    sn_measure measure;
-    status = subject_place(&v->model, &measure);
     if (status == EXIT_DONE) {
-        // Leave room for the clips to move in.
-        sn_vec3 room = sn_vec3_scale(sn_vec3_sub(measure.bounds.max, measure.bounds.min), 0.1f);
-        v->bounds = sn_box_is_empty(measure.bounds) ? measure.bounds
-                                                    : (sn_box){sn_vec3_sub(measure.bounds.min, room),
-                                                               sn_vec3_add(measure.bounds.max, room)};
-        status = stage_aim(&v->stage, v->bounds);
+        status = v->crowd.count > 0 ? place_crowd(v) : place_model(v);
     }
     if (status == EXIT_DONE) {
         fprintf(stderr, "%s\n", CONTROLS);
@@ -136,11 +160,14 @@ exit_status run_view(int argc, char** argv) {
                  "character.\n\n" CONTROLS,
         .examples = "sinew view\n"
                     "sinew view Fox.gltf --clip Run\n"
+                    "sinew view Fox.gltf --crowd 10000\n"
                     "sinew view Helmet.glb --environment sunset.hdr --background sky",
     };
     viewer v = {0};
     subject_add_options(&v.model, &line);
     stage_add_options(&v.stage, &line);
+    cli_add_count(&line, "crowd", &v.crowd.count, 1, GRID_MAX_COUNT,
+                  "Show this many on a grid, each with its own clip unless --clip is given");
     cli_add_count(&line, "frames", &v.frame_limit, 1, UINT32_MAX, "Close after this many frames");
     v.stage.view.width = 1280;
     v.stage.view.height = 800;

@@ -133,9 +133,34 @@ static void the_example_shows_as_many_frames_as_asked(void** state) {
     check_contains(sh->out, "3 frames shown");
 }
 
+static void the_viewer_shows_a_crowd_and_changes_its_clip(void** state) {
+    watcher w = {.sh = *state};
+    FILE* viewer = popen("exec sinew view models/slide.gltf --crowd 9 --clip Hold --size 120x120 "
+                         "--background '#ff00ff' --validate",
+                         "r");
+    assert_non_null(viewer);
+    screenshot first = wait_for_window(&w);
+    wait_for_title(&w, "Hold (2/3)\n");
+    act(&w, "key Left");
+    wait_for_title(&w, "Slide (1/3)");
+    wait_for_picture(&w, first, false);
+    act(&w, "key Right");
+    wait_for_picture(&w, first, true);
+    act(&w, "key Escape");
+    assert_int_equal(pclose(viewer), 0);
+}
+
+static void the_crowd_example_steers_its_members(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "sed s,../data,data, models/slide.gltf >slide.gltf && example_crowd slide.gltf 3");
+    check_contains(sh->out, "1600 members, 3 frames shown");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(the_viewer_obeys_the_mouse_and_the_keys),
+        shell_test(the_viewer_shows_a_crowd_and_changes_its_clip),
+        shell_test(the_crowd_example_steers_its_members),
         shell_test(the_example_shows_as_many_frames_as_asked),
     };
     display = XOpenDisplay(NULL);

@@ -1,0 +1,127 @@
+// Laying out the grid. The model is scaled so that its longest side is 1.
+#include "grid.h"
+
+#include "base/memory.h"
+
+#include <sinew/crowd.h>
+
+#include <math.h>
+
+#define SPACING 0.7f
+
+enum {
+    MEMBERS_PER_CALL = 256
+};
+
+exit_status grid_start(grid* g, subject* model) {
+    sn_measure rest;
+    exit_status status = subject_place(model, &rest);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    if (sn_box_get_diagonal(rest.bounds) == 0) {
+        return report_error(EXIT_FAULT, "%s has nothing to draw in this scene", model->name);
+    }
+    sn_scene_remove(model->scene, model->entity);
+    g->model = model;
+    g->rest = rest.bounds;
+    return EXIT_DONE;
+}
+
+static uint32_t get_side(const grid* g) {
+    return (uint32_t)ceil(sqrt(g->count));
+}
+
+void grid_aim(const grid* g, grid_camera camera, stage* s) {
+    float width = (float)get_side(g) * SPACING;
+    bool overview = camera == GRID_OVERVIEW;
+    sn_vec3 eye = overview ? (sn_vec3){0, 0.62f * width + 1, 0.95f * width + 1.5f}
+                           : (sn_vec3){0, 1.4f, width / 2 + 0.9f};
+    sn_vec3 target = overview ? (sn_vec3){0, 0, 0.08f * width} : (sn_vec3){0, 0, eye.z - 4};
+    s->view.eye = isnan(s->eye.x) ? eye : s->eye;
+    s->view.target = isnan(s->target.x) ? target : s->target;
+}
+
+sn_box grid_get_bounds(const grid* g) {
+    float reach = (float)(get_side(g) - 1) / 2 * SPACING + 0.5f;
+    return (sn_box){{-reach, 0, -reach}, {reach, 1, reach}};
+}
+
+// Steps of the golden ratio spread the phases evenly, with no two alike.
+static sn_playback get_playback(const grid* g, uint32_t index, uint32_t clip_offset) {
+    const sn_model* model = g->model->model;
+    uint32_t clip_count = sn_model_get_counts(model)->clips;
+    sn_playback playback = SN_PLAYBACK_INIT;
+    if (clip_count > 0) {
+        uint32_t first = g->model->clip.index == SN_NONE ? index : g->model->clip.index;
+        playback.clip.index = (first + clip_offset) % clip_count;
+        playback.time = fmod(0.6180339887498949 * index + 0.5 * clip_offset, 1) *
+                        sn_model_get_clip(model, playback.clip)->duration;
+    }
+    return playback;
+}
+
+// Each copy stands on the ground, centred on its point of the grid.
+static sn_member get_member(const grid* g, uint32_t index) {
+    sn_vec3 sides = sn_vec3_sub(g->rest.max, g->rest.min), center = sn_box_get_center(g->rest);
+    float scale = 1 / fmaxf(sides.x, fmaxf(sides.y, sides.z));
+    uint32_t side = get_side(g), row = index / side, column = index % side;
+    float middle = (float)(side - 1) / 2;
+
+    sn_member member = SN_MEMBER_INIT;
+    member.transform.scale = (sn_vec3){scale, scale, scale};
+    member.transform.translation =
+        (sn_vec3){((float)column - middle) * SPACING - center.x * scale, -g->rest.min.y * scale,
+                  (middle - (float)row) * SPACING - center.z * scale};
+    member.animation.first = get_playback(g, index, 0);
+    if (g->blend) {
+        member.animation.second = get_playback(g, index, 1);
+        member.animation.blend = 0.5f;
+    }
+    return member;
+}
+
+static sn_entity_options get_options(const grid* g) {
+    sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
+    options.model = g->model->model;
+    options.model_scene = g->model->model_scene;
+    return options;
+}
+
+sn_status grid_add_entities(const grid* g, sn_diagnostic* error) {
+    sn_entity_options options = get_options(g);
+    sn_status status = SN_OK;
+    for (uint32_t i = 0; status == SN_OK && i < g->count; i++) {
+        sn_member member = get_member(g, i);
+        options.transform = member.transform;
+        options.animation = member.animation;
+        status = sn_scene_add(g->model->scene, &options, NULL, error);
+    }
+    return status;
+}
+
+sn_status grid_set_members(const grid* g, sn_diagnostic* error) {
+    sn_status status = SN_OK;
+    for (uint32_t first = 0; status == SN_OK && first < g->count; first += MEMBERS_PER_CALL) {
+        sn_member members[MEMBERS_PER_CALL];
+        uint32_t count = SN_MIN(g->count - first, (uint32_t)MEMBERS_PER_CALL);
+        for (uint32_t i = 0; i < count; i++) {
+            members[i] = get_member(g, first + i);
+        }
+        status = sn_scene_set_members(g->model->scene, g->model->entity, first, count, members, error);
+    }
+    return status;
+}
+
+// Members take memory only once they are set, so the renderer is asked first whether they fit the device.
+sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error) {
+    sn_entity_options options = get_options(g);
+    sn_status status = sn_scene_add_crowd(g->model->scene, &options, g->count, &g->model->entity, error);
+    if (status == SN_OK) {
+        status = sn_scene_extract(g->model->scene, &s->view, s->frame, error);
+    }
+    if (status == SN_OK) {
+        status = sn_renderer_prepare(s->renderer, s->frame, error);
+    }
+    return status == SN_OK ? grid_set_members(g, error) : status;
+}
