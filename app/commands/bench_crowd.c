@@ -20,14 +20,12 @@ enum {
     EXTRACT,
     SUBMIT,
     GPU,
-    GPU_UPLOAD,
-    GPU_FORWARD,
-    GPU_OUTPUT,
-    TIMING_COUNT
+    FIRST_PASS, // then one for each sn_pass
+    TIMING_COUNT = FIRST_PASS + SN_PASS_COUNT
 };
-static const char* const timing_keys[TIMING_COUNT] = {"frame_ms",       "animate_ms",   "extract_ms",
-                                                      "submit_ms",      "gpu_ms",       "gpu_upload_ms",
-                                                      "gpu_forward_ms", "gpu_output_ms"};
+static const char* const timing_keys[TIMING_COUNT] = {
+    "frame_ms",    "animate_ms",  "extract_ms",    "submit_ms",    "gpu_ms",         "gpu_upload_ms",
+    "gpu_pose_ms", "gpu_list_ms", "gpu_raster_ms", "gpu_shade_ms", "gpu_forward_ms", "gpu_output_ms"};
 
 typedef struct crowd_bench {
     subject model;
@@ -62,6 +60,9 @@ static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn
     timings[SUBMIT] = 1000 * (submitted - extracted);
     const sn_renderer_stats* stats = sn_renderer_get_stats(s->renderer);
     timings[GPU] = stats->gpu_ms;
+    for (int pass = 0; pass < SN_PASS_COUNT; pass++) {
+        timings[FIRST_PASS + pass] = stats->pass_ms[pass];
+    }
     return status;
 }
 
@@ -82,13 +83,18 @@ static float get_timing(const crowd_bench* bench, size_t timing, double share) {
     return (float)get_percentile(bench->samples + timing * bench->frame_count, bench->frame_count, share);
 }
 
+static const char* get_raster_name(const sn_renderer_stats* renderer) {
+    return renderer->raster == SN_RASTER_COMPUTE ? "compute" : "hardware";
+}
+
 static void write_results(const crowd_bench* bench, const sn_frame_stats* frame,
                           const sn_renderer_stats* renderer) {
     sn_json_writer json = {.stream = stdout};
     sn_json_begin_object(&json, NULL);
     sn_json_write_string(&json, "device", renderer->device);
     sn_json_write_string(&json, "backend", renderer->backend);
-    sn_json_write_string(&json, "raster", "hardware");
+    sn_json_write_string(&json, "raster", get_raster_name(renderer));
+    sn_json_write_bool(&json, "lod", !bench->no_lod && !has_entities(bench));
     sn_json_write_bool(&json, "baseline", bench->stage.renderer_options.unbatched);
     sn_json_write_bool(&json, "entities", has_entities(bench));
     sn_json_write_integer(&json, "threads", sn_context_get_thread_count(bench->model.context));
@@ -106,8 +112,8 @@ static void write_results(const crowd_bench* bench, const sn_frame_stats* frame,
 
 static void print_results(const crowd_bench* bench, const sn_frame_stats* frame,
                           const sn_renderer_stats* renderer) {
-    printf("%s (%s), %.0f MiB\n", make_safe(renderer->device).text, renderer->backend,
-           (double)renderer->gpu_bytes / (1 << 20));
+    printf("%s (%s, %s rasteriser), %.0f MiB\n", make_safe(renderer->device).text, renderer->backend,
+           get_raster_name(renderer), (double)renderer->gpu_bytes / (1 << 20));
     printf("%u instances, %u visible; triangles: %" PRIu64 ", draws: %u\n", bench->grid.count,
            frame->entities, frame->triangles, renderer->draw_count);
     for (size_t i = 0; i < TIMING_COUNT; i++) {
@@ -119,6 +125,9 @@ static void print_results(const crowd_bench* bench, const sn_frame_stats* frame,
 static exit_status measure(crowd_bench* bench, const char* file) {
     if (bench->shadows) {
         return report_error(EXIT_FAULT, "this version casts no shadows; leave out --shadows");
+    }
+    if (bench->no_lod) {
+        bench->stage.renderer_options.lod_pixels = 0;
     }
     exit_status status = stage_open(&bench->stage, &bench->model, file);
     if (status == EXIT_DONE) {
@@ -135,8 +144,12 @@ static exit_status measure(crowd_bench* bench, const char* file) {
     if (timed == SN_OK) {
         timed = time_frames(bench, &error);
     }
+    sn_frame_stats drawn;
     if (timed == SN_OK) {
-        (bench->as_json ? write_results : print_results)(bench, sn_frame_get_stats(bench->stage.frame),
+        timed = sn_renderer_count_drawn(bench->stage.renderer, &drawn, &error);
+    }
+    if (timed == SN_OK) {
+        (bench->as_json ? write_results : print_results)(bench, &drawn,
                                                          sn_renderer_get_stats(bench->stage.renderer));
     }
     sn_free(bench->model.context, bench->samples);
@@ -164,7 +177,7 @@ exit_status run_bench_crowd(int argc, char** argv) {
     cli_add_choice(&line, "camera", "overview|eye", &bench.camera,
                    "From above, or among them (default: overview)");
     cli_add_flag(&line, "blend", &bench.grid.blend, "Blend two clips on each instance");
-    cli_add_flag(&line, "no-lod", &bench.no_lod, "Draw every triangle; this version always does");
+    cli_add_flag(&line, "no-lod", &bench.no_lod, "Draw every triangle, at any distance");
     cli_add_flag(&line, "shadows", &bench.shadows, "Cast shadows; not in this version");
     cli_add_flag(&line, "entities", &bench.entities, "Pose each instance on the processor, not as one crowd");
     cli_add_flag(&line, "baseline", &s->renderer_options.unbatched,
