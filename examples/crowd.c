@@ -1,11 +1,9 @@
 // Steers a crowd of a model after a goal that circles, until the window is closed or FRAMES have been shown.
 // The program only moves the members; the GPU plays their clips. Space starts the next clip on all of them.
-#include <sinew/sinew.h>
+#include "check.h"
 
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     SIDE = 40,
@@ -15,18 +13,9 @@ enum {
 #define WALKING_SPEED 1.0f // in lengths of the model a second
 #define TURNING_SPEED 1.5f // radians a second
 
-static sn_diagnostic error;
 static sn_member members[COUNT];
 static sn_transform transforms[COUNT];
 static float headings[COUNT]; // radians from +Z, which a glTF model faces
-
-static void check(sn_status status) {
-    if (status != SN_OK) {
-        char text[1024];
-        fprintf(stderr, "%s\n", sn_diagnostic_format(&error, text, sizeof text));
-        exit(1);
-    }
-}
 
 // From 0 to 1, and far from its neighbours' values.
 static float scatter(int member) {
@@ -85,10 +74,7 @@ static void start_next_clip(sn_scene* scene, sn_entity crowd, uint32_t clip_coun
 }
 
 int main(int argc, char** argv) {
-    if (argc != 2 && argc != 3) {
-        fprintf(stderr, "usage: %s MODEL [FRAMES]\n", argv[0]);
-        return 2;
-    }
+    check_usage(argc == 2 || argc == 3, "crowd MODEL [FRAMES]");
     sn_context* context;
     sn_model* model;
     check(sn_context_create(NULL, &context, &error));
@@ -141,5 +127,4 @@ int main(int argc, char** argv) {
     sn_scene_destroy(scene);
     sn_model_release(model);
     sn_context_destroy(context);
-    return 0;
 }

@@ -23,4 +23,6 @@ endforeach()
 add_library(sinew_render_muster STATIC muster.c)
 target_link_libraries(sinew_render_muster PUBLIC sinew_render_canvas sinew_test_anim_support)
 
+sinew_add_test(crowd_content LIBRARIES sinew_render_muster LABELS threads)
+sinew_add_test(crowd_members LIBRARIES sinew_render_muster)
 sinew_add_test(crowd_poses LIBRARIES sinew_render_muster)
