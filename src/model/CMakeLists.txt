@@ -2,5 +2,8 @@ target_sources(sinew_core PRIVATE
     bounds.c builder.c finish.c geometry.c hierarchy.c model.c tangents.c validate.c vertex_split.c)
 
 find_package(meshoptimizer REQUIRED GLOBAL)
-target_sources(sinew_core PRIVATE cluster.c coarsen.c detail.c level.c weld.c)
+target_sources(sinew_core PRIVATE
+    cluster.c detail.c level.c weld.c
+    coarse/collapse.c coarse/fans.c coarse/fit.c coarse/levels.c coarse/nearest.c coarse/paint.c
+    coarse/shapes.c coarse/shell.c coarse/silhouette.c coarse/swatch.c coarse/tree.c)
 target_link_libraries(sinew_core PRIVATE meshoptimizer::meshoptimizer)

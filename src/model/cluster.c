@@ -3,34 +3,84 @@
 
 #include <meshoptimizer.h>
 
-bool sn_level_build_clusters(sn_arena* arena, sn_level* level) {
+enum {
+    // Growing clusters saves one in fifty or so over cutting the cache order, and is many times slower.
+    MOST_GROWN_TRIANGLES = 1 << 13,
+};
+
+// Clusters as meshoptimizer lays them out.
+typedef struct meshlets {
+    size_t count;
+    struct meshopt_Meshlet* items;
+    uint32_t* vertices;
+    uint8_t* corners;
+} meshlets;
+
+static bool allocate_meshlets(sn_arena* scratch, const sn_level* level, meshlets* m) {
     size_t most = meshopt_buildMeshletsBound(level->index_count, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES);
-    sn_arena scratch = {.context = arena->context};
-    struct meshopt_Meshlet* meshlets = sn_arena_alloc(&scratch, most, sizeof *meshlets);
-    uint32_t* vertices = sn_arena_alloc(&scratch, most, SN_CLUSTER_VERTICES * sizeof *vertices);
-    uint8_t* corners = sn_arena_alloc(&scratch, most, SN_CLUSTER_TRIANGLES * 3);
-    bool done = false;
-    if (meshlets && vertices && corners) {
-        size_t count =
-            meshopt_buildMeshletsScan(meshlets, vertices, corners, level->indices, level->index_count,
-                                      level->vertex_count, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES);
-        sn_cluster* clusters = sn_arena_alloc(arena, count, sizeof *clusters);
-        uint32_t* triangles = sn_arena_alloc(arena, level->index_count / 3, sizeof *triangles);
-        level->cluster_count = (uint32_t)count;
-        level->cluster_vertex_count = meshlets[count - 1].vertex_offset + meshlets[count - 1].vertex_count;
-        level->cluster_vertices =
-            sn_arena_copy(arena, vertices, level->cluster_vertex_count, sizeof *vertices);
-        level->clusters = clusters;
-        level->cluster_triangles = triangles;
-        done = clusters && triangles && level->cluster_vertices;
-        for (uint32_t i = 0, next = 0; done && i < count; i++) {
-            struct meshopt_Meshlet m = meshlets[i];
-            clusters[i] = (sn_cluster){m.vertex_offset, m.vertex_count, next, m.triangle_count};
-            for (uint32_t t = 0; t < m.triangle_count; t++) {
-                const uint8_t* corner = corners + m.triangle_offset + 3 * t;
-                triangles[next++] = corner[0] | (uint32_t)corner[1] << 8 | (uint32_t)corner[2] << 16;
-            }
+    m->items = sn_arena_alloc(scratch, most, sizeof *m->items);
+    m->vertices = sn_arena_alloc(scratch, most, SN_CLUSTER_VERTICES * sizeof *m->vertices);
+    m->corners = sn_arena_alloc(scratch, most, 3 * (size_t)SN_CLUSTER_TRIANGLES);
+    return m->items && m->vertices && m->corners;
+}
+
+// Replaces `best` if growing clusters over the surface gives fewer.
+static bool try_growing(sn_arena* scratch, const sn_primitive* primitive, const sn_level* level,
+                        meshlets* best) {
+    meshlets grown;
+    sn_vec3* positions = sn_arena_alloc(scratch, level->vertex_count, sizeof *positions);
+    if (!positions || !allocate_meshlets(scratch, level, &grown)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < level->vertex_count; i++) {
+        positions[i] = primitive->positions[level->sources[i]];
+    }
+    grown.count = meshopt_buildMeshlets(grown.items, grown.vertices, grown.corners, level->indices,
+                                        level->index_count, &positions->x, level->vertex_count,
+                                        sizeof *positions, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES, 0);
+    if (grown.count < best->count) {
+        *best = grown;
+    }
+    return true;
+}
+
+static bool store_clusters(sn_arena* arena, const meshlets* m, sn_level* level) {
+    const struct meshopt_Meshlet* last = &m->items[m->count - 1];
+    sn_cluster* clusters = sn_arena_alloc(arena, m->count, sizeof *clusters);
+    uint32_t* triangles = sn_arena_alloc(arena, level->index_count / 3, sizeof *triangles);
+    level->cluster_count = (uint32_t)m->count;
+    level->cluster_vertex_count = last->vertex_offset + last->vertex_count;
+    level->clusters = clusters;
+    level->cluster_vertices =
+        sn_arena_copy(arena, m->vertices, level->cluster_vertex_count, sizeof *m->vertices);
+    level->cluster_triangles = triangles;
+    if (!clusters || !triangles || !level->cluster_vertices) {
+        return false;
+    }
+    uint32_t stored = 0;
+    for (size_t i = 0; i < m->count; i++) {
+        const struct meshopt_Meshlet* item = &m->items[i];
+        clusters[i] = (sn_cluster){item->vertex_offset, item->vertex_count, stored, item->triangle_count};
+        for (size_t k = 0; k < item->triangle_count; k++) {
+            const uint8_t* corners = m->corners + item->triangle_offset + 3 * k;
+            triangles[stored++] = corners[0] | (uint32_t)corners[1] << 8 | (uint32_t)corners[2] << 16;
         }
+    }
+    return true;
+}
+
+bool sn_level_build_clusters(sn_arena* arena, const sn_primitive* primitive, bool thorough, sn_level* level) {
+    sn_arena scratch = {.context = arena->context};
+    meshlets best;
+    bool done = allocate_meshlets(&scratch, level, &best);
+    if (done) {
+        best.count = meshopt_buildMeshletsScan(best.items, best.vertices, best.corners, level->indices,
+                                               level->index_count, level->vertex_count, SN_CLUSTER_VERTICES,
+                                               SN_CLUSTER_TRIANGLES);
+        bool has_slack = (best.count - 1) * SN_CLUSTER_VERTICES >= level->vertex_count;
+        bool may_grow = thorough && has_slack && level->index_count <= 3 * MOST_GROWN_TRIANGLES;
+        done = (!may_grow || try_growing(&scratch, primitive, level, &best)) &&
+               store_clusters(arena, &best, level);
     }
     sn_arena_free(&scratch);
     return done;

@@ -3,15 +3,21 @@
 
 #include "base/diagnostic.h"
 
+#include <string.h>
+
 static bool add_finest_level(sn_detail* detail, const sn_primitive* primitive) {
     sn_context* context = detail->arena.context;
     uint32_t* indices = sn_alloc(context, primitive->index_count, sizeof *indices);
+    if (!indices) {
+        return false;
+    }
+    memcpy(indices, primitive->indices, primitive->index_count * sizeof *indices);
     sn_level_draft draft = {
         .vertex_count = primitive->vertex_count,
         .index_count = primitive->index_count,
         .indices = indices,
     };
-    bool done = indices && sn_primitive_weld(context, primitive, indices) &&
+    bool done = sn_primitive_weld(context, primitive, SN_WELD_APPEARANCE, indices) &&
                 sn_level_lay_out(&detail->arena, &draft, &detail->levels[detail->level_count++]);
     sn_free(context, indices);
     return done;
@@ -21,9 +27,9 @@ sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* pri
                                     sn_detail_options options, sn_detail* detail, sn_diagnostic* error) {
     *detail = (sn_detail){.arena = {.context = context}};
     bool done = add_finest_level(detail, primitive) &&
-                (!options.coarser_levels || sn_detail_add_coarser_levels(detail, primitive));
+                (!options.coarser_levels || sn_detail_add_coarser_levels(detail, options.model, primitive));
     for (uint32_t i = 0; done && options.clusters && i < detail->level_count; i++) {
-        done = sn_level_build_clusters(&detail->arena, &detail->levels[i]);
+        done = sn_level_build_clusters(&detail->arena, primitive, options.coarser_levels, &detail->levels[i]);
     }
     if (!done) {
         sn_arena_free(&detail->arena);

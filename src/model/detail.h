@@ -16,7 +16,9 @@ typedef struct sn_cluster {
 
 // Each level has vertices of its own, in the order in which they are first used.
 typedef struct sn_level {
-    float error; // how far its surface may be from the primitive's, in mesh space; rising, and 0 for level 0
+    // A bound on the distance from its surface to the primitive's and back, in mesh space. It is measured
+    // unposed, in poses from the model's clips, and with each morph target. Rising, and 0 for level 0.
+    float error;
     uint32_t vertex_count;
     const uint32_t* sources;  // for each vertex, the primitive's vertex whose attributes it has
     const sn_vec3* positions; // for each vertex; NULL where they are the sources' own

@@ -7,8 +7,13 @@
 
 #include "model/detail.h"
 
-// Writes the primitive's indices, each replaced by the first vertex that equals it in everything drawn.
-bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, uint32_t* indices);
+typedef enum sn_weld {
+    SN_WELD_MOTION,     // vertices that are in one place in every pose and morph
+    SN_WELD_APPEARANCE, // those that also look alike
+} sn_weld;
+
+// `indices` are the primitive's, in any order. Replaces each by the first that it welds with.
+bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, sn_weld kind, uint32_t* indices);
 
 // Triangles that are to become a level.
 typedef struct sn_level_draft {
@@ -16,13 +21,15 @@ typedef struct sn_level_draft {
     uint32_t index_count;
     const uint32_t* indices;
     const uint32_t* sources;  // NULL: the vertices are the primitive's
+    const uint32_t* looks;    // NULL: the sources
     const sn_vec3* positions; // NULL: the sources' own
 } sn_level_draft;
 
 // Orders the triangles and vertices. Fills all of the level but its error and clusters.
 bool sn_level_lay_out(sn_arena* arena, const sn_level_draft* draft, sn_level* level);
 
-bool sn_level_build_clusters(sn_arena* arena, sn_level* level);
+// `thorough` spends more time to save a few.
+bool sn_level_build_clusters(sn_arena* arena, const sn_primitive* primitive, bool thorough, sn_level* level);
 
 // Appends to a detail that has level 0.
-bool sn_detail_add_coarser_levels(sn_detail* detail, const sn_primitive* primitive);
+bool sn_detail_add_coarser_levels(sn_detail* detail, const sn_model* model, const sn_primitive* primitive);

@@ -40,20 +40,25 @@ static void compare(welder* w, const void* array, size_t vertex_size) {
     }
 }
 
-static void compare_all(welder* w) {
+static void compare_motion(welder* w) {
     const sn_primitive* primitive = w->primitive;
-    compare(w, primitive->positions, sizeof(sn_vec3));
+    compare(w, primitive->joints, primitive->influence_count * sizeof(uint16_t));
+    compare(w, primitive->weights, primitive->influence_count * sizeof(float));
+    for (uint32_t i = 0; i < primitive->target_count; i++) {
+        compare(w, primitive->targets[i].positions, sizeof(sn_vec3));
+    }
+}
+
+static void compare_appearance(welder* w) {
+    const sn_primitive* primitive = w->primitive;
     compare(w, primitive->normals, sizeof(sn_vec3));
     compare(w, primitive->tangents, sizeof(sn_vec4));
     compare(w, primitive->colors, sizeof(sn_vec4));
-    compare(w, primitive->joints, primitive->influence_count * sizeof(uint16_t));
-    compare(w, primitive->weights, primitive->influence_count * sizeof(float));
     for (int set = 0; set < SN_UV_SET_COUNT; set++) {
         compare(w, primitive->uvs[set], sizeof(sn_vec2));
     }
     for (uint32_t i = 0; i < primitive->target_count; i++) {
         const sn_morph_target* target = &primitive->targets[i];
-        compare(w, target->positions, sizeof(sn_vec3));
         compare(w, target->normals, sizeof(sn_vec3));
         compare(w, target->tangents, sizeof(sn_vec3));
         compare(w, target->colors, sizeof(sn_vec4));
@@ -61,26 +66,36 @@ static void compare_all(welder* w) {
             compare(w, target->uvs[set], sizeof(sn_vec2));
         }
     }
-    split_classes(w);
 }
 
-bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, uint32_t* indices) {
-    uint32_t* memory = sn_alloc(context, primitive->vertex_count, 2 * sizeof *memory);
-    if (!memory) {
+bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, sn_weld kind, uint32_t* indices) {
+    uint32_t count = primitive->vertex_count;
+    sn_vec3* positions = sn_alloc(context, count, sizeof *positions + 2 * sizeof(uint32_t));
+    if (!positions) {
         return false;
     }
-    welder w = {.primitive = primitive, .classes = memory, .spare = memory + primitive->vertex_count};
-    compare_all(&w);
+    // Adding zero turns -0, which mirrored halves often meet at, into the same bits as 0.
+    for (uint32_t i = 0; i < count; i++) {
+        positions[i] = sn_vec3_add(primitive->positions[i], sn_vec3_make(0, 0, 0));
+    }
+    uint32_t* classes = (uint32_t*)(positions + count);
+    welder w = {.primitive = primitive, .classes = classes, .spare = classes + count};
+    compare(&w, positions, sizeof *positions);
+    compare_motion(&w);
+    if (kind == SN_WELD_APPEARANCE) {
+        compare_appearance(&w);
+    }
+    split_classes(&w);
 
     uint32_t* first_of_class = w.spare;
-    memset(first_of_class, 0xff, primitive->vertex_count * sizeof *first_of_class);
+    memset(first_of_class, 0xff, count * sizeof *first_of_class);
     for (uint32_t i = 0; i < primitive->index_count; i++) {
-        uint32_t* first = &first_of_class[w.classes[primitive->indices[i]]];
+        uint32_t* first = &first_of_class[w.classes[indices[i]]];
         if (*first == SN_NONE) {
-            *first = primitive->indices[i];
+            *first = indices[i];
         }
         indices[i] = *first;
     }
-    sn_free(context, memory);
+    sn_free(context, positions);
     return true;
 }
