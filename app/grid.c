@@ -57,6 +57,7 @@ static sn_playback get_playback(const grid* g, uint32_t index, uint32_t clip_off
         playback.clip.index = (first + clip_offset) % clip_count;
         playback.time = fmod(0.6180339887498949 * index + 0.5 * clip_offset, 1) *
                         sn_model_get_clip(model, playback.clip)->duration;
+        playback.time += g->model->clip.index == SN_NONE ? 0 : g->model->time;
     }
     return playback;
 }

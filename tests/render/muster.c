@@ -1,6 +1,8 @@
 // Reading a crowd's poses back, and comparing them.
 #include "render/muster.h"
 
+#include "anim/models.h"
+
 #include <math.h>
 
 // Of a posed member's diagonal, and of a morph weight.
@@ -34,21 +36,10 @@ static sn_playback pick_playback(const sn_model* model, uint64_t* seed) {
     return playback;
 }
 
-static sn_vec3 pick_vector(uint64_t* seed, float low, float high) {
-    sn_vec3 vector;
-    vector.x = test_random_float(seed, low, high);
-    vector.y = test_random_float(seed, low, high);
-    vector.z = test_random_float(seed, low, high);
-    return vector;
-}
-
 void shuffle_members(sn_entity crowd, const sn_model* model, uint64_t* seed) {
     for (uint32_t i = 0; i < sn_scene_get_member_count(canvas.scene, crowd); i++) {
         sn_member member = SN_MEMBER_INIT;
-        member.transform.translation = pick_vector(seed, -1, 1);
-        member.transform.rotation = test_random_rotation(seed);
-        member.transform.scale = pick_vector(seed, 0.5f, 1.5f);
-        member.transform.scale.y *= i % 5 == 0 ? -1 : 1;
+        member.transform = make_random_transform(seed);
         member.animation.first = pick_playback(model, seed);
         member.animation.second = pick_playback(model, seed);
         member.animation.blend = fminf(fmaxf(test_random_float(seed, -0.5f, 1.2f), 0), 1);

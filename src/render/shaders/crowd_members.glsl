@@ -59,5 +59,6 @@ vec4 multiply_row(vec4 row, mat3x4 inner) {
 
 // Applies `inner`, then `outer`.
 mat3x4 multiply(mat3x4 outer, mat3x4 inner) {
-    return mat3x4(multiply_row(outer[0], inner), multiply_row(outer[1], inner), multiply_row(outer[2], inner));
+    return mat3x4(multiply_row(outer[0], inner), multiply_row(outer[1], inner),
+                  multiply_row(outer[2], inner));
 }

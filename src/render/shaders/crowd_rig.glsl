@@ -74,7 +74,8 @@ float get_clip_time(Playback playback) {
         uint cycle, below;
         umulExtended(low, playback.cycles_per_tick.x, cycle, below);
         cycle += low * playback.cycles_per_tick.y + high * playback.cycles_per_tick.x;
-        precise float time = playback.time + float((cycle + 0x80u) >> 8) * (1.0 / TWO_TO_24) * playback.period;
+        precise float share = float((cycle + 0x80u) >> 8) * (1.0 / TWO_TO_24);
+        precise float time = playback.time + share * playback.period;
         return time >= playback.period ? time - playback.period : time;
     }
     precise float ticks = float(int(high << 8 | low >> 24)) * TWO_TO_24 + float(low & 0xffffffu);
@@ -85,7 +86,8 @@ float get_clip_time(Playback playback) {
 // The rest pose is the clip before the first.
 Moment get_moment(uint member, uint which) {
     Playback playback = members[member].playbacks[which];
-    return Moment(pose.rig.first_track + (playback.clip + 1u) * pose.rig.track_count, get_clip_time(playback));
+    uint first_track = pose.rig.first_track + (playback.clip + 1u) * pose.rig.track_count;
+    return Moment(first_track, get_clip_time(playback));
 }
 
 float get_key_time(uvec4 track, uint key) {
@@ -209,7 +211,7 @@ uint get_transform_node(uint transform) {
 void write_transform_row(uint visible, uint transform, uint row, vec4 node_row) {
     uint cell = pose.rig.first_transform + transform, stride = pose.rig.transform_count;
     mat3x4 inner = mat3x4(read_floats(cell), read_floats(cell + stride), read_floats(cell + 2u * stride));
-    transform_rows[3u * (visible * pose.rig.transform_count + transform) + row] = multiply_row(node_row, inner);
+    transform_rows[3u * (visible * stride + transform) + row] = multiply_row(node_row, inner);
 }
 
 float sample_weight(Moment moment, uint track, uint target) {
