@@ -119,7 +119,7 @@ typedef struct sn_renderer_stats {
 
     // Of the last frame drawn.
     sn_raster raster;    ///< Never SN_RASTER_AUTO once a frame has been drawn.
-    uint32_t draw_count; ///< Instanced draws, of either rasteriser.
+    uint32_t draw_count; ///< Instanced draws, of either rasteriser. Those of a crowd may be empty.
 
     // Of the last frame known to be finished, on the GPU's clock.
     double gpu_ms;

@@ -35,7 +35,7 @@ static void crowd_reports_what_it_drew(void** state) {
         assert_near(shell_get_number(sh, "count"), 9, 0);
         assert_near(shell_get_number(sh, "visible"), 9, 0);
         assert_near(shell_get_number(sh, "triangles"), 9, 0);
-        assert_near(shell_get_number(sh, "draws"), baseline ? 9 : 1, 0);
+        assert_near(shell_get_number(sh, "draws"), baseline ? 9 : 2, 0); // plain and mirrored members
         shell_load_picture(sh, "last.png", 64, 64);
     }
 }

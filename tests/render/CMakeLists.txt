@@ -11,6 +11,8 @@ foreach(name geometry lighting materials output posing content failures)
                         ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_${name}>)
 endforeach()
 
+sinew_add_test(raster_choice LIBRARIES sinew_render_canvas)
+sinew_add_test(rasterisers LIBRARIES sinew_render_canvas sinew_character)
 sinew_add_test(threads LIBRARIES sinew_render_canvas LABELS threads)
 
 add_library(sinew_render_scenario STATIC scenario.c)

@@ -1,0 +1,100 @@
+// Which rasteriser is taken, on a null device that is made to look like others.
+#include "gpu/backend.h"
+#include "render/renderer.h"
+#include "render/tile.h"
+
+#include <sinew/crowd.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static sn_gpu_info* open_as(const char* device_name) {
+    sn_renderer_options options = canvas_get_options();
+    options.raster = SN_RASTER_AUTO;
+    canvas_open(&options);
+    sn_gpu_info* info = &canvas.renderer->gpu->info;
+    snprintf(info->device_name, sizeof info->device_name, "%s", device_name);
+    return info;
+}
+
+static sn_raster draw_and_get_raster(void) {
+    canvas_draw();
+    return canvas_get_stats().raster;
+}
+
+// Tiles have two triangles.
+static sn_entity add_tiles(uint32_t triangles_per_pixel) {
+    test_tile tile = tile_describe(1, 1, 1);
+    sn_entity crowd;
+    sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
+    sn_model* model = tile_build(&tile);
+    options.model = model;
+    assert_succeeds(sn_scene_add_crowd(
+        canvas.scene, &options, CANVAS_SIDE * CANVAS_SIDE * triangles_per_pixel / 2, &crowd, canvas.error));
+    sn_model_release(model);
+    return crowd;
+}
+
+static void a_desktop_card_computes_only_dense_crowds(void** state) {
+    (void)state;
+    open_as("Some desktop card");
+    add_tiles(2);
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_HARDWARE);
+    sn_entity more = add_tiles(2);
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
+
+    sn_renderer_stats before = canvas_get_stats();
+    tile_move(more, 1000, 0, 0);
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
+    assert_no_new_content(before);
+}
+
+static void a_card_with_weak_graphics_computes_whatever_fits(void** state) {
+    (void)state;
+    open_as("NVIDIA H100 80GB HBM3");
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
+    canvas.view.width = canvas.view.height = 8192;
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_HARDWARE);
+}
+
+static void a_software_device_never_computes_unasked(void** state) {
+    (void)state;
+    open_as("llvmpipe")->is_software = true;
+    add_tiles(8);
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_HARDWARE);
+}
+
+static void without_atomics_auto_falls_back_and_compute_is_refused(void** state) {
+    (void)state;
+    open_as("NVIDIA H100")->has_atomics64 = false;
+    add_tiles(8);
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_HARDWARE);
+    canvas.renderer->options.raster = SN_RASTER_COMPUTE;
+    assert_fails(sn_renderer_check_raster(canvas.renderer, canvas.error), SN_ERROR_NO_DEVICE);
+    assert_non_null(strstr(canvas.error->message, "64-bit atomics"));
+}
+
+static void a_picture_too_large_to_compute_is_refused_and_the_next_draws(void** state) {
+    (void)state;
+    sn_renderer_options options = canvas_get_options();
+    options.raster = SN_RASTER_COMPUTE;
+    canvas_open(&options);
+    add_tiles(2);
+    canvas.view.width = canvas.view.height = 8192;
+    canvas_extract();
+    assert_fails(sn_renderer_draw(canvas.renderer, canvas.frame, canvas.error), SN_ERROR_LIMIT);
+    assert_non_null(strstr(canvas.error->message, "compute rasteriser"));
+    canvas.view.width = canvas.view.height = 64;
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        canvas_test(a_desktop_card_computes_only_dense_crowds),
+        canvas_test(a_card_with_weak_graphics_computes_whatever_fits),
+        canvas_test(a_software_device_never_computes_unasked),
+        canvas_test(without_atomics_auto_falls_back_and_compute_is_refused),
+        canvas_test(a_picture_too_large_to_compute_is_refused_and_the_next_draws),
+    };
+    return run_null_tests(tests);
+}
