@@ -28,11 +28,18 @@ void sn_gltf_check_version(sn_gltf* gltf) {
     }
 }
 
+static const char* const supported_extensions[] = {
+    "KHR_mesh_quantization",
+};
+
 static void check_extension_list(sn_gltf* gltf, const char* key, bool required) {
     const sn_json_value* list = sn_gltf_find(gltf, gltf->root, key, SN_JSON_ARRAY);
     SN_JSON_FOR_EACH (item, list) {
         if (!sn_gltf_expect(gltf, item, SN_JSON_STRING)) {
             return;
+        }
+        if (sn_gltf_match(gltf, item, supported_extensions, SN_COUNT_OF(supported_extensions)) != SN_NONE) {
+            continue;
         }
         sn_text name = sn_json_get_string(&gltf->json, item);
         if (required) {
