@@ -3,6 +3,7 @@ project(sinew VERSION 0.1.0 DESCRIPTION "An engine for animated glTF" LANGUAGES 
 
 option(SINEW_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_WERROR "Treat warnings as errors" OFF)
+option(SINEW_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 set(CMAKE_C_STANDARD 17)

@@ -15,3 +15,7 @@ if(SINEW_SANITIZE)
     add_compile_options(-fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SINEW_SANITIZE})
 endif()
+
+if(SINEW_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -55,6 +55,7 @@ typedef enum sn_status {
     SN_ERROR_COUNT_MISMATCH = 209,
     SN_ERROR_BAD_HIERARCHY = 210,
     SN_ERROR_BAD_IMAGE = 211,
+    SN_ERROR_STRICT = 250, ///< A strict load met a warning.
 
     SN_ERROR_NO_DEVICE = 300,
     SN_ERROR_NO_DISPLAY = 301,
@@ -96,6 +97,22 @@ typedef struct sn_diagnostic {
 /// Writes "file:line:column: pointer: message", leaving out what is unknown and escaping control
 /// characters, so that it is safe on a terminal. Cuts the text to `capacity` and returns `buffer`.
 SN_API const char* sn_diagnostic_format(const sn_diagnostic* diagnostic, char* buffer, size_t capacity);
+
+/// How much a file may ask for. Each is checked before the memory that it guards is allocated.
+typedef struct sn_limits {
+    uint64_t json_depth;    ///< Levels of nesting.
+    uint64_t objects;       ///< Of any one kind.
+    uint64_t joints;        ///< In one skin.
+    uint64_t morph_targets; ///< In one mesh.
+    uint64_t image_side;    ///< In pixels.
+    uint64_t image_pixels;  ///< In one image.
+    uint64_t decoded_bytes; ///< Companion files and decoded data together.
+    uint64_t triangles;     ///< In one model, after instancing.
+} sn_limits;
+
+// clang-format off
+#define SN_LIMITS_INIT {256, 4000000, 65536, 65536, 32768, UINT64_C(1) << 28, UINT64_C(8) << 30, 1000000000}
+// clang-format on
 
 /// A host's heap. Both functions may be called from any thread.
 typedef struct sn_allocator {

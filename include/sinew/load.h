@@ -28,10 +28,13 @@ typedef struct sn_load_options {
     const char* name;        ///< For a document in memory: what diagnostics call it.
     sn_reader reader;        ///< If set, it is asked for every companion file.
     bool skip_images;        ///< Neither read nor decode images; each becomes one white pixel.
+    bool strict;             ///< A file that gives any warning fails with SN_ERROR_STRICT.
+    sn_limits limits;
 } sn_load_options;
 
 // clang-format off
-#define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false}
+#define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false, false, \
+    SN_LIMITS_INIT}
 // clang-format on
 
 /// Gives a whole, validated model, or an error that names the cause and the place. Paths in the file resolve

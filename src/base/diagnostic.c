@@ -32,6 +32,7 @@ static const struct {
     {SN_ERROR_COUNT_MISMATCH, "count-mismatch"},
     {SN_ERROR_BAD_HIERARCHY, "bad-hierarchy"},
     {SN_ERROR_BAD_IMAGE, "bad-image"},
+    {SN_ERROR_STRICT, "strict"},
     {SN_ERROR_NO_DEVICE, "no-device"},
     {SN_ERROR_NO_DISPLAY, "no-display"},
     {SN_ERROR_DEVICE_MEMORY, "device-memory"},

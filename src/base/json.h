@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define SN_LIMIT_JSON_DEPTH 256
 #define SN_LIMIT_JSON_KEY_LENGTH UINT16_MAX
 
 // Bytes that need not end with a zero.
@@ -69,7 +68,14 @@ typedef struct sn_json {
 } sn_json;
 
 // An error has a line and a column, counted in characters. Free `json` whatever the outcome.
-sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json, sn_diagnostic* error);
+sn_status sn_json_parse_limited(sn_context* context, sn_text text, const sn_limits* limits, sn_json* json,
+                                sn_diagnostic* error);
+
+static inline sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json,
+                                      sn_diagnostic* error) {
+    return sn_json_parse_limited(context, text, &(sn_limits)SN_LIMITS_INIT, json, error);
+}
+
 void sn_json_free(sn_json* json);
 
 // The value that follows `value` and all that it contains.

@@ -2,8 +2,8 @@
 //
 // Each step takes the position of the next character and returns the position after what it read, or NULL
 // once it has described a fault.
-#include "base/diagnostic.h"
 #include "base/json.h"
+#include "base/limit.h"
 
 #include <stdio.h>
 
@@ -13,8 +13,9 @@ typedef struct json_parser {
     const char* end;
     sn_status status;
     sn_diagnostic* error;
+    const sn_limits* limits;
     uint32_t depth;
-    uint32_t open[SN_LIMIT_JSON_DEPTH]; // the containers that have not been closed
+    uint32_t innermost; // of the open containers; each one's `extent` names the next one out
 } json_parser;
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
@@ -48,10 +49,18 @@ __attribute__((cold)) static const char* fail_syntax(json_parser* parser, const 
     return NULL;
 }
 
-__attribute__((cold)) static const char* fail_limit(json_parser* parser, const char* at, const char* what,
-                                                    int limit) {
+__attribute__((cold)) static const char* fail_key_length(json_parser* parser, const char* at,
+                                                         uint32_t length) {
     parser->status =
-        SN_FAIL(parser->error, SN_ERROR_LIMIT, "the JSON exceeds the limit of %d %s", limit, what);
+        SN_FAIL(parser->error, SN_ERROR_LIMIT, "%u bytes in a property name exceed the limit of %d", length,
+                SN_LIMIT_JSON_KEY_LENGTH);
+    set_place(parser, at);
+    return NULL;
+}
+
+__attribute__((cold)) static const char* fail_depth(json_parser* parser, const char* at) {
+    parser->status = sn_limits_check(parser->limits, SN_MAX_JSON_DEPTH, parser->depth,
+                                     "levels of nesting in the JSON", parser->error);
     set_place(parser, at);
     return NULL;
 }
@@ -240,7 +249,7 @@ static inline const char* read_key(json_parser* parser, const char* quote, sn_js
         return NULL;
     }
     if (key.length > SN_LIMIT_JSON_KEY_LENGTH) {
-        return fail_limit(parser, quote, "bytes in a property name", SN_LIMIT_JSON_KEY_LENGTH);
+        return fail_key_length(parser, quote, key.length);
     }
     value->key_offset = key.offset;
     value->key_length = (uint16_t)key.length;
@@ -263,11 +272,12 @@ static inline const char* read_value(json_parser* parser, const char* first, sn_
         at = read_string(parser, first, &string);
         value->flags |= string.unescaped ? SN_JSON_STRING_UNESCAPED : 0;
     } else if (letter == '{' || letter == '[') {
-        if (parser->depth == SN_LIMIT_JSON_DEPTH) {
-            return fail_limit(parser, first, "levels of nesting", SN_LIMIT_JSON_DEPTH);
+        if (++parser->depth > parser->limits->json_depth) {
+            return fail_depth(parser, first);
         }
         value->type = letter == '{' ? SN_JSON_OBJECT : SN_JSON_ARRAY;
-        parser->open[parser->depth++] = (uint32_t)(value - parser->json->values.items);
+        value->extent = parser->innermost;
+        parser->innermost = (uint32_t)(value - parser->json->values.items);
         return first + 1;
     } else if (letter == 't' || letter == 'f' || letter == 'n') {
         value->type = letter == 'n' ? SN_JSON_NULL : SN_JSON_BOOL;
@@ -284,11 +294,12 @@ static inline const char* read_value(json_parser* parser, const char* first, sn_
 // Reads closing brackets, up to the next value or the end of the root.
 static inline const char* read_separators(json_parser* parser, const char* at, bool* needs_key) {
     for (at = skip_space(parser, at); parser->depth > 0; at = skip_space(parser, at + 1)) {
-        uint32_t index = parser->open[parser->depth - 1];
+        uint32_t index = parser->innermost;
         sn_json_value* container = &parser->json->values.items[index];
         uint32_t extent = parser->json->values.count - index;
         *needs_key = container->type == SN_JSON_OBJECT;
         if (peek(parser, at) == (*needs_key ? '}' : ']')) {
+            parser->innermost = container->extent;
             container->extent = extent;
             parser->depth--;
         } else if (extent == 1) {
@@ -316,13 +327,15 @@ static bool grow_values(const json_parser* parser, const char* at) {
     return SN_ARRAY_RESERVE(json->context, json->values, needed);
 }
 
-sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json, sn_diagnostic* error) {
+sn_status sn_json_parse_limited(sn_context* context, sn_text text, const sn_limits* limits, sn_json* json,
+                                sn_diagnostic* error) {
     *json = (sn_json){.context = context, .text = text};
     if (text.length > INT32_MAX) {
         return SN_FAIL(error, SN_ERROR_LIMIT, "the JSON has %zu bytes, and the limit is %d", text.length,
                        INT32_MAX);
     }
-    json_parser parser = {.json = json, .start = text.start, .end = text.start + text.length, .error = error};
+    json_parser parser = {
+        .json = json, .start = text.start, .end = text.start + text.length, .error = error, .limits = limits};
     const char* at = skip_space(&parser, text.start);
     bool needs_key = false;
     do {

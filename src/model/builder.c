@@ -21,6 +21,7 @@ sn_status sn_builder_create(sn_context* context, sn_builder** builder, sn_diagno
     model->asset.generator = model->asset.copyright = "";
     model->default_material = (sn_material)SN_MATERIAL_INIT;
     model->default_material.name = "";
+    made->limits = (sn_limits)SN_LIMITS_INIT;
     made->model = model;
     made->context = context;
     *builder = made;

@@ -14,6 +14,7 @@ struct sn_builder {
     // write to the arrays (it normalises weights and rotation keys), so share one only among uses of one
     // kind.
     bool adopts_memory;
+    sn_limits limits;
     const char* file;      // for diagnostics; may be NULL
     sn_diagnostic failure; // the first add call that failed; SN_OK if none has
     uint32_t warned_codes; // a bit for each code that sn_builder_warn has kept

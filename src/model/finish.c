@@ -126,7 +126,7 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
 
 static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     sn_model* model = builder->model;
-    sn_status status = sn_model_validate(model, error);
+    sn_status status = sn_model_validate(model, &builder->limits, error);
     if (status == SN_OK) {
         status = sn_builder_finish_hierarchy(builder, error);
     }

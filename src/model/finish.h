@@ -4,7 +4,7 @@
 #include "model/builder.h"
 
 // Everything that can be judged of the content as it was given. The later steps rely on it.
-sn_status sn_model_validate(const sn_model* model, sn_diagnostic* error);
+sn_status sn_model_validate(const sn_model* model, const sn_limits* limits, sn_diagnostic* error);
 
 // Refuses cycles, orders the nodes and lists those of each scene.
 sn_status sn_builder_finish_hierarchy(sn_builder* builder, sn_diagnostic* error);

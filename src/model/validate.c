@@ -1,17 +1,15 @@
 // The one validator: what must hold of a model, whoever made it.
 #include "model/finish.h"
 
+#include "base/limit.h"
+
 #include <math.h>
 #include <stdio.h>
-
-// Joints are numbered with 16 bits.
-enum {
-    MAX_JOINTS = 65536
-};
 
 // Keeps the first fault. Each check returns whether it held, so that they chain with &&.
 typedef struct validator {
     const sn_model* model;
+    const sn_limits* limits;
     sn_status status;
     sn_diagnostic* error;
 } validator;
@@ -168,9 +166,9 @@ static bool check_mesh(validator* v, uint32_t index) {
 
 static bool check_skin(validator* v, uint32_t index) {
     const sn_skin* skin = &v->model->skins.items[index];
-    return require(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
-           require(v, skin->joint_count <= MAX_JOINTS, SN_ERROR_LIMIT,
-                   "the skin has %u joints; the limit is %d", skin->joint_count, MAX_JOINTS) &&
+    v->status = sn_limits_check(v->limits, SN_MAX_JOINTS, skin->joint_count, "joints", v->error);
+    return v->status == SN_OK &&
+           require(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
            check_node_list(v, "joints", skin->joints, skin->joint_count) &&
            check_finite(v, "inverse bind matrices", skin->inverse_binds, 16 * (size_t)skin->joint_count);
 }
@@ -277,8 +275,8 @@ static bool check_all(validator* v, const char* collection, uint32_t count,
     return true;
 }
 
-sn_status sn_model_validate(const sn_model* model, sn_diagnostic* error) {
-    validator v = {.model = model, .error = error};
+sn_status sn_model_validate(const sn_model* model, const sn_limits* limits, sn_diagnostic* error) {
+    validator v = {.model = model, .limits = limits, .error = error};
     bool valid = check_all(&v, "images", model->images.count, check_image) &&
                  check_all(&v, "textures", model->textures.count, check_texture) &&
                  check_all(&v, "materials", model->materials.count, check_material) &&

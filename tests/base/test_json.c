@@ -163,7 +163,10 @@ static void refuses_every_prefix(void** state) {
 }
 
 static void limits_depth(void** state) {
-    char text[2 * (SN_LIMIT_JSON_DEPTH + 1)];
+    enum {
+        DEFAULT_DEPTH = 256
+    };
+    char text[2 * (DEFAULT_DEPTH + 1)];
     memset(text, '[', sizeof text / 2);
     memset(text + sizeof text / 2, ']', sizeof text / 2);
     assert_ok(*state, try_prefix(*state, text + 1, sizeof text - 2));

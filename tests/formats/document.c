@@ -87,6 +87,7 @@ test_bytes test_make_glb(const test_document* document, const char* members) {
 
 sn_status test_try_load(test_fixture* fixture, const test_bytes* file, const sn_load_options* options,
                         sn_model** model) {
+    test_keep_seed("gltf", file->start, file->size);
     void* copy = malloc(SN_MAX(file->size, 1));
     memcpy(copy, file->start, file->size);
     sn_model* loaded;

@@ -1,9 +1,14 @@
 #include "support/test.h"
 
+#include "base/table.h"
+
+#include <errno.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void* allocate(void* user, size_t size, size_t alignment) {
@@ -80,6 +85,22 @@ bool test_find_reference(const char* name, test_path* path) {
     const char* folder = getenv("SINEW_REFERENCE_DIR");
     snprintf(path->text, sizeof path->text, "%s/data/%s", folder ? folder : "", name);
     return folder && access(path->text, R_OK) == 0;
+}
+
+void test_keep_seed(const char* target, const void* bytes, size_t size) {
+    const char* folder = getenv("SINEW_SEED_DIR");
+    if (!folder) {
+        return;
+    }
+    test_path path;
+    int length = snprintf(path.text, sizeof path.text, "%s/%s", folder, target);
+    assert_in_range(length, 0, sizeof path.text - 1);
+    assert_true(mkdir(path.text, 0777) == 0 || errno == EEXIST);
+    snprintf(path.text + length, sizeof path.text - (size_t)length, "/%016" PRIx64, sn_hash(bytes, size, 0));
+    FILE* file = fopen(path.text, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
 }
 
 uint32_t test_random(uint64_t* seed) {

@@ -51,6 +51,9 @@ test_path test_get_path(const test_fixture* fixture, const char* name);
 // Finds a file among the reference answers ($SINEW_REFERENCE_DIR/data). False if they are absent.
 bool test_find_reference(const char* name, test_path* path);
 
+// Where $SINEW_SEED_DIR is set, leaves an input there for the fuzz target of that name.
+void test_keep_seed(const char* target, const void* bytes, size_t size);
+
 // Seeded random numbers: the same on every machine.
 uint32_t test_random(uint64_t* seed);
 float test_random_float(uint64_t* seed, float low, float high);

@@ -104,8 +104,14 @@ static void read_accessor(sn_gltf* gltf, const sn_json_value* object, sn_gltf_ac
         (sn_element)sn_gltf_to_choice(gltf, sn_gltf_require(gltf, object, "type", SN_JSON_STRING),
                                       element_names, SN_COUNT_OF(element_names));
     dense->normalized = sn_gltf_get_flag(gltf, object, "normalized");
-    uint64_t most = SN_LIMIT_DECODED_BYTES / (sn_element_get_width(dense->element) * sizeof(float));
-    if (!sn_gltf_check_limit(gltf, object, count, most, "elements in one accessor")) {
+    uint64_t number_count = count * sn_element_get_width(dense->element);
+    sn_gltf_check_limit(gltf, object, number_count * sizeof(float), SN_MAX_DECODED_BYTES,
+                        "bytes of decoded data in one accessor");
+    if (number_count > UINT32_MAX) {
+        sn_gltf_fail(gltf, object, SN_ERROR_LIMIT,
+                     "%" PRIu64 " numbers exceed the 2^32 that an accessor can hold", number_count);
+    }
+    if (!sn_gltf_is_sound(gltf)) {
         return;
     }
     dense->count = (uint32_t)count;

@@ -94,9 +94,9 @@ static void read_keys(sn_gltf* gltf, const key_sampler* sampler, sn_channel* cha
 static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
     const sn_json_value* sampler_array = sn_gltf_find(gltf, object, "samplers", SN_JSON_ARRAY);
     const sn_json_value* channel_array = sn_gltf_find(gltf, object, "channels", SN_JSON_ARRAY);
-    uint32_t sampler_count = sn_gltf_count_objects(gltf, sampler_array, SN_LIMIT_OBJECTS);
+    uint32_t sampler_count = sn_gltf_count_objects(gltf, sampler_array, SN_MAX_OBJECTS);
     sn_channel* channels =
-        sn_gltf_alloc(gltf, sn_gltf_count_objects(gltf, channel_array, SN_LIMIT_OBJECTS), sizeof *channels);
+        sn_gltf_alloc(gltf, sn_gltf_count_objects(gltf, channel_array, SN_MAX_OBJECTS), sizeof *channels);
     key_sampler* samplers = sn_gltf_alloc_scratch(gltf, sampler_count, sizeof *samplers);
     if (!samplers) {
         return;

@@ -132,7 +132,7 @@ void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
     while (text.size > 0 && text.start[text.size - 1] == '\0') {
         text.size--;
     }
-    gltf->status =
-        sn_json_parse(gltf->context, (sn_text){(const char*)text.start, text.size}, &gltf->json, gltf->error);
+    gltf->status = sn_json_parse_limited(gltf->context, (sn_text){(const char*)text.start, text.size},
+                                         &gltf->options.limits, &gltf->json, gltf->error);
     gltf->root = gltf->json.values.items;
 }

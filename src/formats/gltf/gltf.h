@@ -5,16 +5,12 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/limit.h"
 #include "base/path.h"
 #include "model/builder.h"
 
 #include <sinew/accessor.h>
 #include <sinew/load.h>
-
-#define SN_LIMIT_OBJECTS 4000000u                  // of any one kind
-#define SN_LIMIT_MORPH_TARGETS 65536u              // of one mesh
-#define SN_LIMIT_DECODED_BYTES (UINT64_C(8) << 30) // an accessor counts once for each use
-#define SN_LIMIT_TRIANGLES UINT64_C(1000000000)    // a mesh counts once for each node
 
 // The document's top-level arrays.
 typedef enum sn_gltf_kind {
@@ -140,7 +136,7 @@ void sn_gltf_warn(sn_gltf* gltf, const sn_json_value* place, sn_gltf_warning war
 void sn_gltf_fail_memory(sn_gltf* gltf);
 
 // False, with a failure, if `count` exceeds `limit`. `what` is a plural.
-bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, uint64_t limit,
+bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
                          const char* what);
 
 // Counts bytes against the limit, before they are allocated. False after any failure.

@@ -26,6 +26,22 @@ static void read_document(sn_gltf* gltf, sn_gltf_bytes file) {
     sn_arena_free(&gltf->scratch);
 }
 
+// Every warning has been logged by now; the error repeats the first.
+static sn_status refuse_warnings(sn_model** model, sn_diagnostic* error) {
+    const sn_diagnostic* first = sn_model_get_warning(*model, 0);
+    if (!first) {
+        return SN_OK;
+    }
+    sn_diagnostic_set(error, SN_ERROR_STRICT,
+                      "a strict load allows no warning, and this is the first of %u: %s",
+                      sn_model_get_counts(*model)->warnings, first->message);
+    sn_diagnostic_set_pointer(error, "%s", first->pointer);
+    sn_diagnostic_set_file(error, first->file);
+    sn_model_release(*model);
+    *model = NULL;
+    return SN_ERROR_STRICT;
+}
+
 // `owned` is freed as soon as the document has been read, so that finishing the model can reuse the memory.
 static sn_status load(sn_context* context, sn_gltf_bytes file, void* owned, const sn_load_options* options,
                       sn_model** model, sn_diagnostic* error) {
@@ -37,12 +53,14 @@ static sn_status load(sn_context* context, sn_gltf_bytes file, void* owned, cons
     gltf.status = sn_builder_create(context, &gltf.builder, error);
     if (sn_gltf_is_sound(&gltf)) {
         gltf.builder->adopts_memory = true;
+        gltf.builder->limits = options->limits;
         gltf.builder->file = options->name;
         read_document(&gltf, file);
     }
     sn_free(context, owned);
     if (sn_gltf_is_sound(&gltf)) {
-        return sn_builder_finish(gltf.builder, model, error);
+        sn_status status = sn_builder_finish(gltf.builder, model, error);
+        return status == SN_OK && options->strict ? refuse_warnings(model, error) : status;
     }
     sn_builder_destroy(gltf.builder);
     sn_diagnostic_set_file(error, options->name);

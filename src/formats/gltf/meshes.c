@@ -93,9 +93,9 @@ static const char* const* read_target_names(sn_gltf* gltf, const sn_json_value* 
 
 static void read_mesh(sn_gltf* gltf, const sn_json_value* object, uint64_t* triangle_count) {
     const sn_json_value* array = sn_gltf_require(gltf, object, "primitives", SN_JSON_ARRAY);
-    uint32_t count = sn_gltf_count_objects(gltf, array, SN_LIMIT_OBJECTS);
+    uint32_t count = sn_gltf_count_objects(gltf, array, SN_MAX_OBJECTS);
     gltf->primitive_count += count;
-    sn_gltf_check_limit(gltf, array, gltf->primitive_count, SN_LIMIT_OBJECTS, "primitives");
+    sn_gltf_check_limit(gltf, array, gltf->primitive_count, SN_MAX_OBJECTS, "primitives");
     sn_primitive_id* ids = sn_gltf_alloc(gltf, count, sizeof *ids);
     sn_mesh mesh = SN_MESH_INIT;
     mesh.primitives = ids;

@@ -18,8 +18,9 @@ void sn_gltf_read_skins(sn_gltf* gltf) {
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_SKIN) {
         sn_skin skin = SN_SKIN_INIT;
         SN_GLTF_READ_LABELS(gltf, object, skin);
-        skin.joints =
-            read_node_list(gltf, sn_gltf_require(gltf, object, "joints", SN_JSON_ARRAY), &skin.joint_count);
+        const sn_json_value* joints = sn_gltf_require(gltf, object, "joints", SN_JSON_ARRAY);
+        sn_gltf_check_limit(gltf, joints, sn_json_count_children(joints), SN_MAX_JOINTS, "joints");
+        skin.joints = read_node_list(gltf, joints, &skin.joint_count);
         sn_gltf_get_index(gltf, object, "skeleton", SN_GLTF_NODE); // only a hint, but it must exist
         const sn_json_value* reference = sn_gltf_find(gltf, object, "inverseBindMatrices", SN_JSON_NUMBER);
         sn_gltf_accessor* matrices = sn_gltf_find_accessor(gltf, reference, &matrix_use);
@@ -126,7 +127,7 @@ static sn_node read_node(sn_gltf* gltf, const sn_json_value* object) {
         const sn_mesh* mesh = sn_model_get_mesh(gltf->builder->model, node.mesh);
         node.weights = sn_gltf_read_morph_weights(gltf, object, mesh->target_count);
         gltf->triangle_count += gltf->mesh_triangle_counts[node.mesh.index];
-        sn_gltf_check_limit(gltf, object, gltf->triangle_count, SN_LIMIT_TRIANGLES,
+        sn_gltf_check_limit(gltf, object, gltf->triangle_count, SN_MAX_TRIANGLES,
                             "triangles after instancing");
     }
     return node;

@@ -168,7 +168,7 @@ const char* sn_gltf_get_extras(sn_gltf* gltf, const sn_json_value* object) {
     return value ? sn_gltf_keep_text(gltf, sn_json_get_source(&gltf->json, value)) : NULL;
 }
 
-uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, uint32_t limit) {
+uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, sn_limit limit) {
     uint32_t count = 0;
     SN_JSON_FOR_EACH (item, array) {
         sn_gltf_expect(gltf, item, SN_JSON_OBJECT);
@@ -182,6 +182,6 @@ void sn_gltf_find_collections(sn_gltf* gltf) {
     for (int kind = 0; kind < SN_GLTF_KIND_COUNT; kind++) {
         const sn_json_value* array = sn_gltf_find(gltf, gltf->root, kinds[kind].key, SN_JSON_ARRAY);
         gltf->collections[kind] =
-            (sn_gltf_collection){array, sn_gltf_count_objects(gltf, array, SN_LIMIT_OBJECTS)};
+            (sn_gltf_collection){array, sn_gltf_count_objects(gltf, array, SN_MAX_OBJECTS)};
     }
 }

@@ -85,4 +85,4 @@ const char* sn_gltf_get_extras(sn_gltf* gltf, const sn_json_value* object);
     ((item).name = sn_gltf_get_text(gltf, object, "name"), (item).extras = sn_gltf_get_extras(gltf, object))
 
 // Checks that an array holds only objects, and no more than `limit`. Counts 0 after a failure.
-uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, uint32_t limit);
+uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, sn_limit limit);

@@ -1,8 +1,6 @@
 // A load's failures, warnings, limits and memory.
 #include "formats/gltf/gltf.h"
 
-#include <inttypes.h>
-
 // As many as the builder keeps. It also bounds the time spent searching for pointers.
 #define MOST_WARNINGS_OF_A_KIND 64
 
@@ -64,18 +62,19 @@ void sn_gltf_warn(sn_gltf* gltf, const sn_json_value* place, sn_gltf_warning war
     sn_builder_warn_each(gltf->builder, diagnostic.code, diagnostic.pointer, "%s", diagnostic.message);
 }
 
-bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, uint64_t limit,
+bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
                          const char* what) {
-    if (count > limit) {
-        sn_gltf_fail(gltf, place, SN_ERROR_LIMIT, "%" PRIu64 " %s exceed the limit of %" PRIu64, count, what,
-                     limit);
+    sn_diagnostic excess;
+    sn_status status = sn_limits_check(&gltf->options.limits, limit, count, what, &excess);
+    if (status != SN_OK) {
+        sn_gltf_fail(gltf, place, status, "%s", excess.message);
     }
-    return count <= limit;
+    return status == SN_OK;
 }
 
 bool sn_gltf_charge(sn_gltf* gltf, const sn_json_value* place, uint64_t bytes) {
     gltf->decoded_bytes += SN_MIN(bytes, UINT64_MAX - gltf->decoded_bytes);
-    sn_gltf_check_limit(gltf, place, gltf->decoded_bytes, SN_LIMIT_DECODED_BYTES, "bytes of decoded data");
+    sn_gltf_check_limit(gltf, place, gltf->decoded_bytes, SN_MAX_DECODED_BYTES, "bytes of decoded data");
     return sn_gltf_is_sound(gltf);
 }
 

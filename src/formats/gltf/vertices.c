@@ -215,7 +215,7 @@ static sn_morph_target read_target(const vertex_reader* reader, const sn_json_va
 }
 
 static void read_targets(const vertex_reader* reader, const sn_json_value* array) {
-    uint32_t count = sn_gltf_count_objects(reader->gltf, array, SN_LIMIT_MORPH_TARGETS);
+    uint32_t count = sn_gltf_count_objects(reader->gltf, array, SN_MAX_MORPH_TARGETS);
     sn_morph_target* targets = count > 0 ? sn_gltf_alloc(reader->gltf, count, sizeof *targets) : NULL;
     if (targets) {
         reader->primitive->targets = targets;
