@@ -59,12 +59,17 @@ ScreenVertex project(vec3 clip) {
     return ScreenVertex(ivec2(roundEven(at)), view.z_near * nearness);
 }
 
+// Along each axis the samples lie on evenly spaced lines, starting half a step in.
+const int STEP_BITS = SAMPLE_COUNT == 1u ? SUBPIXEL_BITS : SUBPIXEL_BITS - 2;
+const int HALF_STEP = 1 << (STEP_BITS - 1);
+
+ivec2 get_next_lines(ivec2 at) {
+    return (at + HALF_STEP - 1) >> STEP_BITS;
+}
+
 // The first and the last pixel of the picture with a sample in the triangle's box. False if there is none.
 bool find_pixels(ivec2 a, ivec2 b, ivec2 c, out ivec2 first, out ivec2 last) {
-    // Along each axis the samples are evenly spaced, starting half a step in.
-    const int STEP_BITS = SAMPLE_COUNT == 1u ? SUBPIXEL_BITS : SUBPIXEL_BITS - 2;
-    const int HALF_STEP = 1 << (STEP_BITS - 1);
-    ivec2 first_step = max((min(a, min(b, c)) + HALF_STEP - 1) >> STEP_BITS, 0);
+    ivec2 first_step = max(get_next_lines(min(a, min(b, c))), 0);
     ivec2 last_step = min((max(a, max(b, c)) - HALF_STEP) >> STEP_BITS, view.size * int(SAMPLE_COUNT) - 1);
     first = first_step >> (SUBPIXEL_BITS - STEP_BITS);
     last = last_step >> (SUBPIXEL_BITS - STEP_BITS);

@@ -16,6 +16,25 @@ const uint BEYOND_ANY_SIDE = 0x1fu, NEEDS_CLIPPING = 0x20u;
 // A screen vertex's x, y and depth, and its flags.
 shared ivec4 vertices[THREAD_COUNT];
 
+// Most triangles of a crowd fall between two lines of samples, and one word a vertex is enough to tell: the
+// numbers of its next lines across and down, in 16 bits each.
+shared uint line_codes[THREAD_COUNT];
+
+// The top bit of each half marks a code that says nothing.
+const uint UNKNOWN_LINES = 0x80008000u;
+
+uint get_line_code(ivec4 vertex) {
+    ivec2 lines = clamp(get_next_lines(vertex.xy), 0, 0xffff);
+    return (uint(vertex.w) & NEEDS_CLIPPING) != 0u ? UNKNOWN_LINES : uint(lines.x | lines.y << 16);
+}
+
+// A sample exactly on the far side of the box belongs to a neighbour, by the fill rule.
+bool lies_between_lines(uvec3 corners) {
+    uint a = line_codes[corners.x], b = line_codes[corners.y], c = line_codes[corners.z];
+    uint differences = (a ^ b) | (a ^ c) | ((a | b | c) & UNKNOWN_LINES);
+    return (differences & 0xffffu) == 0u || differences <= 0xffffu;
+}
+
 ivec4 place_vertex(vec3 position) {
     vec3 clip = transform_point(view.clip_rows, position);
     ScreenVertex screen = project(clip);
@@ -111,10 +130,15 @@ void main() {
     uint listed_at = groups[draw.index].first_listed + SPREAD_GROUP_INDEX, lane = gl_LocalInvocationIndex;
     Cluster cluster = read_cluster(listed_at);
     if (lane < cluster.vertex_count) {
-        vertices[lane] = place_vertex(fetch_cluster_vertex(cluster, lane).position);
+        ivec4 vertex = place_vertex(fetch_cluster_vertex(cluster, lane).position);
+        vertices[lane] = vertex;
+        line_codes[lane] = get_line_code(vertex);
     }
     barrier();
     for (uint triangle = lane; triangle < cluster.triangle_count; triangle += THREAD_COUNT) {
-        take_triangle(cluster, read_corners(cluster, triangle), listed_at << TRIANGLE_BITS | triangle);
+        uvec3 corners = read_corners(cluster, triangle);
+        if (!lies_between_lines(corners)) {
+            take_triangle(cluster, corners, listed_at << TRIANGLE_BITS | triangle);
+        }
     }
 }
