@@ -4,9 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-// The last shapes bend every joint, since a program may move joints that no clip does.
+// The candidate poses: moments from the clips, and then some that bend every joint, since a program may move
+// joints that no clip does.
 enum {
-    BENT_SHAPES = 2,
+    PLAYED_POSES = 120,
+    POSE_COUNT = 128,
+    CHORD_COUNT = 64, // distances between vertices, by which poses are told apart
 };
 static const float bend_radians = 0.4f;
 
@@ -42,28 +45,27 @@ static void apply_keys(const sn_model* model, const sn_clip* clip, float time, s
     }
 }
 
-static void bend_joints(const sn_skin* skin, uint32_t shape, sn_transform* transforms) {
+static void bend_joints(const sn_skin* skin, uint32_t pose, sn_transform* transforms) {
     for (uint32_t i = 0; i < skin->joint_count; i++) {
-        float angle = (float)(i * SN_MAX_SHAPES + shape);
+        float angle = (float)(i * POSE_COUNT + pose);
         sn_vec3 axis = {sinf(angle), cosf(angle), sinf(2.4f * angle)};
         sn_quat* rotation = &transforms[skin->joints[i].index].rotation;
         *rotation = sn_quat_mul(*rotation, sn_quat_from_axis_angle(axis, bend_radians));
     }
 }
 
-// The shapes are spread evenly over the clips, as if these were played one after another.
-static void pose_nodes(const sn_model* model, const sn_skin* skin, uint32_t shape, sn_transform* transforms,
+// The poses are spread evenly over the clips, as if these were played one after another.
+static void pose_nodes(const sn_model* model, const sn_skin* skin, uint32_t pose, sn_transform* transforms,
                        sn_mat4* world) {
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         transforms[i] = model->nodes.items[i].transform;
     }
-    uint32_t played_count = model->clips.count > 0 ? SN_MAX_SHAPES - 1 - BENT_SHAPES : 0;
-    if (shape <= played_count) {
-        float progress = ((float)shape - 0.5f) / (float)played_count * (float)model->clips.count;
+    if (pose < PLAYED_POSES && model->clips.count > 0) {
+        float progress = ((float)pose + 0.5f) / PLAYED_POSES * (float)model->clips.count;
         const sn_clip* clip = &model->clips.items[(uint32_t)progress];
         apply_keys(model, clip, (progress - floorf(progress)) * clip->duration, transforms);
     } else {
-        bend_joints(skin, shape, transforms);
+        bend_joints(skin, pose, transforms);
     }
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         uint32_t index = model->nodes_by_depth[i].index;
@@ -87,17 +89,26 @@ static sn_vec3 skin_point(const sn_primitive* primitive, const sn_mat4* palette,
     return sum;
 }
 
+// One of 2 * CHORD_COUNT vertices, spread over the primitive's corners.
+static uint32_t get_probe(const sn_primitive* primitive, uint32_t probe) {
+    uint32_t golden_fraction = probe * 2654435769U;
+    return primitive->indices[(uint64_t)golden_fraction * primitive->index_count >> 32];
+}
+
 // The mean factor by which the palette enlarges the primitive.
 static float measure_growth(const sn_primitive* primitive, const sn_mat4* palette) {
-    double sum = 0;
-    for (size_t i = 0; i < (size_t)primitive->vertex_count * primitive->influence_count; i++) {
-        if (primitive->weights[i] != 0) {
-            sn_vec3 slant =
-                sn_mat4_transform_direction(&palette[primitive->joints[i]], sn_vec3_make(1, 1, 1));
-            sum += (double)(primitive->weights[i] * sn_vec3_length(slant));
+    float sum = 0;
+    for (uint32_t probe = 0; probe < 2 * CHORD_COUNT; probe++) {
+        size_t first = (size_t)get_probe(primitive, probe) * primitive->influence_count;
+        for (size_t i = first; i < first + primitive->influence_count; i++) {
+            if (primitive->weights[i] != 0) {
+                sn_vec3 slant =
+                    sn_mat4_transform_direction(&palette[primitive->joints[i]], sn_vec3_make(1, 1, 1));
+                sum += primitive->weights[i] * sn_vec3_length(slant);
+            }
         }
     }
-    return (float)(sum / (sqrt(3) * primitive->vertex_count));
+    return sum / (sqrtf(3) * 2 * CHORD_COUNT);
 }
 
 static sn_mat4 make_scaling(float scale, sn_vec3 translation) {
@@ -119,22 +130,64 @@ static bool move_to_unit_space(const sn_shapes* shapes, sn_mat4* palette, uint32
     return isfinite(scale);
 }
 
+typedef struct candidate {
+    const sn_mat4* palette; // NULL: not posed
+    float chords[CHORD_COUNT];
+    float novelty; // its difference from the most similar shape so far
+} candidate;
+
+static sn_vec3 place_probe(const sn_shapes* shapes, const sn_mat4* palette, uint32_t probe) {
+    uint32_t source = get_probe(shapes->primitive, probe);
+    sn_vec3 place = sn_shapes_get_place(shapes, source);
+    return palette ? skin_point(shapes->primitive, palette, source, place) : place;
+}
+
+static candidate make_candidate(const sn_shapes* shapes, const sn_mat4* palette) {
+    candidate c = {.palette = palette, .novelty = INFINITY};
+    for (uint32_t i = 0; i < CHORD_COUNT; i++) {
+        sn_vec3 end = place_probe(shapes, palette, 2 * i + 1);
+        c.chords[i] = sn_vec3_length(sn_vec3_sub(place_probe(shapes, palette, 2 * i), end));
+    }
+    return c;
+}
+
+// Each shape takes the pose that is least like those before it, since errors are greatest at the extremes.
+static void choose_poses(candidate* candidates, sn_shapes* shapes) {
+    candidate chosen = make_candidate(shapes, NULL);
+    for (uint32_t shape = 1; shape < shapes->count; shape++) {
+        const candidate* best = candidates;
+        for (candidate* c = candidates; c < candidates + POSE_COUNT; c++) {
+            float difference = 0;
+            for (int i = 0; i < CHORD_COUNT; i++) {
+                difference += fabsf(c->chords[i] - chosen.chords[i]);
+            }
+            c->novelty = fminf(c->novelty, difference);
+            best = c->novelty > best->novelty ? c : best;
+        }
+        chosen = *best;
+        shapes->palettes[shape] = chosen.palette;
+    }
+}
+
 static bool add_poses(sn_arena* arena, const sn_model* model, const sn_skin* skin, sn_shapes* shapes) {
     sn_transform* transforms = sn_arena_alloc(arena, model->nodes.count, sizeof *transforms);
     sn_mat4* world = sn_arena_alloc(arena, model->nodes.count, sizeof *world);
-    sn_mat4* palettes = sn_arena_alloc(arena, skin->joint_count, SN_MAX_SHAPES * sizeof *palettes);
-    if (!transforms || !world || !palettes) {
+    sn_mat4* palettes = sn_arena_alloc(arena, skin->joint_count, POSE_COUNT * sizeof *palettes);
+    candidate* candidates = sn_arena_alloc(arena, POSE_COUNT, sizeof *candidates);
+    if (!transforms || !world || !palettes || !candidates) {
         return false;
     }
-    shapes->count = SN_MAX_SHAPES;
-    for (uint32_t shape = 1; shape < shapes->count; shape++) {
-        sn_mat4* palette = palettes + (size_t)shape * skin->joint_count;
-        pose_nodes(model, skin, shape, transforms, world);
+    for (uint32_t pose = 0; pose < POSE_COUNT; pose++) {
+        sn_mat4* palette = palettes + (size_t)pose * skin->joint_count;
+        pose_nodes(model, skin, pose, transforms, world);
         for (uint32_t i = 0; i < skin->joint_count; i++) {
             palette[i] = sn_mat4_mul(&world[skin->joints[i].index], &skin->inverse_binds[i]);
         }
-        shapes->palettes[shape] = move_to_unit_space(shapes, palette, skin->joint_count) ? palette : NULL;
+        candidates[pose] =
+            make_candidate(shapes, move_to_unit_space(shapes, palette, skin->joint_count) ? palette : NULL);
     }
+    shapes->count = SN_MAX_SHAPES;
+    choose_poses(candidates, shapes);
     return true;
 }
 

@@ -36,9 +36,8 @@ bool sn_shell_create(sn_arena* arena, const sn_shapes* shapes, const sn_shell* f
     for (uint32_t i = 0; i < old_count; i++) {
         if (numbers[i] != SN_NONE) {
             uint32_t source = from ? from->sources[i] : i;
-            sn_vec3 from_center = sn_vec3_sub(shapes->primitive->positions[source], shapes->center);
             shell->sources[numbers[i]] = source;
-            places[numbers[i]] = sn_vec3_scale(from_center, 1 / shapes->diagonal);
+            places[numbers[i]] = sn_shapes_get_place(shapes, source);
         }
     }
     sn_shell_pose(shell, shapes);

@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 enum {
-    SN_MAX_SHAPES = 10,
+    SN_MAX_SHAPES = 12,
 };
 
 // Ways in which a primitive may be posed and morphed. Shape 0 is the primitive as it is stored. All are in
@@ -21,6 +21,12 @@ typedef struct sn_shapes {
 // `model` may be NULL. The box is the primitive's, and has a diagonal.
 bool sn_shapes_choose(sn_arena* arena, const sn_model* model, const sn_primitive* primitive, sn_box box,
                       sn_shapes* shapes);
+
+// Where one of the primitive's vertices is in shape 0.
+static inline sn_vec3 sn_shapes_get_place(const sn_shapes* shapes, uint32_t source) {
+    return sn_vec3_scale(sn_vec3_sub(shapes->primitive->positions[source], shapes->center),
+                         1 / shapes->diagonal);
+}
 
 // Where a shape puts the point `place` of shape 0, if that moves as the vertex `source` does.
 sn_vec3 sn_shapes_move(const sn_shapes* shapes, uint32_t shape, uint32_t source, sn_vec3 place);
