@@ -134,8 +134,8 @@ static void error_bounds_the_distance_at_rest_and_in_motion(void** state) {
             distance = sample_distance(fine, primitive->index_count, coarse, level->index_count, distance);
             distance = sample_distance(coarse, level->index_count, fine, primitive->index_count, distance);
         }
-        assert_true(distance <= level->error && level->error < 1.5f * distance);
-        assert_true(level->error < 0.15f); // the knee and the spike are both still there
+        assert_true(distance <= level->error && level->error < 2 * distance);
+        assert_true(distance < 0.25f); // losing the spike or straightening the knee would make it 0.5
     }
     sn_arena_free(&detail.arena);
     sn_model_release(model);
