@@ -18,10 +18,16 @@ typedef struct sn_image {
     sn_pixel_format format;
     uint32_t width, height;
     void* pixels;
+    /// Mip levels, packed one after another from the largest. Each halves the sides of the one before,
+    /// rounding down, to no less than 1. 0 means 1.
+    uint32_t level_count;
 } sn_image;
 
-/// Bytes that the pixels take.
+/// Bytes that the pixels of all levels take.
 SN_API size_t sn_image_get_byte_count(const sn_image* image);
+
+/// One level, which borrows the image's pixels. All zero if there is no such level.
+SN_API sn_image sn_image_get_level(const sn_image* image, uint32_t index);
 
 /// Allocates an image whose pixels are not yet set. Free it with sn_image_free.
 SN_API sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,

@@ -258,7 +258,7 @@ typedef struct sn_asset {
 } sn_asset;
 
 // clang-format off
-#define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL}}
+#define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL, 1}}
 #define SN_TEXTURE_INIT {sizeof(sn_texture), NULL, NULL, {SN_NONE}, \
     {SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_WRAP_REPEAT, SN_WRAP_REPEAT}}
 #define SN_MATERIAL_VALUES_INIT {{1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f}

@@ -4,10 +4,6 @@
 #include "base/memory.h"
 #include "image/codec.h"
 
-static size_t get_pixel_size(sn_pixel_format format) {
-    return format == SN_PIXEL_RGBA32F ? 4 * sizeof(float) : 4;
-}
-
 static sn_status check_limits(uint32_t width, uint32_t height, sn_diagnostic* error) {
     if (width > SN_LIMIT_IMAGE_SIDE || height > SN_LIMIT_IMAGE_SIDE) {
         return SN_FAIL(error, SN_ERROR_LIMIT, "the image is %ux%u, and the limit is %u pixels a side", width,
@@ -20,8 +16,13 @@ static sn_status check_limits(uint32_t width, uint32_t height, sn_diagnostic* er
     return SN_OK;
 }
 
-size_t sn_image_get_byte_count(const sn_image* image) {
-    return (size_t)image->width * image->height * get_pixel_size(image->format);
+static sn_status allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
+    shape.pixels = sn_alloc(context, sn_image_get_byte_count(&shape), 1);
+    if (!shape.pixels) {
+        return sn_fail_memory(error);
+    }
+    *image = shape;
+    return SN_OK;
 }
 
 sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
@@ -37,12 +38,7 @@ sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t 
     if (status != SN_OK) {
         return status;
     }
-    void* pixels = sn_alloc(context, (size_t)width * height, get_pixel_size(format));
-    if (!pixels) {
-        return sn_fail_memory(error);
-    }
-    *image = (sn_image){format, width, height, pixels};
-    return SN_OK;
+    return allocate(context, (sn_image){format, width, height, NULL, 1}, image, error);
 }
 
 void sn_image_free(sn_context* context, sn_image* image) {

@@ -161,6 +161,6 @@ sn_status sn_png_decode_fast(sn_context* context, const sn_image_file* file, sn_
     if (layout.color == SN_PNG_PALETTE) {
         apply_palette(&layout, pixels, pixel_count);
     }
-    *image = (sn_image){SN_PIXEL_RGBA8, file->width, file->height, pixels};
+    *image = (sn_image){SN_PIXEL_RGBA8, file->width, file->height, pixels, 1};
     return SN_OK;
 }

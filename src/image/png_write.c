@@ -13,7 +13,7 @@ typedef uint8_t pixel __attribute__((vector_size(4)));
 
 static bool is_opaque(const sn_image* image) {
     const uint8_t* bytes = image->pixels;
-    size_t size = sn_image_get_byte_count(image);
+    size_t size = (size_t)4 * image->width * image->height;
     for (size_t i = 3; i < size; i += 4) {
         if (bytes[i] != UINT8_MAX) {
             return false;

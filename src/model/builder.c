@@ -1,6 +1,7 @@
 // Collecting a model's content. Nothing is judged here beyond what copying it needs.
 #include "model/builder.h"
 
+#include "image/levels.h"
 #include "model/finish.h"
 
 #include <string.h>
@@ -133,13 +134,14 @@ static void* keep_pixels(sn_builder* builder, const sn_image* image) {
     if (!image->pixels || builder->adopts_memory) {
         return image->pixels;
     }
-    size_t pixel_count = (size_t)image->width * image->height;
-    void* copy = sn_alloc(builder->context, pixel_count, 4);
+    // The validator refuses another format, or too many levels; their pixels may not all be there to copy.
+    size_t size = sn_image_is_texture(image) ? sn_image_get_byte_count(image) : 0;
+    void* copy = sn_alloc(builder->context, size, 1);
     if (!copy) {
         run_out_of_memory(builder);
         return NULL;
     }
-    return memcpy(copy, image->pixels, pixel_count * 4);
+    return memcpy(copy, image->pixels, size);
 }
 
 sn_image_id sn_builder_add_image(sn_builder* builder, const sn_model_image* image) {

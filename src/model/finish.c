@@ -31,7 +31,7 @@ static bool fill_checkerboard(sn_context* context, sn_image* image) {
     for (size_t i = 0; pixels && i < SIDE * SIDE; i++) {
         memcpy(pixels + 4 * i, colors[(i % SIDE / SQUARE + i / SIDE / SQUARE) % 2], sizeof colors[0]);
     }
-    *image = (sn_image){SN_PIXEL_RGBA8, SIDE, SIDE, pixels};
+    *image = (sn_image){SN_PIXEL_RGBA8, SIDE, SIDE, pixels, 1};
     return pixels != NULL;
 }
 

@@ -1,4 +1,5 @@
 // The one validator: what must hold of a model, whoever made it.
+#include "image/levels.h"
 #include "model/finish.h"
 
 #include "base/limit.h"
@@ -84,9 +85,8 @@ static bool check_node_list(validator* v, const char* what, const sn_node_id* no
 
 static bool check_image(validator* v, uint32_t index) {
     const sn_image* image = &v->model->images.items[index].image;
-    return !image->pixels ||
-           require(v, image->format == SN_PIXEL_RGBA8 && image->width > 0 && image->height > 0,
-                   SN_ERROR_BAD_IMAGE, "an image must be RGBA8 and at least 1x1");
+    return !image->pixels || require(v, sn_image_is_texture(image), SN_ERROR_BAD_IMAGE,
+                                     "an image must be RGBA8 and at least 1x1, with no level beyond 1x1");
 }
 
 static bool check_texture(validator* v, uint32_t index) {

@@ -27,7 +27,7 @@ static sn_status start_device(sn_renderer* renderer, sn_diagnostic* error) {
         status = sn_gpu_get_sampler(renderer->gpu, &wrapping_across, &renderer->panorama_sampler, error);
     }
     if (status == SN_OK) {
-        sn_image white = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 255}};
+        sn_image white = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 255}, 1};
         status = sn_renderer_submit(renderer,
                                     sn_image_compile(renderer, &white, true, &renderer->white, error), error);
     }

@@ -1,56 +1,66 @@
 // Images and samplers on the GPU.
 #include "render/renderer.h"
 
+#include "image/levels.h"
+
 #include <string.h>
 
-// Averages squares of `step` pixels a side. The image's last row and column make up any shortfall.
-static void shrink(const sn_image* image, uint32_t step, uint32_t width, uint32_t height, uint8_t* shrunk) {
-    const uint8_t* pixels = image->pixels;
-    for (size_t y = 0; y < height; y++) {
-        for (size_t i = 0; i < 4 * (size_t)width; i++) {
-            uint64_t sum = 0;
-            for (size_t row = y * step; row < (y + 1) * step; row++) {
-                for (size_t column = i / 4 * step; column < (i / 4 + 1) * step; column++) {
-                    sum += pixels[4 * (SN_MIN(row, image->height - 1) * image->width +
-                                       SN_MIN(column, image->width - 1)) +
-                                  i % 4];
-                }
-            }
-            *shrunk++ = (uint8_t)(sum / step / step);
+// The image from its first level that fits within `limit`; all of it if none does.
+static sn_image drop_large_levels(const sn_image* image, uint32_t limit) {
+    for (uint32_t i = 0; i < image->level_count; i++) {
+        sn_image rest = sn_image_get_level(image, i);
+        if (SN_MAX(rest.width, rest.height) <= limit) {
+            rest.level_count = image->level_count - i;
+            return rest;
         }
+    }
+    return sn_image_get_level(image, 0);
+}
+
+// Without staging memory, the submission reports the failure.
+static void write_levels(sn_gpu* gpu, const sn_image* image, uint32_t step, bool srgb,
+                         sn_gpu_texture* texture) {
+    for (uint32_t i = 0; i < image->level_count; i++) {
+        sn_image level = sn_image_get_level(image, i);
+        uint8_t* staged = sn_gpu_write_texture(gpu, texture, i);
+        if (staged && step == 1) {
+            memcpy(staged, level.pixels, sn_image_get_byte_count(&level));
+        } else if (staged) {
+            sn_image_shrink(&level, step, srgb, staged);
+        }
+    }
+    if (image->level_count == 1) {
+        sn_gpu_generate_mips(gpu, texture);
     }
 }
 
 sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,
                            sn_diagnostic* error) {
     uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
-    uint32_t step = (SN_MAX(image->width, image->height) - 1) / limit + 1;
+    sn_image source = drop_large_levels(image, limit);
+    uint32_t step = (SN_MAX(source.width, source.height) - 1) / limit + 1;
+    sn_image staged = {SN_PIXEL_RGBA8, (source.width - 1) / step + 1, (source.height - 1) / step + 1, NULL,
+                       source.level_count};
     sn_gpu_texture_desc desc = {
         .format = srgb ? SN_GPU_RGBA8_SRGB : SN_GPU_RGBA8,
-        .width = (image->width - 1) / step + 1,
-        .height = (image->height - 1) / step + 1,
+        .width = staged.width,
+        .height = staged.height,
+        .level_count =
+            staged.level_count > 1 ? staged.level_count : sn_count_full_levels(staged.width, staged.height),
     };
-    desc.level_count = 32 - (uint32_t)__builtin_clz(desc.width | desc.height);
-    size_t bytes = (size_t)desc.width * desc.height * 4;
     sn_status status = sn_gpu_create_texture(renderer->gpu, &desc, texture, error);
     if (status == SN_OK) {
-        status = sn_renderer_stage(renderer, bytes, error);
+        status = sn_renderer_stage(renderer, sn_image_get_byte_count(&staged), error);
     }
     if (status != SN_OK) {
         return status;
     }
-
-    // Without staging memory, the submission reports the failure.
-    uint8_t* staged = sn_gpu_write_texture(renderer->gpu, *texture, 0);
-    if (staged && step == 1) {
-        memcpy(staged, image->pixels, bytes);
-    } else if (staged) {
-        shrink(image, step, desc.width, desc.height, staged);
+    write_levels(renderer->gpu, &source, step, srgb, *texture);
+    if (SN_MAX(image->width, image->height) > limit) {
         sn_log_message(renderer->context, SN_WARNING_IMAGE_SCALED,
                        "an image of %ux%u exceeds the device's limit of %u a side; it is drawn at %ux%u",
                        image->width, image->height, limit, desc.width, desc.height);
     }
-    sn_gpu_generate_mips(renderer->gpu, *texture);
     renderer->stats.compiled_count++;
     return SN_OK;
 }

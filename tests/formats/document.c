@@ -46,7 +46,7 @@ static void append_bytes(test_bytes* file, const void* bytes, size_t size) {
 
 test_bytes test_make_png(test_fixture* fixture, uint8_t red) {
     test_path path = test_get_path(fixture, "pixel.png");
-    sn_image image = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){red, 0, 0, 255}};
+    sn_image image = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){red, 0, 0, 255}, 1};
     assert_ok(fixture, sn_image_save_png(fixture->context, &image, path.text, &fixture->error));
     sn_file file;
     assert_ok(fixture, sn_file_read(fixture->context, path.text, &file, &fixture->error));

@@ -166,7 +166,7 @@ static void writes_alpha_only_where_there_is_some(void** state) {
     for (size_t i = 0; i < sizeof pixels; i++) {
         pixels[i] = i % 4 == 3 ? UINT8_MAX : (uint8_t)test_random(&seed);
     }
-    sn_image image = {SN_PIXEL_RGBA8, 5, 7, pixels};
+    sn_image image = {SN_PIXEL_RGBA8, 5, 7, pixels, 1};
     test_path path = test_get_path(fixture, "out.png");
     for (int opaque = 1; opaque >= 0; opaque--) {
         pixels[sizeof pixels - 1] = opaque ? 255 : 254;

@@ -50,7 +50,7 @@ void draft_init(draft* d) {
         d->weights[i][0] = 1;
     }
     describe_geometry(d);
-    d->image = (sn_model_image){sizeof d->image, d->name, d->name, {SN_PIXEL_RGBA8, 1, 1, d->pixels}};
+    d->image = (sn_model_image){sizeof d->image, d->name, d->name, {SN_PIXEL_RGBA8, 1, 1, d->pixels, 1}};
     d->texture.name = d->material.name = d->camera.name = d->nodes[2].name = d->name;
     d->texture.image.index = d->nodes[0].mesh.index = d->nodes[0].skin.index = 0;
     d->nodes[2].parent.index = 1;

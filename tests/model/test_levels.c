@@ -31,7 +31,7 @@ static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up)
     assert_ok(fixture, sn_builder_create(fixture->context, &builder, &fixture->error));
     uint8_t pixels[2][4] = {{255, 0, 0, 255}, {0, 0, 255, 255}};
     sn_model_image image = SN_MODEL_IMAGE_INIT;
-    image.image = (sn_image){SN_PIXEL_RGBA8, 2, 1, pixels};
+    image.image = (sn_image){SN_PIXEL_RGBA8, 2, 1, pixels, 1};
     sn_texture texture = SN_TEXTURE_INIT;
     texture.image = sn_builder_add_image(builder, &image);
     sn_material material = SN_MATERIAL_INIT;

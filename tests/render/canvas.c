@@ -36,8 +36,8 @@ const sn_image* canvas_get_panorama(canvas_light light) {
     static sn_vec4 white[] = {{1, 1, 1, 1}, {1, 1, 1, 1}};
     static sn_vec4 compass[PANORAMA_HEIGHT][PANORAMA_WIDTH];
     static const sn_image panoramas[] = {
-        [CANVAS_WHITE] = {SN_PIXEL_RGBA32F, 2, 1, white},
-        [CANVAS_COMPASS] = {SN_PIXEL_RGBA32F, PANORAMA_WIDTH, PANORAMA_HEIGHT, compass},
+        [CANVAS_WHITE] = {SN_PIXEL_RGBA32F, 2, 1, white, 1},
+        [CANVAS_COMPASS] = {SN_PIXEL_RGBA32F, PANORAMA_WIDTH, PANORAMA_HEIGHT, compass, 1},
     };
     // Direction (x, y, z) lies at column 0.5 + atan2(z, x) / 2 pi, and at row acos(y) / pi from the top.
     for (int row = 0; row < PANORAMA_HEIGHT; row++) {

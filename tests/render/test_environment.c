@@ -44,8 +44,8 @@ static void light_beyond_a_half_float_keeps_its_strength(void** state) {
     sn_vec4 texels[] = {{1e6f, 2e5f, NAN, 1}, {1e6f, 2e5f, -1, 1}};
     sn_renderer_options options = canvas_get_options();
     canvas_open(&options);
-    assert_succeeds(sn_renderer_set_environment(canvas.renderer, &(sn_image){SN_PIXEL_RGBA32F, 2, 1, texels},
-                                                canvas.error));
+    assert_succeeds(sn_renderer_set_environment(
+        canvas.renderer, &(sn_image){SN_PIXEL_RGBA32F, 2, 1, texels, 1}, canvas.error));
     canvas.view.background = SN_BACKGROUND_SKY;
     canvas.view.exposure = 0.8e-6f;
     test_tile tile = tile_describe(0.5f, 0.25f, 0.5f);

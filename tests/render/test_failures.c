@@ -49,10 +49,10 @@ static void too_large_an_image_is_scaled_or_refused(void** state) {
     (void)state;
     static sn_vec4 texels[20000];
     test_tile tile = tile_describe(1, 1, 1);
-    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 20000, 3, texels};
+    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 20000, 3, texels, 1};
     tile_show(&tile);
     assert_int_equal(canvas.fixture->last_logged, SN_WARNING_IMAGE_SCALED);
-    sn_image panorama = {SN_PIXEL_RGBA32F, 20000, 1, texels};
+    sn_image panorama = {SN_PIXEL_RGBA32F, 20000, 1, texels, 1};
     assert_fails(sn_renderer_set_environment(canvas.renderer, &panorama, canvas.error), SN_ERROR_LIMIT);
 }
 

@@ -86,7 +86,7 @@ static void normal_maps_have_red_right_and_green_up(void** state) {
     static const sn_vec4 upwards[] = {{0, 1, 0, -1}, {0, 1, 0, -1}, {0, 1, 0, -1}, {0, 1, 0, -1}};
     canvas_set_light(CANVAS_COMPASS);
     test_tile tile = tile_describe(1, 1, 1);
-    tile.images[SN_MAP_NORMAL] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){179, 153, 230, 255}};
+    tile.images[SN_MAP_NORMAL] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){179, 153, 230, 255}, 1};
     const float x = 179 / 127.5f - 1, y = 153 / 127.5f - 1, z = 230 / 127.5f - 1;
     const sn_vec3* normals[] = {NULL, tile.primitive.normals};
     for (int i = 0; i < 2; i++) {
@@ -126,7 +126,7 @@ static void roughness_is_green_and_metalness_blue(void** state) {
     const float diffuse = 0.96f * (0.5f + sqrtf(0.5f) / 3);
     const sn_vec3 shown[] = {{1, 0.5f, 0.5f}, {0.833f, 0.5f, 0.5f}, {diffuse + 0.04f, 0.5f, diffuse + 0.02f}};
     for (int i = 0; i < 3; i++) {
-        tile.images[SN_MAP_METALLIC_ROUGHNESS] = (sn_image){SN_PIXEL_RGBA8, 1, 1, texels[i]};
+        tile.images[SN_MAP_METALLIC_ROUGHNESS] = (sn_image){SN_PIXEL_RGBA8, 1, 1, texels[i], 1};
         tile_show(&tile);
         assert_shows_near(0, 0, shown[i].x, shown[i].y, shown[i].z, 3);
     }

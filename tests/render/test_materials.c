@@ -5,7 +5,7 @@
 
 static void colour_maps_are_srgb_and_multiply_their_factors(void** state) {
     (void)state;
-    const sn_image image = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){200, 128, 64, 255}};
+    const sn_image image = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){200, 128, 64, 255}, 1};
     test_tile tile = tile_describe(0.5f, 1, 0.75f);
     tile.images[SN_MAP_BASE_COLOR] = image;
     tile_show(&tile);
@@ -21,7 +21,7 @@ static void colour_maps_are_srgb_and_multiply_their_factors(void** state) {
 static void occlusion_is_linear_red_and_spares_emission(void** state) {
     (void)state;
     test_tile tile = tile_describe(1, 1, 0);
-    tile.images[SN_MAP_OCCLUSION] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){51, 255, 0, 255}};
+    tile.images[SN_MAP_OCCLUSION] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){51, 255, 0, 255}, 1};
     tile.material.values.emissive = sn_vec3_make(0, 0, 0.7f);
     tile_show(&tile);
     assert_shows(0, 0, 0.2f, 0.2f, 0.7f);
@@ -95,7 +95,7 @@ static sn_image get_stripes(size_t width) {
     for (size_t i = 0; i < sizeof texels / 4; i++) {
         memset(texels[i / 256][i % 256], i / width % 4 == 0 ? 255 : 0, 4);
     }
-    return (sn_image){SN_PIXEL_RGBA8, 256, 256, texels};
+    return (sn_image){SN_PIXEL_RGBA8, 256, 256, texels, 1};
 }
 
 static void mipmaps_average_linear_light(void** state) {
@@ -110,6 +110,31 @@ static void mipmaps_average_linear_light(void** state) {
     tile.sampler.mip_filter = SN_FILTER_NONE;
     tile_show(&tile);
     assert_shows_near(0.3f, 0.3f, 0.5f, 0.5f, 0.5f, 4);
+}
+
+// The first level is red, and the others are green.
+static void show_with_levels(uint32_t width, uint32_t height, uint32_t level_count) {
+    static uint8_t texels[2 * 256 * 256][4];
+    for (size_t i = 0; i < sizeof texels / 4; i++) {
+        memcpy(texels[i], i < (size_t)width * height ? "\xff\0\0\xff" : "\0\xff\0\xff", 4);
+    }
+    test_tile tile = tile_describe(1, 1, 1);
+    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, width, height, texels, level_count};
+    tile.sampler = (sn_sampler){0};
+    tile_show(&tile);
+}
+
+static void an_images_own_levels_are_drawn(void** state) {
+    (void)state;
+    show_with_levels(256, 256, 9);
+    assert_shows(0.3f, 0.3f, 0, 1, 0);
+    show_with_levels(256, 256, 2);
+    assert_shows(0.3f, 0.3f, 0, 1, 0);
+    show_with_levels(4, 4, 3);
+    assert_shows(0.3f, 0.3f, 1, 0, 0);
+    show_with_levels(40000, 1, 16); // too wide for the device
+    assert_shows(0.3f, 0.3f, 0, 1, 0);
+    assert_int_equal(canvas.fixture->last_logged, SN_WARNING_IMAGE_SCALED);
 }
 
 static void anisotropy_keeps_a_squashed_texture_sharp(void** state) {
@@ -127,7 +152,7 @@ static void a_mask_keeps_what_reaches_the_cutoff(void** state) {
     (void)state;
     uint8_t texels[][4] = {{255, 0, 0, 0}, {255, 0, 0, 100}, {255, 0, 0, 150}, {255, 0, 0, 255}};
     test_tile tile = tile_describe(1, 1, 1), behind = tile_describe(0, 0, 1);
-    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 4, 1, texels};
+    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 4, 1, texels, 1};
     tile_show(&tile);
     assert_shows(-0.75f, 0, 1, 0, 0); // opaque, so its alpha has no say
 
@@ -180,7 +205,7 @@ static void alpha_is_factor_times_map_times_vertex(void** state) {
     tile.material.alpha_mode = SN_ALPHA_BLEND;
     tile.material.values.base_color.w = 0.75f;
     tile.primitive.colors = colors;
-    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 204}};
+    tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 204}, 1};
     tile_show(&tile);
     assert_shows(0, 0, 0.3f, 0.3f, 0.3f);
 }
@@ -232,6 +257,7 @@ int main(void) {
         canvas_test(wrap_modes_apply_to_their_own_axis),
         canvas_test(magnification_mixes_linear_light),
         canvas_test(mipmaps_average_linear_light),
+        canvas_test(an_images_own_levels_are_drawn),
         canvas_test(anisotropy_keeps_a_squashed_texture_sharp),
         canvas_test(a_mask_keeps_what_reaches_the_cutoff),
         canvas_test(blending_runs_from_back_to_front_in_linear_light),

@@ -76,7 +76,7 @@ static sn_vec3 develop(sn_tonemap tonemap, sn_vec3 light) {
     canvas.view.exposure = 16;
     lamp.material.values.emissive = sn_vec3_scale(light, 1 / canvas.view.exposure);
     // Fully occluded, it reflects nothing.
-    lamp.images[SN_MAP_OCCLUSION] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[4]){0}};
+    lamp.images[SN_MAP_OCCLUSION] = (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[4]){0}, 1};
     tile_show(&lamp);
     const uint8_t* pixel = canvas_get_pixel(0, 0);
     return sn_vec3_make(decode_srgb(pixel[0]), decode_srgb(pixel[1]), decode_srgb(pixel[2]));

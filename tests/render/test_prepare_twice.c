@@ -15,7 +15,7 @@ static sn_model* build_tile_at(float x, sn_image image) {
 }
 
 static sn_entity swap_in_flight(const sn_model* second) {
-    sn_model* first = build_tile_at(-1, (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 0, 255}});
+    sn_model* first = build_tile_at(-1, (sn_image){SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 0, 255}, 1});
     sn_entity entity = tile_place_model(first, 0, 0, 0);
     sn_model_release(first);
     scenario_draw();
@@ -42,7 +42,7 @@ static sn_entity swap_in_flight(const sn_model* second) {
 
 static void fail_to_swap(sn_entity entity) {
     static uint8_t texels[HUGE_SIDE][HUGE_SIDE][4];
-    sn_model* huge = build_tile_at(0, (sn_image){SN_PIXEL_RGBA8, HUGE_SIDE, HUGE_SIDE, texels});
+    sn_model* huge = build_tile_at(0, (sn_image){SN_PIXEL_RGBA8, HUGE_SIDE, HUGE_SIDE, texels, 1});
     scenario_draw();
     tile_override_mesh(entity, huge);
     sn_model_release(huge);

@@ -339,7 +339,7 @@ static void every_pixel_finds_its_own_material(void** state) {
         uint32_t row = i / SIDE, column = i % SIDE;
         uint8_t texel[] = {(uint8_t)(16 * column), (uint8_t)(16 * row), 128, 255};
         test_tile tile = tile_describe(1, 1, 1);
-        tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 1, 1, texel};
+        tile.images[SN_MAP_BASE_COLOR] = (sn_image){SN_PIXEL_RGBA8, 1, 1, texel, 1};
         sn_entity entity =
             tile_place(&tile, ((float)column + 0.5f) * CANVAS_PIXEL, ((float)row + 0.5f) * CANVAS_PIXEL, 0);
         tile_scale(entity, CANVAS_PIXEL / 2, CANVAS_PIXEL / 2, 1);

@@ -47,7 +47,7 @@ void tile_set_normal(test_tile* tile, sn_vec3 normal) {
 
 sn_image tile_get_quarters(void) {
     static uint8_t texels[][4] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 255, 255}};
-    return (sn_image){SN_PIXEL_RGBA8, 2, 2, texels};
+    return (sn_image){SN_PIXEL_RGBA8, 2, 2, texels, 1};
 }
 
 void tile_check_quarters(float x, float y) {
