@@ -16,3 +16,4 @@ function(sinew_add_fuzzer name)
 endfunction()
 
 sinew_add_fuzzer(gltf)
+sinew_add_fuzzer(meshopt)

@@ -29,7 +29,9 @@ void sn_gltf_check_version(sn_gltf* gltf) {
 }
 
 static const char* const supported_extensions[] = {
+    "EXT_meshopt_compression",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
 };
 
 static void check_extension_list(sn_gltf* gltf, const char* key, bool required) {

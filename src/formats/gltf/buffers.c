@@ -1,4 +1,6 @@
 // Buffers, and the views into them.
+#include "formats/gltf/buffers.h"
+
 #include "formats/gltf/properties.h"
 #include "formats/gltf/uri.h"
 
@@ -26,7 +28,7 @@ static void open_buffer(sn_gltf* gltf, const sn_json_value* object, const sn_jso
 static void read_buffer(sn_gltf* gltf, const sn_json_value* object, sn_gltf_buffer* buffer) {
     uint64_t size = sn_gltf_require_integer(gltf, object, "byteLength");
     const sn_json_value* uri = sn_gltf_find(gltf, object, "uri", SN_JSON_STRING);
-    if (!sn_gltf_is_sound(gltf)) {
+    if (!sn_gltf_is_sound(gltf) || buffer->is_fallback) {
         return;
     }
     open_buffer(gltf, object, uri, buffer);
@@ -46,36 +48,50 @@ static void read_buffer(sn_gltf* gltf, const sn_json_value* object, sn_gltf_buff
 void sn_gltf_read_buffers(sn_gltf* gltf) {
     gltf->buffers =
         sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_BUFFER].count, sizeof *gltf->buffers);
+    sn_gltf_mark_fallback_buffers(gltf);
     sn_gltf_buffer* buffer = gltf->buffers;
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_BUFFER) {
         read_buffer(gltf, object, buffer++);
     }
 }
 
-static void read_view(sn_gltf* gltf, const sn_json_value* object, sn_gltf_view* view) {
+sn_gltf_bytes sn_gltf_get_buffer_range(sn_gltf* gltf, const sn_json_value* object) {
     uint32_t index = sn_gltf_require_index(gltf, object, "buffer", SN_GLTF_BUFFER);
     uint64_t offset = sn_gltf_get_integer(gltf, object, "byteOffset", 0);
     uint64_t size = sn_gltf_require_integer(gltf, object, "byteLength");
-    uint64_t stride = sn_gltf_get_integer(gltf, object, "byteStride", 0);
     if (!sn_gltf_is_sound(gltf)) {
-        return;
+        return (sn_gltf_bytes){0};
     }
     const sn_gltf_buffer* buffer = &gltf->buffers[index];
-    if (offset + size > buffer->size) {
+    if (buffer->is_fallback) {
+        sn_gltf_fail(gltf, object, SN_ERROR_INVALID_VALUE,
+                     "the view needs the content of buffer %u, which is only a fallback for compressed views",
+                     index);
+    } else if (offset + size > buffer->size) {
         sn_gltf_fail(gltf, object, SN_ERROR_OUT_OF_BOUNDS,
                      "the view's %" PRIu64 " bytes at offset %" PRIu64
                      " run past the end of buffer %u, which has %zu",
                      size, offset, index, buffer->size);
     } else if (size > 0) {
-        *view = (sn_gltf_view){{buffer->source.bytes.start + offset, (size_t)size},
-                               (size_t)SN_MIN(stride, SIZE_MAX)};
+        return (sn_gltf_bytes){buffer->source.bytes.start + offset, (size_t)size};
     }
+    return (sn_gltf_bytes){0};
 }
 
 void sn_gltf_read_views(sn_gltf* gltf) {
     gltf->views = sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_VIEW].count, sizeof *gltf->views);
     sn_gltf_view* view = gltf->views;
+    uint32_t compressed_count = 0;
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_VIEW) {
-        read_view(gltf, object, view++);
+        if (sn_gltf_find_meshopt(gltf, object)) {
+            compressed_count++;
+        } else {
+            view->bytes = sn_gltf_get_buffer_range(gltf, object);
+        }
+        uint64_t stride = sn_gltf_get_integer(gltf, object, "byteStride", 0);
+        view++->stride = (size_t)SN_MIN(stride, SIZE_MAX);
+    }
+    if (compressed_count > 0) {
+        sn_gltf_decompress_views(gltf, compressed_count);
     }
 }

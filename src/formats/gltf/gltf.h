@@ -69,7 +69,8 @@ typedef struct sn_gltf_source {
 
 typedef struct sn_gltf_buffer {
     sn_gltf_source source;
-    size_t size; // as declared; the source may be longer
+    size_t size;      // as declared; the source may be longer
+    bool is_fallback; // for compressed views: it has no source
 } sn_gltf_buffer;
 
 typedef struct sn_gltf_view {
