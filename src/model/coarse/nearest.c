@@ -5,6 +5,9 @@
 
 enum {
     STACK_SIZE = 64,
+    // The effort, in all and for each triangle, after which a bound is doubled.
+    BASE_PATIENCE = 1 << 21,
+    TRIANGLE_PATIENCE = 64,
 };
 
 static const float slack = 1.1f;
@@ -94,11 +97,13 @@ static void search_leaf(const sn_tree* tree, const sn_nearest_query* query, uint
     for (int i = 1; i < SN_LEAF_TRIANGLES; i++) {
         lane = distances[i] < distances[lane] ? i : lane;
     }
+    best->effort++;
     if (distances[lane] < best->squared_distance) {
         *best = (sn_nearest){index,
                              leaf->triangles[lane],
                              {p.shares[0][lane], p.shares[1][lane], p.shares[2][lane]},
-                             distances[lane]};
+                             distances[lane],
+                             best->effort};
     }
 }
 
@@ -187,6 +192,8 @@ static float get_radius(const sn_triangle* piece, sn_vec3 center) {
 // whenever a point is found that comes close to it.
 float sn_tree_bound_distance(const sn_tree* tree, const sn_shell* shell, float at_least, uint32_t* guesses) {
     float bound = at_least;
+    uint64_t patience = BASE_PATIENCE + (uint64_t)TRIANGLE_PATIENCE * (shell->index_count / 3);
+    uint64_t effort = 0;
     sn_nearest_query query = {0};
     sn_triangle stack[STACK_SIZE];
     for (uint32_t i = 0; i < shell->index_count / 3; i++) {
@@ -199,6 +206,11 @@ float sn_tree_bound_distance(const sn_tree* tree, const sn_shell* shell, float a
             query.near_enough = SN_MAX(bound / slack - radius, bound / 2);
             sn_nearest nearest = sn_tree_find_nearest(tree, &query);
             query.guess = nearest.leaf;
+            effort += nearest.effort;
+            if (effort > patience) {
+                effort = 0;
+                bound *= 2;
+            }
             float distance = sqrtf(nearest.squared_distance);
             bound = SN_MAX(bound, depth < STACK_SIZE ? distance * slack : distance + radius);
             if (distance + radius <= bound || is_covered(&tree->leaves[nearest.leaf], piece, bound)) {

@@ -40,6 +40,7 @@ typedef struct sn_nearest {
     uint32_t leaf, triangle;
     float shares[3];
     float squared_distance;
+    uint32_t effort; // leaves that were searched
 } sn_nearest;
 
 typedef struct sn_nearest_query {
@@ -52,6 +53,7 @@ typedef struct sn_nearest_query {
 sn_nearest sn_tree_find_nearest(const sn_tree* tree, const sn_nearest_query* query);
 
 // A distance within which every point of `shell`, in the tree's shape, has a point of the tree's shell. It is
-// `at_least`, which is above 0, or at most a tenth more than the true distance. `guesses` has one of the
-// tree's leaves, or SN_NONE, for each of the shell's; it is kept up to date, which speeds up the next shape.
+// `at_least`, which is above 0, or at most a tenth more than the true distance; where proving that would take
+// too long, as among thousands of slivers, it is more. `guesses` has one of the tree's leaves, or SN_NONE,
+// for each of the shell's triangles; it is kept up to date, which speeds up the next shape.
 float sn_tree_bound_distance(const sn_tree* tree, const sn_shell* shell, float at_least, uint32_t* guesses);
