@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sinew VERSION 0.1.0 DESCRIPTION "An engine for animated glTF" LANGUAGES C)
+project(sinew VERSION 0.1.0 DESCRIPTION "An engine for animated glTF" LANGUAGES C CXX)
 
 option(SINEW_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_WERROR "Treat warnings as errors" OFF)
@@ -10,6 +10,10 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_STANDARD 17) # only for adapters over libraries that have no C interface
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

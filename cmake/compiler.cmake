@@ -6,7 +6,9 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
-                    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough)
+                    -Wwrite-strings -Wimplicit-fallthrough
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                    $<$<COMPILE_LANGUAGE:CXX>:-Wmissing-declarations>)
 if(SINEW_WERROR)
     add_compile_options(-Werror)
 endif()

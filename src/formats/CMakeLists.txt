@@ -5,4 +5,9 @@ target_sources(sinew_core PRIVATE
     gltf/vertices.c)
 
 # Compressed geometry.
-target_sources(sinew_core PRIVATE gltf/compressed_views.c meshopt/attributes.c meshopt/colors.c meshopt/meshopt.c)
+pkg_check_modules(DRACO REQUIRED IMPORTED_TARGET GLOBAL draco)
+target_sources(sinew_core PRIVATE
+    draco/draco.cpp gltf/compressed_views.c gltf/draco_primitives.c gltf/draco_streams.c
+    meshopt/attributes.c meshopt/colors.c meshopt/meshopt.c)
+# The C++ library is named for hosts whose own project enables only C.
+target_link_libraries(sinew_core PRIVATE PkgConfig::DRACO stdc++)

@@ -187,6 +187,21 @@ void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* us
     }
 }
 
+static void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
+    uint32_t width = get_decoded_width(accessor, use);
+    void* values = accessor->spare_floats;
+    if (values && accessor->sparse_values.count == 0 &&
+        width == sn_element_get_width(accessor->dense.element)) {
+        accessor->spare_floats = NULL;
+        return values;
+    }
+    values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_component_get_size(use->result));
+    if (values) {
+        sn_gltf_decode_into(accessor, use, values, width);
+    }
+    return values;
+}
+
 const void* sn_gltf_decode(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
     if (!accessor || !sn_gltf_is_sound(gltf)) {
         return NULL;
@@ -196,13 +211,11 @@ const void* sn_gltf_decode(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_g
             return earlier->values;
         }
     }
-    uint32_t width = get_decoded_width(accessor, use);
-    void* values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_component_get_size(use->result));
+    const void* values = make_values(gltf, accessor, use);
     sn_gltf_decoded* decoded = sn_gltf_alloc_scratch(gltf, 1, sizeof *decoded);
     if (!values || !decoded) {
         return NULL;
     }
-    sn_gltf_decode_into(accessor, use, values, width);
     *decoded = (sn_gltf_decoded){use, values, accessor->decoded};
     accessor->decoded = decoded;
     return values;

@@ -18,6 +18,11 @@ typedef struct sn_gltf_accessor {
     sn_accessor dense;
     sn_accessor sparse_indices, sparse_values; // replace some elements of `dense`
     struct sn_gltf_decoded* decoded;           // a list, with one entry a use
+
+    // Where `dense` came from a Draco stream. Packed floats lie in the model's memory, for one use to take.
+    const struct sn_gltf_draco_stream* draco_stream;
+    uint32_t draco_id;
+    void* spare_floats;
 } sn_gltf_accessor;
 
 // The accessor that `reference` names, checked for this use and charged to the limit on decoded bytes.

@@ -30,6 +30,7 @@ void sn_gltf_check_version(sn_gltf* gltf) {
 
 static const char* const supported_extensions[] = {
     "EXT_meshopt_compression",
+    "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
 };

@@ -49,6 +49,7 @@ typedef enum sn_gltf_warning {
     SN_GLTF_UNPAIRED_INFLUENCES,
     SN_GLTF_MORPH_WEIGHT_COUNT,
     SN_GLTF_IDLE_CHANNEL,
+    SN_GLTF_DRACO_COUNT,
     SN_GLTF_WARNING_COUNT,
 } sn_gltf_warning;
 
@@ -113,6 +114,7 @@ typedef struct sn_gltf {
     sn_gltf_uv_sources* material_uv_sources;
     uint64_t* mesh_triangle_counts;
     struct sn_gltf_influences* last_influences;
+    struct sn_gltf_draco_list* draco; // while meshes are read, if any is compressed
 } sn_gltf;
 
 static inline bool sn_gltf_is_sound(const sn_gltf* gltf) {

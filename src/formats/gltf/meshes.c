@@ -1,5 +1,6 @@
 // Meshes and their primitives.
 #include "formats/gltf/accessors.h"
+#include "formats/gltf/draco_streams.h"
 #include "formats/gltf/properties.h"
 
 #include <inttypes.h>
@@ -30,16 +31,23 @@ static uint32_t count_triangles(const sn_primitive* primitive) {
     return primitive->topology == SN_TRIANGLES ? corners / 3 : 0;
 }
 
+static void read_indices(sn_gltf* gltf, const sn_json_value* object, sn_primitive* primitive) {
+    sn_gltf_accessor* indices =
+        sn_gltf_find_accessor(gltf, sn_gltf_find(gltf, object, "indices", SN_JSON_NUMBER), &index_use);
+    primitive->indices = sn_gltf_decode(gltf, indices, &index_use);
+    primitive->index_count = indices ? indices->dense.count : 0;
+}
+
 // False if there is nothing to add to the model.
 static bool read_primitive(sn_gltf* gltf, const sn_json_value* object, sn_primitive* primitive) {
     primitive->extras = sn_gltf_get_extras(gltf, object);
     primitive->topology = read_topology(gltf, object);
     primitive->material.index = sn_gltf_get_index(gltf, object, "material", SN_GLTF_MATERIAL);
+    sn_gltf_unpack_draco(gltf, object, primitive);
     sn_gltf_read_vertices(gltf, object, primitive);
-    sn_gltf_accessor* indices =
-        sn_gltf_find_accessor(gltf, sn_gltf_find(gltf, object, "indices", SN_JSON_NUMBER), &index_use);
-    primitive->indices = sn_gltf_decode(gltf, indices, &index_use);
-    primitive->index_count = indices ? indices->dense.count : 0;
+    if (!primitive->indices) {
+        read_indices(gltf, object, primitive);
+    }
     if (primitive->vertex_count == 0 || count_corners(primitive) == 0) {
         sn_gltf_warn(gltf, object, SN_GLTF_EMPTY_PRIMITIVE, "the primitive has no %s and was left out",
                      primitive->vertex_count == 0 ? "positions" : "indices");
@@ -47,7 +55,7 @@ static bool read_primitive(sn_gltf* gltf, const sn_json_value* object, sn_primit
     }
     // The builder makes a list of indices for these, at up to three a corner.
     bool is_list = primitive->topology <= SN_POINTS;
-    uint64_t made_count = (uint64_t)count_corners(primitive) * (!is_list ? 3 : !indices ? 1 : 0);
+    uint64_t made_count = (uint64_t)count_corners(primitive) * (!is_list ? 3 : !primitive->indices ? 1 : 0);
     return sn_gltf_charge(gltf, object, made_count * sizeof(uint32_t));
 }
 
@@ -117,7 +125,9 @@ void sn_gltf_read_meshes(sn_gltf* gltf) {
     gltf->mesh_triangle_counts =
         sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_MESH].count, sizeof(uint64_t));
     uint64_t* triangle_count = gltf->mesh_triangle_counts;
+    sn_gltf_open_draco_streams(gltf);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_MESH) {
         read_mesh(gltf, object, triangle_count++);
     }
+    sn_gltf_close_draco_streams(gltf);
 }
