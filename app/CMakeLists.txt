@@ -15,7 +15,7 @@ add_executable(sinew
     commands/bench_load.c
     commands/bench_pose.c
     commands/exact_pose.c
-    commands/info.c
+    commands/info.c commands/metadata.c
     commands/pose.c
     commands/pose_benchmark.c
     commands/render.c

@@ -86,6 +86,7 @@ static sn_entity_options get_options(const grid* g) {
     sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
     options.model = g->model->model;
     options.model_scene = g->model->model_scene;
+    options.variant = g->model->variant;
     return options;
 }
 

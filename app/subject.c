@@ -1,4 +1,4 @@
-// Loading a command's model and choosing its clip, time and scene.
+// Loading a command's model and choosing its clip, time, scene and variant.
 #include "subject.h"
 
 #include "character_data.h"
@@ -23,6 +23,7 @@ void subject_add_options(subject* s, cli* line) {
                                "a number of seconds", cli_read_number, &s->time, -DBL_MAX, DBL_MAX});
     cli_add(line, (cli_option){"scene", 0, "N", "One of the file's scenes (default: its own choice)",
                                "a scene's index", read_index_text, &s->scene_text, 0, 0});
+    cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
     cli_add_text(line, "root", "DIR", &s->root, "Read nothing outside this folder");
 }
 
@@ -44,29 +45,54 @@ sn_load_options subject_get_load_options(const subject* s) {
     return options;
 }
 
-static exit_status refuse_clip(const subject* s) {
-    uint32_t count = sn_model_get_counts(s->model)->clips;
+// What an option chooses among, by index or by name.
+typedef struct choices {
+    const char* noun;
+    uint32_t count;
+    const char* (*get_name)(const sn_model* model, uint32_t index);
+} choices;
+
+static const char* get_clip_name(const sn_model* model, uint32_t index) {
+    return sn_model_get_clip(model, (sn_clip_id){index})->name;
+}
+
+static const char* get_variant_name(const sn_model* model, uint32_t index) {
+    return sn_model_get_variant(model, (sn_variant_id){index})->name;
+}
+
+static exit_status refuse_choice(const subject* s, choices all, const char* text) {
     char list[1500] = "";
     size_t used = 0;
-    for (uint32_t i = 0; i < count && used < sizeof list; i++) {
-        const char* name = sn_model_get_clip(s->model, (sn_clip_id){i})->name;
+    for (uint32_t i = 0; i < all.count && used < sizeof list; i++) {
+        const char* name = all.get_name(s->model, i);
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%u%s%s", i ? ", " : "", i,
                                  name[0] ? " " : "", name);
     }
-    return report_error(EXIT_USAGE, "%s has no clip '%s'; it has %s%s", s->name, s->clip_text,
-                        count ? list : "none", used < sizeof list ? "" : "...");
+    return report_error(EXIT_USAGE, "%s has no %s '%s'; it has %s%s", s->name, all.noun, text,
+                        all.count ? list : "none", used < sizeof list ? "" : "...");
 }
 
-static exit_status choose_clip_and_scene(subject* s) {
+// A NULL `text` chooses none.
+static exit_status choose(const subject* s, choices all, const char* text, uint32_t* chosen) {
+    double index = text && is_index(text) ? strtod(text, NULL) : INFINITY;
+    *chosen = index < all.count ? (uint32_t)index : SN_NONE;
+    for (uint32_t i = 0; text && *chosen == SN_NONE && i < all.count; i++) {
+        *chosen = strcmp(all.get_name(s->model, i), text) == 0 ? i : SN_NONE;
+    }
+    return text && *chosen == SN_NONE ? refuse_choice(s, all, text) : EXIT_DONE;
+}
+
+static exit_status choose_content(subject* s) {
     const sn_model_counts* counts = sn_model_get_counts(s->model);
-    s->clip.index = s->model_scene.index = SN_NONE;
-    if (s->clip_text) {
-        double index = is_index(s->clip_text) ? strtod(s->clip_text, NULL) : INFINITY;
-        s->clip = index < counts->clips ? (sn_clip_id){(uint32_t)index}
-                                        : sn_model_find_clip(s->model, s->clip_text);
-        if (s->clip.index == SN_NONE) {
-            return refuse_clip(s);
-        }
+    s->model_scene.index = SN_NONE;
+    exit_status status =
+        choose(s, (choices){"clip", counts->clips, get_clip_name}, s->clip_text, &s->clip.index);
+    if (status == EXIT_DONE) {
+        status = choose(s, (choices){"variant", counts->variants, get_variant_name}, s->variant_text,
+                        &s->variant.index);
+    }
+    if (status != EXIT_DONE) {
+        return status;
     }
     if (s->scene_text) {
         double index = strtod(s->scene_text, NULL);
@@ -90,7 +116,7 @@ exit_status subject_load(subject* s, const char* file) {
     sn_status loaded = file ? sn_model_load(s->context, file, &options, &s->model, &error)
                             : sn_model_load_memory(s->context, sn_character_glb, sn_character_glb_size, NULL,
                                                    &s->model, &error);
-    return loaded == SN_OK ? choose_clip_and_scene(s) : report_status(loaded, &error);
+    return loaded == SN_OK ? choose_content(s) : report_status(loaded, &error);
 }
 
 exit_status subject_place(subject* s, sn_measure* measure) {
@@ -100,6 +126,7 @@ exit_status subject_place(subject* s, sn_measure* measure) {
     sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
     options.model = s->model;
     options.model_scene = s->model_scene;
+    options.variant = s->variant;
     options.animation.first = (sn_playback){.clip = s->clip, .loop = false, .speed = 0, .time = s->time};
 
     sn_diagnostic error;

@@ -12,6 +12,7 @@ typedef struct subject {
     const char* clip_text;
     double time;
     const char* scene_text;
+    const char* variant_text;
     const char* root;
     uint32_t thread_count;
 
@@ -22,6 +23,7 @@ typedef struct subject {
     const char* name; // of the file
     sn_model* model;
     sn_scene_id model_scene; // none for the default
+    sn_variant_id variant;   // none without --variant
     sn_clip_id clip;         // none without --clip
 
     // Set by subject_place.
@@ -29,7 +31,7 @@ typedef struct subject {
     sn_entity entity;
 } subject;
 
-// Adds --clip, --time, --scene and --root.
+// Adds --clip, --time, --scene, --variant and --root.
 void subject_add_options(subject* s, cli* line);
 void subject_add_threads_option(subject* s, cli* line, const char* help);
 

@@ -107,7 +107,7 @@ void exact_pose_sample(exact_pose* pose, sn_clip_id clip_id, double time) {
     const sn_clip* clip = sn_model_get_clip(pose->model, clip_id);
     for (uint32_t index = 0; clip && index < clip->channel_count; index++) {
         const sn_channel* channel = &clip->channels[index];
-        if (channel->property != SN_PROPERTY_WEIGHTS) {
+        if (channel->property <= SN_PROPERTY_SCALE) {
             sample_channel(channel, time, pose->nodes[channel->node.index].properties[channel->property]);
         }
     }

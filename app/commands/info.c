@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 
 #include "base/memory.h"
+#include "commands/metadata.h"
 #include "subject.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@ typedef struct entry {
     struct {
         const char* key;
         double value;
-    } facts[4];
+    } facts[5];
+    const char* type; // NULL for what comes in one kind
 } entry;
 
 typedef struct section {
@@ -27,7 +29,7 @@ typedef struct total {
 } total;
 
 typedef struct summary {
-    section sections[7];
+    section sections[9];
     total totals[8];
     sn_box bounds;
 } summary;
@@ -36,26 +38,30 @@ typedef struct geometry {
     uint64_t vertices, triangles, lines, points;
 } geometry;
 
-static void add_mesh_geometry(geometry* sum, const sn_model* model, const sn_mesh* mesh) {
+// `node` is NULL for the mesh by itself.
+static void add_mesh_geometry(geometry* sum, const sn_model* model, const sn_mesh* mesh,
+                              const sn_node* node) {
     for (uint32_t i = 0; mesh && i < mesh->primitive_count; i++) {
         const sn_primitive* primitive = sn_model_get_primitive(model, mesh->primitives[i]);
-        sum->vertices += primitive->vertex_count;
-        sum->triangles += primitive->topology == SN_TRIANGLES ? primitive->index_count / 3 : 0;
-        sum->lines += primitive->topology == SN_LINES ? primitive->index_count / 2 : 0;
-        sum->points += primitive->topology == SN_POINTS ? primitive->index_count : 0;
+        bool is_rigid = node && (node->skin.index == SN_NONE || primitive->influence_count == 0);
+        uint64_t copies = is_rigid ? SN_MAX(node->copy_count, 1) : 1;
+        sum->vertices += copies * primitive->vertex_count;
+        sum->triangles += primitive->topology == SN_TRIANGLES ? copies * (primitive->index_count / 3) : 0;
+        sum->lines += primitive->topology == SN_LINES ? copies * (primitive->index_count / 2) : 0;
+        sum->points += primitive->topology == SN_POINTS ? copies * primitive->index_count : 0;
     }
 }
 
 static entry describe_scene(const sn_model* model, uint32_t index) {
     const sn_model_scene* scene = sn_model_get_scene(model, (sn_scene_id){index});
-    return (entry){scene->name, {{"nodes", scene->node_count}}};
+    return (entry){.name = scene->name, {{"nodes", scene->node_count}}};
 }
 
 static entry describe_mesh(const sn_model* model, uint32_t index) {
     const sn_mesh* mesh = sn_model_get_mesh(model, (sn_mesh_id){index});
     geometry sum = {0};
-    add_mesh_geometry(&sum, model, mesh);
-    return (entry){mesh->name,
+    add_mesh_geometry(&sum, model, mesh, NULL);
+    return (entry){.name = mesh->name,
                    {{"primitives", mesh->primitive_count},
                     {"vertices", (double)sum.vertices},
                     {"triangles", (double)sum.triangles},
@@ -68,7 +74,7 @@ static entry describe_material(const sn_model* model, uint32_t index) {
     for (int map = 0; map < SN_MAP_COUNT; map++) {
         texture_count += material->maps[map].texture.index != SN_NONE;
     }
-    return (entry){material->name,
+    return (entry){.name = material->name,
                    {{"textures", texture_count},
                     {"metallic", material->values.metallic},
                     {"roughness", material->values.roughness}}};
@@ -76,25 +82,42 @@ static entry describe_material(const sn_model* model, uint32_t index) {
 
 static entry describe_image(const sn_model* model, uint32_t index) {
     const sn_model_image* image = sn_model_get_image(model, (sn_image_id){index});
-    return (entry){image->name, {{"width", image->image.width}, {"height", image->image.height}}};
+    return (entry){.name = image->name, {{"width", image->image.width}, {"height", image->image.height}}};
 }
 
 static entry describe_skin(const sn_model* model, uint32_t index) {
     const sn_skin* skin = sn_model_get_skin(model, (sn_skin_id){index});
-    return (entry){skin->name, {{"joints", skin->joint_count}}};
+    return (entry){.name = skin->name, {{"joints", skin->joint_count}}};
 }
 
 static entry describe_clip(const sn_model* model, uint32_t index) {
     const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){index});
-    return (entry){clip->name, {{"duration", clip->duration}, {"channels", clip->channel_count}}};
+    return (entry){.name = clip->name, {{"duration", clip->duration}, {"channels", clip->channel_count}}};
 }
 
 static entry describe_camera(const sn_model* model, uint32_t index) {
     const sn_camera* camera = sn_model_get_camera(model, (sn_camera_id){index});
     return camera->projection == SN_PERSPECTIVE
-               ? (entry){camera->name, {{"fov_degrees", camera->fov_y * 180 / SN_PI}}}
-               : (entry){camera->name,
+               ? (entry){.name = camera->name, {{"fov_degrees", camera->fov_y * 180 / SN_PI}}}
+               : (entry){.name = camera->name,
                          {{"width", 2 * camera->half_size.x}, {"height", 2 * camera->half_size.y}}};
+}
+
+static entry describe_light(const sn_model* model, uint32_t index) {
+    static const char* const types[] = {
+        [SN_LIGHT_DIRECTIONAL] = "directional", [SN_LIGHT_POINT] = "point", [SN_LIGHT_SPOT] = "spot"};
+    const sn_light* light = sn_model_get_light(model, (sn_light_id){index});
+    return (entry){.name = light->name,
+                   .type = types[light->type],
+                   .facts = {{"intensity", light->intensity},
+                             {"red", light->color.x},
+                             {"green", light->color.y},
+                             {"blue", light->color.z},
+                             {light->range > 0 ? "range" : NULL, light->range}}};
+}
+
+static entry describe_variant(const sn_model* model, uint32_t index) {
+    return (entry){.name = sn_model_get_variant(model, (sn_variant_id){index})->name};
 }
 
 static summary summarize(const subject* s, sn_box bounds) {
@@ -102,8 +125,8 @@ static summary summarize(const subject* s, sn_box bounds) {
     const sn_model_scene* scene = sn_model_get_scene(s->model, s->model_scene);
     geometry drawn = {0};
     for (uint32_t i = 0; i < scene->node_count; i++) {
-        add_mesh_geometry(&drawn, s->model,
-                          sn_model_get_mesh(s->model, sn_model_get_node(s->model, scene->nodes[i])->mesh));
+        const sn_node* node = sn_model_get_node(s->model, scene->nodes[i]);
+        add_mesh_geometry(&drawn, s->model, sn_model_get_mesh(s->model, node->mesh), node);
     }
     uint64_t joint_count = 0, image_bytes = 0;
     for (uint32_t i = 0; i < counts->skins; i++) {
@@ -119,7 +142,9 @@ static summary summarize(const subject* s, sn_box bounds) {
                      {"images", counts->images, describe_image},
                      {"skins", counts->skins, describe_skin},
                      {"clips", counts->clips, describe_clip},
-                     {"cameras", counts->cameras, describe_camera}},
+                     {"cameras", counts->cameras, describe_camera},
+                     {"lights", counts->lights, describe_light},
+                     {"variants", counts->variants, describe_variant}},
         .totals = {{"nodes", counts->nodes},
                    {"joints", joint_count},
                    {"vertices", drawn.vertices},
@@ -138,6 +163,9 @@ static void write_section(sn_json_writer* json, const sn_model* model, const sec
         entry item = list->describe(model, i);
         sn_json_begin_object(json, NULL);
         sn_json_write_string(json, "name", item.name);
+        if (item.type) {
+            sn_json_write_string(json, "type", item.type);
+        }
         for (size_t f = 0; f < SN_COUNT_OF(item.facts) && item.facts[f].key; f++) {
             double value = item.facts[f].value;
             if (value > 1 << 24 || value < 0) {
@@ -175,6 +203,7 @@ static void write_summary(const subject* s, const summary* all) {
     for (size_t i = 0; i < SN_COUNT_OF(all->sections); i++) {
         write_section(&json, s->model, &all->sections[i]);
     }
+    write_metadata(&json, s->model);
     sn_json_begin_object(&json, "totals");
     for (size_t i = 0; i < SN_COUNT_OF(all->totals); i++) {
         sn_json_write_integer(&json, all->totals[i].key, (int64_t)all->totals[i].value);
@@ -190,6 +219,9 @@ static void print_section(const sn_model* model, const section* list) {
     for (uint32_t i = 0; i < list->count; i++) {
         entry item = list->describe(model, i);
         printf("%4u  %-24s", i, item.name[0] ? make_safe(item.name).text : "(no name)");
+        if (item.type) {
+            printf("  %s", item.type);
+        }
         for (size_t f = 0; f < SN_COUNT_OF(item.facts) && item.facts[f].key; f++) {
             double value = item.facts[f].value;
             printf("  %s %.*g", item.facts[f].key, value < 1000 ? 4 : 12, value);
@@ -214,6 +246,7 @@ static void print_summary(const subject* s, const summary* all) {
             print_section(s->model, &all->sections[i]);
         }
     }
+    print_metadata(s->model);
     printf("\ntotals\n");
     for (size_t i = 0; i < SN_COUNT_OF(all->totals); i++) {
         if (all->totals[i].value > 0) {
@@ -228,7 +261,7 @@ exit_status run_info(int argc, char** argv) {
         .operands = "FILE",
         .about =
             "Loads and checks the whole file, images included, and lists its contents, totals and warnings.\n"
-            "Vertices, triangles, lines and points are totalled as the scene draws them. Needs no GPU.",
+            "Vertices, triangles, lines and points are totalled over the scene, hidden or not. Needs no GPU.",
         .examples = "sinew info Fox.gltf\n"
                     "sinew info upload/model.gltf --root upload --json",
         .needs_file = true,

@@ -36,7 +36,8 @@ SN_API void sn_rig_destroy(sn_rig* rig);
 /// The code that this rig runs: "avx2", "portable" or "scalar".
 SN_API const char* sn_rig_get_path_name(const sn_rig* rig);
 
-/// Every node's local transform and morph weights. Its rig must outlive it.
+/// Every node's local transform, morph weights and visibility, and what clips drive of materials, lights and
+/// cameras. Its rig must outlive it.
 typedef struct sn_pose sn_pose;
 
 /// Makes a pose at rest.
@@ -49,7 +50,7 @@ SN_API void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time);
 
 /// Mixes two poses of the same rig: `weight` 0 gives `a`, 1 gives `b`. Rotations are mixed linearly on the
 /// shorter arc and normalised. `pose` may be `a` or `b`. `weight` is clamped, and NaN is 0. Poses of
-/// different rigs change nothing.
+/// different rigs change nothing. Visibility is that of `a` below a weight of one half, else that of `b`.
 SN_API void sn_pose_blend(sn_pose* pose, const sn_pose* a, const sn_pose* b, float weight);
 
 /// A node's transform in its parent's space. A node out of range reads as the identity and is not written.
@@ -60,6 +61,20 @@ SN_API void sn_pose_set_transform(sn_pose* pose, sn_node_id node, const sn_trans
 /// One weight for each target of the node's mesh, or NULL if it has none. They live in the pose.
 SN_API const float* sn_pose_get_weights(const sn_pose* pose, sn_node_id node);
 SN_API void sn_pose_set_weight(sn_pose* pose, sn_node_id node, uint32_t target, float weight);
+
+/// The node's own setting: one that is visible is still not shown below one that is not. A node out of range
+/// reads as visible and is not written.
+SN_API bool sn_pose_get_visible(const sn_pose* pose, sn_node_id node);
+SN_API void sn_pose_set_visible(sn_pose* pose, sn_node_id node, bool visible);
+
+/// Writes for each node of the model, by node index, whether it and all above it are visible.
+SN_API void sn_pose_compute_shown(const sn_pose* pose, bool* shown);
+
+// The model's own, with the values that the pose has for them. False, writing nothing, for an index that is
+// out of range.
+SN_API bool sn_pose_get_values(const sn_pose* pose, sn_material_id material, sn_material_values* values);
+SN_API bool sn_pose_get_light(const sn_pose* pose, sn_light_id id, sn_light* light);
+SN_API bool sn_pose_get_camera(const sn_pose* pose, sn_camera_id id, sn_camera* camera);
 
 /// Writes one matrix for each node of the model, by node index. `placement` is affine and is the parent of
 /// the roots; NULL is the identity.
@@ -77,7 +92,7 @@ SN_API void sn_rig_compute_palette(const sn_rig* rig, sn_skin_id skin, const sn_
 SN_API sn_box sn_model_bound_primitive(const sn_model* model, sn_primitive_id primitive,
                                        const sn_mat4* matrices, bool skinned, const float* weights);
 
-/// What is drawn, after morphing and skinning.
+/// What is drawn, after morphing and skinning, with the copies of meshes and without hidden nodes.
 typedef struct sn_measure {
     sn_box bounds;    ///< Of the vertices that indices refer to; empty if nothing is drawn.
     double area;      ///< Of the triangles.

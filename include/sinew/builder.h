@@ -27,6 +27,9 @@ SN_API sn_skin_id sn_builder_add_skin(sn_builder* builder, const sn_skin* skin);
 SN_API sn_camera_id sn_builder_add_camera(sn_builder* builder, const sn_camera* camera);
 SN_API sn_scene_id sn_builder_add_scene(sn_builder* builder, const sn_model_scene* scene);
 SN_API sn_clip_id sn_builder_add_clip(sn_builder* builder, const sn_clip* clip);
+SN_API sn_light_id sn_builder_add_light(sn_builder* builder, const sn_light* light);
+SN_API sn_variant_id sn_builder_add_variant(sn_builder* builder, const sn_variant* variant);
+SN_API sn_packet_id sn_builder_add_packet(sn_builder* builder, const sn_packet* packet);
 SN_API void sn_builder_set_asset(sn_builder* builder, const sn_asset* asset);
 
 /// A node with `weights` must be added after its mesh, which says how many there are.

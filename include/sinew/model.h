@@ -1,4 +1,4 @@
-// A model: meshes, materials, images, nodes, skins, clips and cameras, with no format and no GPU in it.
+// A model: meshes, materials, images, nodes, skins, clips, cameras and lights, with no format or GPU in it.
 //
 // A model is validated when it is made and never changes, so any number of threads, scenes and renderers
 // can share one. The structs here describe its content, and the builder takes the same ones. In a finished
@@ -22,9 +22,12 @@ typedef struct sn_primitive_id { uint32_t index; } sn_primitive_id;
 typedef struct sn_mesh_id { uint32_t index; } sn_mesh_id;
 typedef struct sn_skin_id { uint32_t index; } sn_skin_id;
 typedef struct sn_camera_id { uint32_t index; } sn_camera_id;
+typedef struct sn_light_id { uint32_t index; } sn_light_id;
 typedef struct sn_node_id { uint32_t index; } sn_node_id;
 typedef struct sn_scene_id { uint32_t index; } sn_scene_id;
 typedef struct sn_clip_id { uint32_t index; } sn_clip_id;
+typedef struct sn_variant_id { uint32_t index; } sn_variant_id;
+typedef struct sn_packet_id { uint32_t index; } sn_packet_id;
 // clang-format on
 
 typedef struct sn_model_image {
@@ -59,6 +62,22 @@ typedef struct sn_texture {
     sn_sampler sampler;
 } sn_texture;
 
+typedef enum sn_map {
+    SN_MAP_BASE_COLOR = 0,         ///< sRGB, with alpha.
+    SN_MAP_METALLIC_ROUGHNESS = 1, ///< Roughness in green, metalness in blue.
+    SN_MAP_NORMAL = 2,
+    SN_MAP_OCCLUSION = 3, ///< In red.
+    SN_MAP_EMISSIVE = 4,  ///< sRGB.
+    SN_MAP_COUNT = 5,
+} sn_map;
+
+/// UVs are scaled, then turned about the image's top left corner, then offset.
+typedef struct sn_uv_transform {
+    sn_vec2 offset;
+    float rotation; ///< Radians, counter-clockwise.
+    sn_vec2 scale;
+} sn_uv_transform;
+
 /// The numbers of a material. An instance can change them every frame at no cost. Colours are linear.
 typedef struct sn_material_values {
     sn_vec4 base_color;
@@ -68,6 +87,7 @@ typedef struct sn_material_values {
     float normal_scale;
     float occlusion_strength;
     float alpha_cutoff;
+    sn_uv_transform uv_transforms[SN_MAP_COUNT];
 } sn_material_values;
 
 typedef enum sn_alpha_mode {
@@ -75,15 +95,6 @@ typedef enum sn_alpha_mode {
     SN_ALPHA_MASK = 1,
     SN_ALPHA_BLEND = 2,
 } sn_alpha_mode;
-
-typedef enum sn_map {
-    SN_MAP_BASE_COLOR = 0,         ///< sRGB, with alpha.
-    SN_MAP_METALLIC_ROUGHNESS = 1, ///< Roughness in green, metalness in blue.
-    SN_MAP_NORMAL = 2,
-    SN_MAP_OCCLUSION = 3, ///< In red.
-    SN_MAP_EMISSIVE = 4,  ///< sRGB.
-    SN_MAP_COUNT = 5,
-} sn_map;
 
 #define SN_UV_SET_COUNT 2
 
@@ -100,7 +111,23 @@ typedef struct sn_material {
     bool double_sided;
     sn_material_values values;
     sn_material_map maps[SN_MAP_COUNT];
+    bool unlit; ///< Shows its base colour and nothing else.
+    /// Its shaders apply `values.uv_transforms`. The builder sets this if one is not the identity, or a clip
+    /// drives one.
+    bool transforms_uvs;
 } sn_material;
+
+/// A named choice of materials for the whole model.
+typedef struct sn_variant {
+    size_t size;
+    const char* name;
+    const char* extras;
+} sn_variant;
+
+typedef struct sn_variant_material {
+    sn_variant_id variant;
+    sn_material_id material;
+} sn_variant_material;
 
 /// The builder takes all seven and turns the last four into lists, so a model holds only the first three.
 typedef enum sn_topology {
@@ -150,6 +177,8 @@ typedef struct sn_primitive {
     const sn_morph_target* targets;
     uint32_t attribute_count;
     const sn_attribute* attributes;
+    uint32_t variant_material_count;
+    const sn_variant_material* variant_materials; ///< In a variant that is not listed it keeps `material`.
 } sn_primitive;
 
 typedef struct sn_mesh {
@@ -189,6 +218,24 @@ typedef struct sn_camera {
     float z_far; ///< 0: no far plane.
 } sn_camera;
 
+typedef enum sn_light_type {
+    SN_LIGHT_DIRECTIONAL = 0,
+    SN_LIGHT_POINT = 1,
+    SN_LIGHT_SPOT = 2,
+} sn_light_type;
+
+/// It sits at its node's origin and shines along the node's -Z. Renderers do not shade with it.
+typedef struct sn_light {
+    size_t size;
+    const char* name;
+    const char* extras;
+    sn_light_type type;
+    sn_vec3 color;                  ///< Linear.
+    float intensity;                ///< Lux if it is directional, else candela.
+    float range;                    ///< 0: no limit.
+    float inner_angle, outer_angle; ///< Spot: from its axis to where it starts to fade, and to where it ends.
+} sn_light;
+
 typedef struct sn_node {
     size_t size;
     const char* name;
@@ -202,6 +249,12 @@ typedef struct sn_node {
     sn_skin_id skin; ///< With a skin, the joints alone place the mesh's skinned primitives.
     sn_camera_id camera;
     const float* weights; ///< One for each target of the mesh. NULL in the builder: the mesh's own.
+    sn_light_id light;
+    bool hidden; ///< At rest. It hides all below it too.
+    /// Above 0, the mesh is drawn at each of `copies` and not at the node itself. Skinned primitives are
+    /// still drawn once.
+    uint32_t copy_count;
+    const sn_mat4* copies; ///< In the node's space.
 } sn_node;
 
 /// One arrangement that the model offers. A model given none gets one with every root node.
@@ -220,6 +273,39 @@ typedef enum sn_property {
     SN_PROPERTY_ROTATION = 1,    ///< 4 floats a value. In a model each key has unit length.
     SN_PROPERTY_SCALE = 2,       ///< 3 floats a value.
     SN_PROPERTY_WEIGHTS = 3,     ///< One float for each target of the node's mesh.
+    SN_PROPERTY_WEIGHT = 4,  ///< Of the one target `index`. A clip drives a node's weights singly or whole.
+    SN_PROPERTY_VISIBLE = 5, ///< 0 hides the node. Only in steps.
+
+    // The rest have as many floats a value as the field they name. These are of the material `index`.
+    SN_PROPERTY_BASE_COLOR = 6,
+    SN_PROPERTY_EMISSIVE = 7,
+    SN_PROPERTY_METALLIC = 8,
+    SN_PROPERTY_ROUGHNESS = 9,
+    SN_PROPERTY_NORMAL_SCALE = 10,
+    SN_PROPERTY_OCCLUSION_STRENGTH = 11,
+    SN_PROPERTY_ALPHA_CUTOFF = 12,
+
+    // Of the material `index`, for its map `map`.
+    SN_PROPERTY_UV_OFFSET = 13,
+    SN_PROPERTY_UV_ROTATION = 14,
+    SN_PROPERTY_UV_SCALE = 15,
+
+    // Of the light `index`.
+    SN_PROPERTY_LIGHT_COLOR = 16,
+    SN_PROPERTY_INTENSITY = 17,
+    SN_PROPERTY_RANGE = 18,
+    SN_PROPERTY_INNER_ANGLE = 19,
+    SN_PROPERTY_OUTER_ANGLE = 20,
+
+    // Of the camera `index`.
+    SN_PROPERTY_FOV_Y = 21,
+    SN_PROPERTY_ASPECT = 22,
+    SN_PROPERTY_HALF_WIDTH = 23,
+    SN_PROPERTY_HALF_HEIGHT = 24,
+    SN_PROPERTY_Z_NEAR = 25,
+    SN_PROPERTY_Z_FAR = 26,
+
+    SN_PROPERTY_COUNT = 27,
 } sn_property;
 
 typedef enum sn_interpolation {
@@ -228,15 +314,17 @@ typedef enum sn_interpolation {
     SN_INTERPOLATION_CUBIC = 2, ///< Three values a key: in-tangent, value, out-tangent.
 } sn_interpolation;
 
-/// One property of one node over time. Outside its keys it holds the nearest value.
+/// One property over time. Outside its keys it holds the nearest value.
 typedef struct sn_channel {
-    sn_node_id node;
+    sn_node_id node; ///< For the properties of a node.
     sn_property property;
     sn_interpolation interpolation;
     uint32_t key_count;
     const float* times;   ///< Never decreasing. Two equal times make a jump, and the later key wins there.
     uint32_t value_count; ///< Floats in `values`.
     const float* values;
+    uint32_t index; ///< See sn_property.
+    sn_map map;
 } sn_channel;
 
 typedef struct sn_clip {
@@ -247,6 +335,21 @@ typedef struct sn_clip {
     const sn_channel* channels; ///< Where two drive the same property, the later wins.
     float duration;             ///< Set by the builder: the time of the last key.
 } sn_clip;
+
+typedef struct sn_packet_field {
+    const char* name;  ///< Such as "dc:creator".
+    const char* value; ///< Lists, structures and translations are joined with commas.
+} sn_packet_field;
+
+/// XMP metadata, such as authors and rights.
+typedef struct sn_packet {
+    size_t size;
+    const char* json; ///< The whole packet as JSON-LD, or NULL.
+    uint32_t field_count;
+    const sn_packet_field* fields;
+    uint32_t subject_count;
+    const char* const* subjects; ///< What it describes, as glTF's pointers: "/asset" or "/meshes/2".
+} sn_packet;
 
 /// What the model says of itself.
 typedef struct sn_asset {
@@ -261,24 +364,31 @@ typedef struct sn_asset {
 #define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL, 1}}
 #define SN_TEXTURE_INIT {sizeof(sn_texture), NULL, NULL, {SN_NONE}, \
     {SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_WRAP_REPEAT, SN_WRAP_REPEAT}}
-#define SN_MATERIAL_VALUES_INIT {{1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f}
+#define SN_UV_IDENTITY {{0.0f, 0.0f}, 0.0f, {1.0f, 1.0f}}
+#define SN_MATERIAL_VALUES_INIT {{1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f, \
+    {SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY}}
 #define SN_MATERIAL_INIT {sizeof(sn_material), NULL, NULL, SN_ALPHA_OPAQUE, false, SN_MATERIAL_VALUES_INIT, \
-    {{{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}}}
+    {{{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}}, false, false}
+#define SN_VARIANT_INIT {sizeof(sn_variant), NULL, NULL}
 #define SN_PRIMITIVE_INIT {sizeof(sn_primitive), NULL, SN_TRIANGLES, {SN_NONE}, 0, 0, NULL, NULL, NULL, NULL, \
-    {NULL, NULL}, NULL, 0, NULL, NULL, 0, NULL, 0, NULL}
+    {NULL, NULL}, NULL, 0, NULL, NULL, 0, NULL, 0, NULL, 0, NULL}
 #define SN_MESH_INIT {sizeof(sn_mesh), NULL, NULL, 0, NULL, 0, NULL, NULL}
 #define SN_SKIN_INIT {sizeof(sn_skin), NULL, NULL, 0, NULL, NULL}
 #define SN_CAMERA_INIT {sizeof(sn_camera), NULL, NULL, SN_PERSPECTIVE, 0.8f, 0.0f, {1.0f, 1.0f}, 0.1f, 0.0f}
+#define SN_LIGHT_INIT {sizeof(sn_light), NULL, NULL, SN_LIGHT_POINT, {1.0f, 1.0f, 1.0f}, 1.0f, 0.0f, \
+    0.0f, 0.785398163f}
 #define SN_NODE_INIT {sizeof(sn_node), NULL, NULL, {SN_NONE}, SN_TRANSFORM_IDENTITY, NULL, \
-    {SN_NONE}, {SN_NONE}, {SN_NONE}, NULL}
+    {SN_NONE}, {SN_NONE}, {SN_NONE}, NULL, {SN_NONE}, false, 0, NULL}
 #define SN_MODEL_SCENE_INIT {sizeof(sn_model_scene), NULL, NULL, 0, NULL, 0, NULL}
 #define SN_CLIP_INIT {sizeof(sn_clip), NULL, NULL, 0, NULL, 0.0f}
+#define SN_PACKET_INIT {sizeof(sn_packet), NULL, 0, NULL, 0, NULL}
 #define SN_ASSET_INIT {sizeof(sn_asset), NULL, NULL, NULL, {0}}
 // clang-format on
 
 typedef struct sn_model_counts {
     uint32_t images, textures, materials, primitives, meshes, skins, cameras, nodes, scenes, clips;
     uint32_t warnings;
+    uint32_t lights, variants, packets;
 } sn_model_counts;
 
 typedef struct sn_model sn_model;
@@ -298,6 +408,9 @@ SN_API const sn_skin* sn_model_get_skin(const sn_model* model, sn_skin_id skin);
 SN_API const sn_camera* sn_model_get_camera(const sn_model* model, sn_camera_id camera);
 SN_API const sn_node* sn_model_get_node(const sn_model* model, sn_node_id node);
 SN_API const sn_clip* sn_model_get_clip(const sn_model* model, sn_clip_id clip);
+SN_API const sn_light* sn_model_get_light(const sn_model* model, sn_light_id light);
+SN_API const sn_variant* sn_model_get_variant(const sn_model* model, sn_variant_id variant);
+SN_API const sn_packet* sn_model_get_packet(const sn_model* model, sn_packet_id packet);
 
 /// None gives glTF's default material.
 SN_API const sn_material* sn_model_get_material(const sn_model* model, sn_material_id material);
@@ -313,6 +426,10 @@ SN_API sn_clip_id sn_model_find_clip(const sn_model* model, const char* name);
 SN_API sn_node_id sn_model_find_node(const sn_model* model, const char* name);
 SN_API sn_mesh_id sn_model_find_mesh(const sn_model* model, const char* name);
 SN_API sn_material_id sn_model_find_material(const sn_model* model, const char* name);
+SN_API sn_variant_id sn_model_find_variant(const sn_model* model, const char* name);
+
+/// The material that the primitive has in a variant, which may be none.
+SN_API sn_material_id sn_primitive_get_material(const sn_primitive* primitive, sn_variant_id variant);
 
 /// Looks among the primitive's `attributes`; NULL if it has none of that name.
 SN_API const sn_attribute* sn_primitive_find_attribute(const sn_primitive* primitive, const char* name);

@@ -31,12 +31,13 @@ typedef struct sn_entity_options {
     const sn_model* model;   ///< NULL: an entity that only places its children.
     sn_scene_id model_scene; ///< None: the model's default.
     sn_animation animation;
+    sn_variant_id variant; ///< None: the primitives' own materials.
 } sn_entity_options;
 
 // clang-format off
 #define SN_ANIMATION_INIT {SN_PLAYBACK_INIT, SN_PLAYBACK_INIT, 0.0f}
 #define SN_ENTITY_OPTIONS_INIT {sizeof(sn_entity_options), {0, 0}, SN_TRANSFORM_IDENTITY, NULL, {SN_NONE}, \
-    SN_ANIMATION_INIT}
+    SN_ANIMATION_INIT, {SN_NONE}}
 // clang-format on
 
 SN_API sn_status sn_scene_create(sn_context* context, sn_scene** scene, sn_diagnostic* error);
@@ -68,6 +69,11 @@ SN_API sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const
 SN_API sn_status sn_scene_set_poses(sn_scene* scene, uint32_t count, const sn_entity* entities,
                                     const sn_pose* const* poses, sn_diagnostic* error);
 
+/// Has this instance or crowd use the materials of one of its model's variants; none restores the primitives'
+/// own. Overrides of materials apply to those that the variant chooses.
+SN_API sn_status sn_scene_set_variant(sn_scene* scene, sn_entity entity, sn_variant_id variant,
+                                      sn_diagnostic* error);
+
 /// Has one node of this instance draw a mesh of any model, with that model's materials. The node's skin and
 /// morph weights pose it. A NULL `model` restores the node's own mesh; a `mesh` of none draws nothing.
 SN_API sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node,
@@ -80,7 +86,9 @@ SN_API sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, s
                                             sn_diagnostic* error);
 
 /// Has this instance use other values for `original` or what replaces it; NULL restores them. Instances that
-/// differ only in values still share a draw, and changing values compiles and uploads no content.
+/// differ only in values still share a draw, and changing values compiles and uploads no content. They
+/// stand in for what clips drive, too. Only the first UV transform on a material that lacks `transforms_uvs`
+/// changes its shaders, and so its draw.
 SN_API sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
                                           const sn_material_values* values, sn_diagnostic* error);
 
@@ -102,6 +110,9 @@ SN_API const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_enti
 
 // These are in world space, as of the last update.
 SN_API const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity);
+
+/// The instance's pose, which also holds its visibility and its animated materials, lights and cameras.
+SN_API const sn_pose* sn_scene_get_pose(const sn_scene* scene, sn_entity entity);
 
 /// One matrix for each node of the instance's model.
 SN_API const sn_mat4* sn_scene_get_node_matrices(const sn_scene* scene, sn_entity entity);

@@ -1,5 +1,6 @@
 target_sources(sinew_core PRIVATE
-    bake.c bounds.c kernels.c measure.c playback.c pose.c reach.c resample.c rig.c scalar.c timeline.c)
+    bake.c bounds.c driven.c kernels.c measure.c playback.c pose.c reach.c resample.c rig.c scalar.c timeline.c
+    visibility.c)
 
 # The kernels a second time, for the processors that turn out to have AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -173,7 +173,7 @@ static bool add_cubic_track(baker* bake, const source_list* cubics) {
     memset(values, 0, row_count * sizeof *values);
     for (uint32_t index = 0; index < cubics->count; index++) {
         const sn_source* source = cubics->items[index];
-        uint32_t lane_count = source->channel->property == SN_PROPERTY_WEIGHTS ? SN_ROW_LANES : 1;
+        uint32_t lane_count = source->target.stride == 1 ? SN_ROW_LANES : 1;
         for (uint32_t lane = 0; lane < lane_count; lane++) {
             values->lanes[source->target.lane + lane] = 1.0f;
         }

@@ -105,6 +105,16 @@ static bool use_skin(survey* totals, sn_skin_id skin) {
     return true;
 }
 
+// Places the morphed vertices by `matrix`, or by the palette if that is NULL.
+static void add_placed(survey* totals, const sn_primitive* primitive, const sn_mat4* matrix, point* placed) {
+    const point* morphed = totals->points.items;
+    for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
+        placed[vertex] = matrix ? transform(matrix, morphed[vertex])
+                                : skin_vertex(primitive, vertex, morphed[vertex], totals->palette.items);
+    }
+    add_primitive(totals, primitive, placed);
+}
+
 // False if memory ran out.
 static bool add_node(survey* totals, sn_node_id id) {
     const sn_model* model = totals->pose->rig->model;
@@ -112,18 +122,21 @@ static bool add_node(survey* totals, sn_node_id id) {
     const sn_mesh* mesh = sn_model_get_mesh(model, node->mesh);
     for (uint32_t index = 0; mesh && index < mesh->primitive_count; index++) {
         const sn_primitive* primitive = &model->primitives.items[mesh->primitives[index].index];
+        bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
+        uint32_t copy_count = skinned ? 0 : node->copy_count;
         if (!use_skin(totals, node->skin) ||
-            !SN_ARRAY_RESERVE(model->context, totals->points, primitive->vertex_count)) {
+            !SN_ARRAY_RESERVE(model->context, totals->points,
+                              (size_t)primitive->vertex_count * (copy_count > 0 ? 2 : 1))) {
             return false;
         }
-        point* points = totals->points.items;
-        morph_vertices(primitive, sn_pose_get_weights(totals->pose, id), points);
-        bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
-        for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-            points[vertex] = skinned ? skin_vertex(primitive, vertex, points[vertex], totals->palette.items)
-                                     : transform(&totals->world[id.index], points[vertex]);
+        morph_vertices(primitive, sn_pose_get_weights(totals->pose, id), totals->points.items);
+        if (copy_count == 0) {
+            add_placed(totals, primitive, skinned ? NULL : &totals->world[id.index], totals->points.items);
         }
-        add_primitive(totals, primitive, points);
+        for (uint32_t copy = 0; copy < copy_count; copy++) {
+            sn_mat4 matrix = sn_mat4_mul(&totals->world[id.index], &node->copies[copy]);
+            add_placed(totals, primitive, &matrix, totals->points.items + primitive->vertex_count);
+        }
     }
     return true;
 }
@@ -138,10 +151,15 @@ sn_status sn_pose_measure(const sn_pose* pose, const sn_mat4* world, sn_scene_id
                        scene.index, model->scenes.count);
     }
     survey totals = {.pose = pose, .world = world, .skin = {SN_NONE}, .bounds = SN_BOX_EMPTY};
-    bool done = true;
-    for (uint32_t index = 0; done && index < content->node_count; index++) {
-        done = add_node(&totals, content->nodes[index]);
+    bool* shown = sn_alloc(model->context, model->nodes.count, sizeof *shown);
+    bool done = shown != NULL;
+    if (done) {
+        sn_pose_compute_shown(pose, shown);
     }
+    for (uint32_t index = 0; done && index < content->node_count; index++) {
+        done = !shown[content->nodes[index].index] || add_node(&totals, content->nodes[index]);
+    }
+    sn_free(model->context, shown);
     sn_free(model->context, totals.points.items);
     sn_free(model->context, totals.palette.items);
     if (!done) {

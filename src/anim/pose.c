@@ -30,8 +30,13 @@ void sn_rows_set_transform(sn_row* pose, uint32_t slot, const sn_transform* tran
     }
 }
 
-static void copy_rows(sn_pose* pose, const sn_row* source) {
-    memmove(pose->rows, source, pose->rig->row_count * sizeof(sn_row));
+// Copies the rows from `first` on, with those of visibility if they mean anything.
+static void copy_rows(sn_pose* pose, const sn_row* source, bool can_hide, size_t first) {
+    size_t end = (size_t)pose->rig->row_count + (can_hide ? pose->rig->block_count : 0);
+    if (first < end) {
+        memmove(pose->rows + first, source + first, (end - first) * sizeof(sn_row));
+    }
+    pose->can_hide = can_hide;
 }
 
 sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic* error) {
@@ -40,12 +45,13 @@ sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic* error
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a pose needs a rig");
     }
     sn_pose* made =
-        sn_alloc(rig->model->context, sizeof *made / sizeof(sn_row) + rig->row_count, sizeof(sn_row));
+        sn_alloc(rig->model->context, sizeof *made / sizeof(sn_row) + rig->row_count + rig->block_count,
+                 sizeof(sn_row));
     if (!made) {
         return sn_fail_memory(error);
     }
     made->rig = rig;
-    copy_rows(made, rig->rest);
+    copy_rows(made, rig->rest, rig->can_hide, 0);
     *pose = made;
     return SN_OK;
 }
@@ -57,12 +63,12 @@ void sn_pose_destroy(sn_pose* pose) {
 }
 
 void sn_pose_copy(sn_pose* pose, const sn_pose* source) {
-    copy_rows(pose, source->rows);
+    copy_rows(pose, source->rows, source->can_hide, 0);
 }
 
 void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time) {
     const sn_rig* rig = pose->rig;
-    copy_rows(pose, rig->rest);
+    copy_rows(pose, rig->rest, rig->can_hide, 0);
     if (clip.index < rig->model->clips.count) {
         rig->kernels.sample(rig, clip.index, time, pose->rows);
     }
@@ -73,10 +79,11 @@ void sn_pose_blend(sn_pose* pose, const sn_pose* a, const sn_pose* b, float weig
     if (a->rig != rig || b->rig != rig) {
         return;
     }
-    if (weight > 0.0f && weight < 1.0f) {
+    bool mixes = weight > 0.0f && weight < 1.0f;
+    const sn_pose* nearer = weight >= 0.5f ? b : a;
+    copy_rows(pose, nearer->rows, nearer->can_hide, mixes ? rig->row_count : 0);
+    if (mixes) {
         rig->kernels.blend(rig, a->rows, b->rows, weight, pose->rows);
-    } else {
-        copy_rows(pose, weight >= 1.0f ? b->rows : a->rows);
     }
 }
 

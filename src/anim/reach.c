@@ -41,7 +41,12 @@ static bool start_at_rest(sn_reach* reach, uint32_t index) {
 
 // A cubic stays among its Bezier control points, a third of the way along each tangent.
 static void add_channel(sn_reach* reach, const sn_channel* channel) {
-    sn_interval* numbers = get_numbers(reach, channel->node.index, channel->property);
+    if (channel->property > SN_PROPERTY_WEIGHT) {
+        return;
+    }
+    sn_interval* numbers = channel->property == SN_PROPERTY_WEIGHT
+                               ? get_numbers(reach, channel->node.index, SN_PROPERTY_WEIGHTS) + channel->index
+                               : get_numbers(reach, channel->node.index, channel->property);
     size_t width = sn_channel_get_width(reach->model, channel);
     bool cubic = channel->interpolation == SN_INTERPOLATION_CUBIC;
     for (size_t key = 0; key < channel->key_count; key++) {
@@ -148,6 +153,13 @@ static sn_box bound_morphs(const sn_reach* reach, sn_node_id node, sn_primitive_
         sum = add_boxes(sum, weighted);
     }
     return sum;
+}
+
+float sn_reach_add_copy(sn_reach* reach, sn_node_id node, sn_primitive_id primitive, const sn_mat4* copy) {
+    sn_box box =
+        add_boxes(reach->model->primitive_bounds[primitive.index].box, bound_morphs(reach, node, primitive));
+    add_box(&reach->nodes[node.index].extent, box, copy);
+    return reach->nodes[node.index].magnification * sn_mat4_get_magnification(copy);
 }
 
 float sn_reach_add_primitive(sn_reach* reach, sn_node_id node, sn_primitive_id primitive,

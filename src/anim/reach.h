@@ -41,5 +41,8 @@ bool sn_reach_start(sn_reach* reach, sn_context* context, const sn_model* model)
 float sn_reach_add_primitive(sn_reach* reach, sn_node_id node, sn_primitive_id primitive,
                              const sn_skin* skin);
 
+// The same for one of the node's copies of a primitive that is not skinned.
+float sn_reach_add_copy(sn_reach* reach, sn_node_id node, sn_primitive_id primitive, const sn_mat4* copy);
+
 // In model space, around all that was added.
 sn_ball sn_reach_finish(sn_reach* reach);

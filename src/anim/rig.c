@@ -27,6 +27,9 @@ static void mark_moving_nodes(const sn_model* model, bool* moving) {
     for (uint32_t index = 0; index < model->clips.count; index++) {
         const sn_clip* clip = &model->clips.items[index];
         for (uint32_t channel = 0; channel < clip->channel_count; channel++) {
+            if (clip->channels[channel].property > SN_PROPERTY_WEIGHTS) {
+                continue;
+            }
             uint32_t node = clip->channels[channel].node.index;
             for (; node != SN_NONE && !moving[node]; node = model->nodes.items[node].parent.index) {
                 moving[node] = true;
@@ -59,17 +62,19 @@ static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
     const sn_model* model = rig->model;
     sn_slot* slots = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *slots);
     sn_node_place* places = sn_arena_alloc(&rig->arena, rig->node_count, sizeof *places);
-    if (!slots || !places || !order_slots(model, slots)) {
+    if (!slots || !places || !order_slots(model, slots) || !sn_rig_list_driven(rig)) {
         return sn_fail_memory(error);
     }
     uint64_t row_count = (uint64_t)rig->block_count * SN_BLOCK_ROWS;
     for (uint32_t slot = 0; slot < rig->node_count; slot++) {
         uint32_t index = slots[slot].node;
-        const sn_mesh* mesh = sn_model_get_mesh(model, model->nodes.items[index].mesh);
-        places[index] = (sn_node_place){slot, (uint32_t)row_count, mesh ? mesh->target_count : 0};
+        places[index] =
+            (sn_node_place){slot, (uint32_t)row_count, sn_node_count_targets(model, (sn_node_id){index})};
         row_count += sn_rows_count_for(places[index].weight_count);
     }
-    if (row_count > UINT32_MAX / SN_ROW_LANES) {
+    rig->first_driven_row = (uint32_t)row_count;
+    row_count += rig->driven.count;
+    if (row_count + rig->block_count > UINT32_MAX / SN_ROW_LANES) {
         return SN_FAIL(error, SN_ERROR_LIMIT, "the nodes' transforms and morph weights exceed 2^32 numbers");
     }
     rig->slots = slots;
@@ -79,11 +84,12 @@ static sn_status place_nodes(sn_rig* rig, sn_diagnostic* error) {
 }
 
 static bool make_rest_pose(sn_rig* rig) {
-    sn_row* rest = sn_rig_allocate_rows(rig, rig->row_count);
+    size_t row_count = (size_t)rig->row_count + rig->block_count;
+    sn_row* rest = sn_rig_allocate_rows(rig, row_count);
     if (!rest) {
         return false;
     }
-    memset(rest, 0, rig->row_count * sizeof *rest);
+    memset(rest, 0, row_count * sizeof *rest);
     for (uint32_t index = 0; index < rig->node_count; index++) {
         const sn_node* node = &rig->model->nodes.items[index];
         sn_node_place place = rig->places[index];
@@ -96,8 +102,9 @@ static bool make_rest_pose(sn_rig* rig) {
     for (uint32_t slot = rig->node_count; slot < rig->block_count * SN_ROW_LANES; slot++) {
         sn_rows_set_transform(rest, slot, &identity);
     }
+    sn_rig_write_driven_rest(rig, rest);
     rig->rest = rest;
-    return true;
+    return sn_rig_write_visibility_rest(rig, rest);
 }
 
 static sn_status fill_rig(sn_rig* rig, sn_anim_path path, sn_diagnostic* error) {
@@ -147,6 +154,7 @@ void sn_rig_destroy(sn_rig* rig) {
     }
     const sn_model* model = rig->model;
     sn_arena_free(&rig->arena);
+    sn_free(model->context, rig->driven.items);
     sn_free(model->context, rig);
     sn_model_release(model);
 }
@@ -155,8 +163,23 @@ const char* sn_rig_get_path_name(const sn_rig* rig) {
     return rig->kernels.name;
 }
 
+// Float `index` of those that start at `row`.
+static sn_target get_lane(uint32_t row, uint32_t index) {
+    return (sn_target){row + index / SN_ROW_LANES, 1, index % SN_ROW_LANES, SN_ROW_LANES, 1};
+}
+
 sn_target sn_rig_get_target(const sn_rig* rig, const sn_channel* channel) {
+    uint32_t width = sn_channel_get_width(rig->model, channel);
+    if (channel->property == SN_PROPERTY_VISIBLE) {
+        return get_lane(rig->row_count, channel->node.index);
+    }
+    if (sn_property_get_owner(channel->property) != SN_OWNER_NODE) {
+        return (sn_target){sn_rig_find_driven_row(rig, channel), 1, 0, 1, width};
+    }
     sn_node_place place = rig->places[channel->node.index];
+    if (channel->property == SN_PROPERTY_WEIGHT) {
+        return get_lane(place.weight_row, channel->index);
+    }
     if (channel->property == SN_PROPERTY_WEIGHTS) {
         return (sn_target){place.weight_row, (uint32_t)sn_rows_count_for(place.weight_count), 0, 1,
                            place.weight_count};
@@ -167,7 +190,6 @@ sn_target sn_rig_get_target(const sn_rig* rig, const sn_channel* channel) {
         [SN_PROPERTY_SCALE] = SN_SCALE_ROW,
     };
     uint32_t row = place.slot / SN_ROW_LANES * SN_BLOCK_ROWS + first_rows[channel->property];
-    uint32_t width = sn_channel_get_width(rig->model, channel);
     return (sn_target){row, width, place.slot % SN_ROW_LANES, SN_ROW_LANES, width};
 }
 

@@ -2,7 +2,9 @@
 //
 // A pose is a list of rows of eight floats. Nodes take slots after their parents, and each eight slots make a
 // block of ten rows, one for each number of a transform, so one instruction works on eight nodes. The morph
-// weights follow the blocks, each node's starting a row of its own.
+// weights follow the blocks, each node's starting a row of its own. Then comes a row for each property of a
+// material, a light or a camera that some clip drives. Last is a float for each node, 0 if it is hidden; a
+// pose in which nothing can be hidden leaves those rows alone.
 #pragma once
 
 #include "anim/timeline.h"
@@ -70,6 +72,14 @@ typedef struct sn_node_place {
     uint32_t weight_count;
 } sn_node_place;
 
+// A property of a material, a light or a camera.
+typedef struct sn_driven {
+    uint32_t owner; // an sn_owner
+    uint32_t index;
+    uint32_t offset; // as sn_channel_get_offset
+    uint32_t width;
+} sn_driven;
+
 // One implementation of the steps. Their arguments have been checked, and `sample` is given a pose at rest.
 typedef struct sn_kernels {
     const char* name;
@@ -85,7 +95,11 @@ struct sn_rig {
     sn_arena arena;
     uint32_t node_count;
     uint32_t block_count;
-    uint32_t row_count;
+    uint32_t row_count; // but for those of visibility, of which there are `block_count`
+    uint32_t first_driven_row;
+    SN_ARRAY(sn_driven) driven; // in rising order, one a row
+    bool can_hide;              // a node is hidden at rest, or a clip drives one's visibility
+    const bool* shown_at_rest;  // by node; NULL unless `can_hide`
     const sn_slot* slots;
     const sn_node_place* places; // by node
     const sn_row* rest;
@@ -94,6 +108,7 @@ struct sn_rig {
 
 struct sn_pose {
     const sn_rig* rig;
+    bool can_hide; // false: all nodes are visible, and their rows mean nothing
     sn_row rows[];
 };
 
@@ -106,6 +121,15 @@ sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count);
 
 // Fills in `clips`. False if memory ran out.
 bool sn_rig_bake_clips(sn_rig* rig);
+
+// Fills in `driven`. False if memory ran out.
+bool sn_rig_list_driven(sn_rig* rig);
+void sn_rig_write_driven_rest(const sn_rig* rig, sn_row* rest);
+uint32_t sn_rig_find_driven_row(const sn_rig* rig, const sn_channel* channel);
+bool sn_rig_drives_material(const sn_rig* rig, sn_material_id material);
+
+// Writes the rows of visibility, and fills in `can_hide` and `shown_at_rest`. False if memory ran out.
+bool sn_rig_write_visibility_rest(sn_rig* rig, sn_row* rest);
 
 // All rigs of one model lay their poses out alike, so `source` may be of any of them.
 void sn_pose_copy(sn_pose* pose, const sn_pose* source);

@@ -11,3 +11,5 @@ target_sources(sinew_core PRIVATE
     meshopt/attributes.c meshopt/colors.c meshopt/meshopt.c)
 # The C++ library is named for hosts whose own project enables only C.
 target_link_libraries(sinew_core PRIVATE PkgConfig::DRACO stdc++)
+
+target_sources(sinew_core PRIVATE gltf/instancing.c gltf/lights.c gltf/pointers.c gltf/variants.c gltf/xmp.c)

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-// One of a member's transforms: a node's world matrix, times an inverse bind matrix for a joint.
+// One of a member's transforms: a node's world matrix, times a joint's inverse bind matrix or a copy's.
 typedef struct sn_transform_source {
     uint32_t node;               // SN_NONE for a joint that moves no vertex: the member's own transform
     const sn_mat4* inverse_bind; // in the model; NULL for none

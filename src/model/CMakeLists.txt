@@ -1,5 +1,6 @@
 target_sources(sinew_core PRIVATE
-    bounds.c builder.c finish.c geometry.c hierarchy.c model.c tangents.c validate.c vertex_split.c)
+    bounds.c builder.c finish.c geometry.c hierarchy.c model.c properties.c tangents.c
+    uv_transform.c validate.c vertex_split.c)
 
 find_package(meshoptimizer REQUIRED GLOBAL)
 target_sources(sinew_core PRIVATE

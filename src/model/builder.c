@@ -121,6 +121,14 @@ static const char* keep_name(sn_builder* builder, const char* name) {
     return name ? keep_text(builder, name) : "";
 }
 
+static const char* const* keep_names(sn_builder* builder, const char* const* given, uint32_t count) {
+    const char** names = keep(builder, given, count, sizeof *names);
+    for (uint32_t i = 0; names && i < count; i++) {
+        names[i] = keep_name(builder, names[i]);
+    }
+    return names;
+}
+
 #define KEEP_LABELS(builder, item) \
     ((item).name = keep_name(builder, (item).name), (item).extras = keep_text(builder, (item).extras))
 
@@ -213,6 +221,7 @@ sn_primitive_id sn_builder_add_primitive(sn_builder* builder, const sn_primitive
         }
         KEEP(builder, item.joints, (size_t)item.vertex_count * item.influence_count);
         KEEP(builder, item.weights, (size_t)item.vertex_count * item.influence_count);
+        KEEP(builder, item.variant_materials, item.variant_material_count);
         keep_targets(builder, &item);
         keep_attributes(builder, &item);
     }
@@ -225,11 +234,7 @@ sn_mesh_id sn_builder_add_mesh(sn_builder* builder, const sn_mesh* mesh) {
         KEEP_LABELS(builder, item);
         KEEP(builder, item.primitives, item.primitive_count);
         KEEP(builder, item.weights, item.target_count);
-        const char** names = keep(builder, item.target_names, item.target_count, sizeof *names);
-        item.target_names = names;
-        for (uint32_t i = 0; names && i < item.target_count; i++) {
-            names[i] = keep_name(builder, names[i]);
-        }
+        item.target_names = keep_names(builder, item.target_names, item.target_count);
     }
     return (sn_mesh_id){ADD(builder, meshes, item)};
 }
@@ -257,6 +262,7 @@ sn_node_id sn_builder_add_node(sn_builder* builder, const sn_node* node) {
     if (read_item(builder, &item, node, "sn_node")) {
         KEEP_LABELS(builder, item);
         KEEP(builder, item.matrix, 1);
+        KEEP(builder, item.copies, item.copy_count);
         const sn_mesh* mesh = sn_model_get_mesh(builder->model, item.mesh);
         if (mesh) {
             KEEP(builder, item.weights, mesh->target_count);
@@ -289,6 +295,37 @@ sn_clip_id sn_builder_add_clip(sn_builder* builder, const sn_clip* clip) {
         }
     }
     return (sn_clip_id){ADD(builder, clips, item)};
+}
+
+sn_light_id sn_builder_add_light(sn_builder* builder, const sn_light* light) {
+    sn_light item = SN_LIGHT_INIT;
+    if (read_item(builder, &item, light, "sn_light")) {
+        KEEP_LABELS(builder, item);
+    }
+    return (sn_light_id){ADD(builder, lights, item)};
+}
+
+sn_variant_id sn_builder_add_variant(sn_builder* builder, const sn_variant* variant) {
+    sn_variant item = SN_VARIANT_INIT;
+    if (read_item(builder, &item, variant, "sn_variant")) {
+        KEEP_LABELS(builder, item);
+    }
+    return (sn_variant_id){ADD(builder, variants, item)};
+}
+
+sn_packet_id sn_builder_add_packet(sn_builder* builder, const sn_packet* packet) {
+    sn_packet item = SN_PACKET_INIT;
+    if (read_item(builder, &item, packet, "sn_packet")) {
+        item.json = keep_text(builder, item.json);
+        item.subjects = keep_names(builder, item.subjects, item.subject_count);
+        sn_packet_field* fields = keep(builder, item.fields, item.field_count, sizeof *fields);
+        item.fields = fields;
+        for (uint32_t i = 0; fields && i < item.field_count; i++) {
+            fields[i] =
+                (sn_packet_field){keep_name(builder, fields[i].name), keep_name(builder, fields[i].value)};
+        }
+    }
+    return (sn_packet_id){ADD(builder, packets, item)};
 }
 
 void sn_builder_set_asset(sn_builder* builder, const sn_asset* asset) {

@@ -1,6 +1,8 @@
 // From the content as it was given to a finished model: defaults filled in, rotations made unit.
 #include "model/finish.h"
 
+#include "model/uv_transform.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -107,8 +109,11 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
         const sn_channel* channel = &clip->channels[i];
         clip->duration = SN_MAX(clip->duration, channel->times[channel->key_count - 1]);
         // A driven node moves by its transform, which is the nearest to its matrix.
-        if (channel->property != SN_PROPERTY_WEIGHTS) {
+        if (sn_property_moves_node(channel->property)) {
             builder->model->nodes.items[channel->node.index].matrix = NULL;
+        }
+        if (sn_property_transforms_uvs(channel->property)) {
+            builder->model->materials.items[channel->index].transforms_uvs = true;
         }
         if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel)) {
             sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,
@@ -142,6 +147,10 @@ static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         finish_node(builder, i);
     }
+    for (uint32_t i = 0; i < model->materials.count; i++) {
+        sn_material* material = &model->materials.items[i];
+        material->transforms_uvs |= sn_values_transform_uvs(&material->values);
+    }
     for (uint32_t i = 0; i < model->clips.count; i++) {
         finish_clip(builder, i);
     }
@@ -157,6 +166,9 @@ static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
         .scenes = model->scenes.count,
         .clips = model->clips.count,
         .warnings = model->warnings.count,
+        .lights = model->lights.count,
+        .variants = model->variants.count,
+        .packets = model->packets.count,
     };
     return sn_model_validate_skinning(model, error);
 }

@@ -131,6 +131,15 @@ static bool clear_stray_joints(sn_model* model, sn_primitive* primitive) {
     return joints != NULL;
 }
 
+// Its own material's, or else the first among those of its variants.
+static sn_material_map find_normal_map(const sn_model* model, const sn_primitive* primitive) {
+    sn_material_map map = sn_model_get_material(model, primitive->material)->maps[SN_MAP_NORMAL];
+    for (uint32_t i = 0; map.texture.index == SN_NONE && i < primitive->variant_material_count; i++) {
+        map = sn_model_get_material(model, primitive->variant_materials[i].material)->maps[SN_MAP_NORMAL];
+    }
+    return map;
+}
+
 static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
     sn_model* model = builder->model;
     sn_primitive* primitive = &model->primitives.items[index];
@@ -147,7 +156,7 @@ static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagno
     if (!primitive->normals) {
         primitive->tangents = NULL;
     }
-    sn_material_map map = sn_model_get_material(model, primitive->material)->maps[SN_MAP_NORMAL];
+    sn_material_map map = find_normal_map(model, primitive);
     bool needs_tangents = map.texture.index != SN_NONE && !primitive->tangents && primitive->normals &&
                           primitive->uvs[map.uv_set] && primitive->topology == SN_TRIANGLES &&
                           primitive->index_count > 0;

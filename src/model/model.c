@@ -19,7 +19,8 @@ static void free_content(sn_model* model) {
     void* arrays[] = {model->images.items,     model->textures.items, model->materials.items,
                       model->primitives.items, model->meshes.items,   model->skins.items,
                       model->cameras.items,    model->nodes.items,    model->scenes.items,
-                      model->clips.items,      model->warnings.items};
+                      model->clips.items,      model->lights.items,   model->variants.items,
+                      model->packets.items,    model->warnings.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(model->context, arrays[i]);
     }
@@ -89,6 +90,18 @@ const sn_clip* sn_model_get_clip(const sn_model* model, sn_clip_id clip) {
     return ITEM_OR_NULL(model->clips, clip.index);
 }
 
+const sn_light* sn_model_get_light(const sn_model* model, sn_light_id light) {
+    return ITEM_OR_NULL(model->lights, light.index);
+}
+
+const sn_variant* sn_model_get_variant(const sn_model* model, sn_variant_id variant) {
+    return ITEM_OR_NULL(model->variants, variant.index);
+}
+
+const sn_packet* sn_model_get_packet(const sn_model* model, sn_packet_id packet) {
+    return ITEM_OR_NULL(model->packets, packet.index);
+}
+
 const sn_material* sn_model_get_material(const sn_model* model, sn_material_id material) {
     return material.index == SN_NONE ? &model->default_material
                                      : ITEM_OR_NULL(model->materials, material.index);
@@ -133,17 +146,22 @@ sn_material_id sn_model_find_material(const sn_model* model, const char* name) {
     return (sn_material_id){FIND_NAME(sn_material, model->materials.items, model->materials.count, name)};
 }
 
+sn_variant_id sn_model_find_variant(const sn_model* model, const char* name) {
+    return (sn_variant_id){FIND_NAME(sn_variant, model->variants.items, model->variants.count, name)};
+}
+
 const sn_attribute* sn_primitive_find_attribute(const sn_primitive* primitive, const char* name) {
     uint32_t index = FIND_NAME(sn_attribute, primitive->attributes, primitive->attribute_count, name);
     return index == SN_NONE ? NULL : &primitive->attributes[index];
 }
 
-uint32_t sn_channel_get_width(const sn_model* model, const sn_channel* channel) {
-    if (channel->property != SN_PROPERTY_WEIGHTS) {
-        return channel->property == SN_PROPERTY_ROTATION ? 4 : 3;
+sn_material_id sn_primitive_get_material(const sn_primitive* primitive, sn_variant_id variant) {
+    for (uint32_t i = 0; i < primitive->variant_material_count; i++) {
+        if (primitive->variant_materials[i].variant.index == variant.index) {
+            return primitive->variant_materials[i].material;
+        }
     }
-    const sn_mesh* mesh = sn_model_get_mesh(model, model->nodes.items[channel->node.index].mesh);
-    return mesh ? mesh->target_count : 0;
+    return primitive->material;
 }
 
 uint32_t sn_mesh_get_joint_limit(const sn_model* model, const sn_mesh* mesh) {

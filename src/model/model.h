@@ -42,6 +42,9 @@ struct sn_model {
     SN_ARRAY(sn_node) nodes;
     SN_ARRAY(sn_model_scene) scenes;
     SN_ARRAY(sn_clip) clips;
+    SN_ARRAY(sn_light) lights;
+    SN_ARRAY(sn_variant) variants;
+    SN_ARRAY(sn_packet) packets;
     SN_ARRAY(sn_diagnostic) warnings;
     const sn_primitive_bounds* primitive_bounds; // one a primitive
     const sn_node_id* nodes_by_depth;            // every node: the roots, then their children, and so on
@@ -53,8 +56,32 @@ void sn_model_watch(const sn_model* model);
 void sn_model_unwatch(const sn_model* model);
 bool sn_model_is_alive(const sn_model* model);
 
+// What has a property.
+typedef enum sn_owner {
+    SN_OWNER_NODE,
+    SN_OWNER_MATERIAL,
+    SN_OWNER_LIGHT,
+    SN_OWNER_CAMERA,
+} sn_owner;
+
+sn_owner sn_property_get_owner(sn_property property);
+
+static inline bool sn_property_moves_node(sn_property property) {
+    return property <= SN_PROPERTY_SCALE;
+}
+
+static inline bool sn_property_transforms_uvs(sn_property property) {
+    return property >= SN_PROPERTY_UV_OFFSET && property <= SN_PROPERTY_UV_SCALE;
+}
+
+// The morph targets of the node's mesh; 0 if it has none.
+uint32_t sn_node_count_targets(const sn_model* model, sn_node_id node);
+
 // Floats in one value of the channel.
 uint32_t sn_channel_get_width(const sn_model* model, const sn_channel* channel);
+
+// In bytes, where the channel's value lies in its sn_material_values, sn_light or sn_camera.
+uint32_t sn_channel_get_offset(const sn_channel* channel);
 
 // The fewest joints that a skin needs to pose this mesh.
 uint32_t sn_mesh_get_joint_limit(const sn_model* model, const sn_mesh* mesh);

@@ -2,6 +2,8 @@
 #include "image/levels.h"
 #include "model/finish.h"
 
+#include "base/table.h"
+
 #include "base/limit.h"
 
 #include <math.h>
@@ -13,6 +15,7 @@ typedef struct validator {
     const sn_limits* limits;
     sn_status status;
     sn_diagnostic* error;
+    sn_table weight_uses; // from a clip and a node to the property that drives its weights
 } validator;
 
 sn_pointer sn_pointer_make(const char* format, ...) {
@@ -125,12 +128,23 @@ static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
                    primitive->vertex_count);
 }
 
+static bool check_variant_materials(validator* v, const sn_primitive* primitive) {
+    const sn_variant_material* choices = primitive->variant_materials;
+    bool valid = check_array(v, "variants' materials", choices, primitive->variant_material_count);
+    for (uint32_t i = 0; valid && i < primitive->variant_material_count; i++) {
+        valid = check_index(v, "variant", choices[i].variant.index, v->model->variants.count) &&
+                check_optional_index(v, "material", choices[i].material.index, v->model->materials.count);
+    }
+    return valid;
+}
+
 static bool check_primitive(validator* v, uint32_t index) {
     const sn_primitive* primitive = &v->model->primitives.items[index];
     size_t vertex_count = primitive->vertex_count;
     size_t influence_total = vertex_count * primitive->influence_count;
     bool valid = check_enum(v, "topology", primitive->topology, SN_LINE_LOOP) &&
                  check_optional_index(v, "material", primitive->material.index, v->model->materials.count) &&
+                 check_variant_materials(v, primitive) &&
                  check_array(v, "positions", primitive->positions, vertex_count) &&
                  check_finite(v, "positions", primitive->positions, 3 * vertex_count) &&
                  check_vertex_indices(v, primitive) &&
@@ -181,6 +195,20 @@ static bool check_camera(validator* v, uint32_t index) {
            check_finite(v, "camera", values, SN_COUNT_OF(values));
 }
 
+static bool check_light(validator* v, uint32_t index) {
+    const sn_light* light = &v->model->lights.items[index];
+    float values[] = {light->color.x, light->color.y,     light->color.z,    light->intensity,
+                      light->range,   light->inner_angle, light->outer_angle};
+    return check_enum(v, "type of light", light->type, SN_LIGHT_SPOT) &&
+           check_finite(v, "light", values, SN_COUNT_OF(values));
+}
+
+static bool check_packet(validator* v, uint32_t index) {
+    const sn_packet* packet = &v->model->packets.items[index];
+    return check_array(v, "fields", packet->fields, packet->field_count) &&
+           check_array(v, "subjects", packet->subjects, packet->subject_count);
+}
+
 static bool check_node(validator* v, uint32_t index) {
     const sn_model* model = v->model;
     const sn_node* node = &model->nodes.items[index];
@@ -189,6 +217,9 @@ static bool check_node(validator* v, uint32_t index) {
            check_optional_index(v, "mesh", node->mesh.index, model->meshes.count) &&
            check_optional_index(v, "skin", node->skin.index, model->skins.count) &&
            check_optional_index(v, "camera", node->camera.index, model->cameras.count) &&
+           check_optional_index(v, "light", node->light.index, model->lights.count) &&
+           check_array(v, "copies", node->copies, node->copy_count) &&
+           check_finite(v, "instance transforms", node->copies, 16 * (size_t)node->copy_count) &&
            check_finite(v, "transform", &node->transform, sizeof node->transform / sizeof(float)) &&
            check_finite(v, "matrix", node->matrix, 16) &&
            check_finite(v, "morph weights", node->weights, mesh ? mesh->target_count : 0);
@@ -210,9 +241,46 @@ static bool check_key_order(validator* v, const sn_channel* channel) {
                    channel->times[key - 1]);
 }
 
+static bool check_channel_target(validator* v, const sn_channel* channel) {
+    const sn_model* model = v->model;
+    switch (sn_property_get_owner(channel->property)) {
+    case SN_OWNER_MATERIAL:
+        return check_index(v, "material", channel->index, model->materials.count) &&
+               check_enum(v, "map", channel->map, SN_MAP_COUNT - 1);
+    case SN_OWNER_LIGHT:
+        return check_index(v, "light", channel->index, model->lights.count);
+    case SN_OWNER_CAMERA:
+        return check_index(v, "camera", channel->index, model->cameras.count);
+    default:
+        return check_index(v, "node", channel->node.index, model->nodes.count) &&
+               (channel->property != SN_PROPERTY_WEIGHT ||
+                check_index(v, "morph target", channel->index,
+                            sn_node_count_targets(model, channel->node))) &&
+               require(v,
+                       channel->property != SN_PROPERTY_VISIBLE ||
+                           channel->interpolation == SN_INTERPOLATION_STEP,
+                       SN_ERROR_INVALID_VALUE,
+                       "a channel that drives visibility must have STEP interpolation");
+    }
+}
+
+// A clip drives the weights of one node singly or whole.
+static bool check_weight_use(validator* v, uint32_t clip, const sn_channel* channel) {
+    if (channel->property != SN_PROPERTY_WEIGHT && channel->property != SN_PROPERTY_WEIGHTS) {
+        return true;
+    }
+    const uint32_t key[] = {clip, channel->node.index};
+    uint32_t known = sn_table_find(&v->weight_uses, key);
+    return require(v, known == SN_NONE || known == channel->property, SN_ERROR_INVALID_VALUE,
+                   "the animation drives the morph weights of node %u both singly and as a whole",
+                   channel->node.index) &&
+           require(v, sn_table_put(&v->weight_uses, key, channel->property), SN_ERROR_OUT_OF_MEMORY,
+                   "out of memory");
+}
+
 static bool check_channel(validator* v, const sn_channel* channel) {
-    if (!check_index(v, "node", channel->node.index, v->model->nodes.count) ||
-        !check_enum(v, "property", channel->property, SN_PROPERTY_WEIGHTS) ||
+    if (!check_enum(v, "property", channel->property, SN_PROPERTY_COUNT - 1) ||
+        !check_channel_target(v, channel) ||
         !check_enum(v, "interpolation", channel->interpolation, SN_INTERPOLATION_CUBIC)) {
         return false;
     }
@@ -237,7 +305,7 @@ static bool check_clip(validator* v, uint32_t index) {
         return false;
     }
     for (uint32_t i = 0; i < clip->channel_count; i++) {
-        if (!check_channel(v, &clip->channels[i])) {
+        if (!check_channel(v, &clip->channels[i]) || !check_weight_use(v, index, &clip->channels[i])) {
             sn_diagnostic_set_pointer(v->error, "/animations/%u/channels/%u", index, i);
             return false;
         }
@@ -276,7 +344,10 @@ static bool check_all(validator* v, const char* collection, uint32_t count,
 }
 
 sn_status sn_model_validate(const sn_model* model, const sn_limits* limits, sn_diagnostic* error) {
-    validator v = {.model = model, .limits = limits, .error = error};
+    validator v = {.model = model,
+                   .limits = limits,
+                   .error = error,
+                   .weight_uses = {.context = model->context, .key_size = 2 * sizeof(uint32_t)}};
     bool valid = check_all(&v, "images", model->images.count, check_image) &&
                  check_all(&v, "textures", model->textures.count, check_texture) &&
                  check_all(&v, "materials", model->materials.count, check_material) &&
@@ -284,9 +355,12 @@ sn_status sn_model_validate(const sn_model* model, const sn_limits* limits, sn_d
                  check_all(&v, "meshes", model->meshes.count, check_mesh) &&
                  check_all(&v, "skins", model->skins.count, check_skin) &&
                  check_all(&v, "cameras", model->cameras.count, check_camera) &&
+                 check_all(&v, "extensions/KHR_lights_punctual/lights", model->lights.count, check_light) &&
+                 check_all(&v, "extensions/KHR_xmp_json_ld/packets", model->packets.count, check_packet) &&
                  check_all(&v, "nodes", model->nodes.count, check_node) &&
                  check_all(&v, "scenes", model->scenes.count, check_scene) &&
                  check_all(&v, "animations", model->clips.count, check_clip);
+    sn_table_free(&v.weight_uses);
     // A model without scenes is given one.
     if (valid && !check_optional_index(&v, "scene", model->asset.default_scene.index,
                                        SN_MAX(model->scenes.count, 1))) {

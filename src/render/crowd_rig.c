@@ -41,7 +41,7 @@ static void find_anchors(packer* job) {
         const sn_clip* clip = &model->clips.items[index];
         for (uint32_t i = 0; i < clip->channel_count; i++) {
             uint32_t node = clip->channels[i].node.index;
-            if (clip->channels[i].property != SN_PROPERTY_WEIGHTS && !model->nodes.items[node].matrix) {
+            if (sn_property_moves_node(clip->channels[i].property) && !model->nodes.items[node].matrix) {
                 job->nodes[node].anchor = node;
             }
         }
@@ -211,7 +211,11 @@ static bool pack_rest(packer* job, uint32_t index) {
     return true;
 }
 
+// Crowds play transforms and whole lists of weights.
 static bool pack_channel(packer* job, uint32_t clip, const sn_channel* channel) {
+    if (channel->property > SN_PROPERTY_WEIGHTS) {
+        return true;
+    }
     uint32_t node = channel->node.index, width = sn_channel_get_width(job->model, channel);
     bool matters = channel->property == SN_PROPERTY_WEIGHTS
                        ? job->nodes[node].weight_track > 0

@@ -3,11 +3,12 @@
 
 static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
                              sn_shading* shading, sn_diagnostic* error) {
-    const sn_material_map* wanted = &sn_model_get_material(shape->material_model, shape->material)->maps[map];
+    const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
+    const sn_material_map* wanted = &material->maps[map];
     const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
     shading->textures[map] = renderer->white;
     shading->samplers[map] = renderer->clamping_sampler;
-    if (!texture || texture->image.index == SN_NONE) {
+    if (!texture || texture->image.index == SN_NONE || (material->unlit && map != SN_MAP_BASE_COLOR)) {
         return SN_OK;
     }
     shading->second_uv_maps |= wanted->uv_set << map;
@@ -22,6 +23,7 @@ static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape,
 static uint32_t get_material_features(const sn_renderer* renderer, const sn_material* material,
                                       const sn_shading* shading) {
     uint32_t features = shading->second_uv_maps ? FEATURE_SECOND_UV : 0;
+    features |= material->unlit ? FEATURE_UNLIT | FEATURE_NO_EMISSION : 0;
     features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
     features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
     features |= sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY;
@@ -38,6 +40,7 @@ static uint32_t add_shape_features(uint32_t features, const sn_frame_shape* shap
     features |= shape->skinned ? FEATURE_SKIN : 0;
     features |= shape->skinned && primitive->influence_count > 4 ? FEATURE_MANY_INFLUENCES : 0;
     features |= shape->in_crowd ? FEATURE_TINT : 0;
+    features |= shape->transforms_uvs ? FEATURE_UV_TRANSFORMS : 0;
     features |= primitive->target_count > 0 ? FEATURE_MORPH : 0;
     features |= primitive->normals ? FEATURE_NORMALS : 0;
     features |= primitive->tangents && (features & normal_map) ? FEATURE_TANGENTS : 0;
@@ -72,8 +75,8 @@ static sn_status get_program(sn_renderer* renderer, sn_status status, sn_program
 static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
                                      sn_diagnostic* error) {
     const uint32_t for_position = FEATURE_SKIN | FEATURE_MANY_INFLUENCES | FEATURE_MORPH;
-    const uint32_t for_mask =
-        FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV | FEATURE_OWN_ANISOTROPY | FEATURE_TINT;
+    const uint32_t for_mask = FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV |
+                              FEATURE_OWN_ANISOTROPY | FEATURE_TINT | FEATURE_UV_TRANSFORMS;
     uint32_t raster_features = features & (prepared->masked ? for_position | for_mask : for_position);
     sn_status status = get_program(renderer, SN_OK, SN_PROGRAM_RASTER_CLUSTERS, raster_features,
                                    &prepared->cluster_pipeline, error);

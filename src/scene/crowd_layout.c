@@ -56,6 +56,12 @@ static bool claim_transforms(sn_crowd_layout* layout, claim* share, uint32_t cou
 
 static bool place_transforms(planner* plan, const sn_part* part, sn_frame_crowd_part* placed) {
     sn_crowd_layout* layout = plan->layout;
+    if (part->copy) {
+        placed->transform = placed->winding_transform = layout->transforms.count;
+        placed->scale = sn_reach_add_copy(&plan->reach, part->node, part->shape.primitive, part->copy);
+        return SN_ARRAY_PUSH(layout->context, layout->transforms,
+                             (sn_transform_source){part->node.index, part->copy});
+    }
     const sn_skin* skin = sn_model_get_skin(layout->model, part->skin);
     claim* share = skin ? &plan->palettes[part->skin.index] : &plan->node_transforms[part->node.index];
     if (!claim_transforms(layout, share, skin ? plan->palette_sizes[part->skin.index] : 1)) {

@@ -80,7 +80,7 @@ static void cull_instance(const extraction* job, sn_instance* instance) {
     }
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         sn_part* part = &instance->parts.items[i];
-        part->visible = instance->parts.count == 1 || is_in_view(job, part->bounds);
+        part->visible = !part->hidden && (instance->parts.count == 1 || is_in_view(job, part->bounds));
         if (part->visible) {
             sn_vec3 offset = sn_vec3_sub(sn_box_get_center(part->bounds), job->frame->view.eye);
             part->depth = sn_vec3_dot(offset, job->frame->camera.forward);
@@ -250,8 +250,9 @@ static void copy_pose(sn_frame* frame, const sn_instance* instance) {
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         const sn_part* part = &instance->parts.items[i];
         if (part->visible && !part->shape.skinned) {
-            copy_matrices(transforms + part->transform_offset, &instance->matrices[part->node.index], 1,
-                          frame->view.eye);
+            sn_mat4 storage;
+            copy_matrices(transforms + part->transform_offset, sn_part_get_matrix(instance, part, &storage),
+                          1, frame->view.eye);
         }
         if (part->visible && part->morph_count > 0) {
             visit_morphs(instance, part, frame->morphs.items + instance->first_morph + part->morph_offset);

@@ -1,6 +1,8 @@
 // An instance of a model: its memory, its playback and its pose.
 #include "scene/scene.h"
 
+#include "anim/rig.h"
+
 #include <math.h>
 
 static sn_status place_model(sn_scene* scene, const sn_model* model, sn_placed_model** placed,
@@ -56,12 +58,14 @@ static sn_status fill_instance(sn_scene* scene, sn_instance* instance, sn_diagno
     const sn_placed_model* placed = instance->placed;
     uint32_t skin_count = placed->model->skins.count;
     size_t matrix_count = placed->palette_starts[skin_count];
-    instance->matrices =
-        sn_alloc_zeroed(scene->context, 1, matrix_count * sizeof(sn_mat4) + skin_count * sizeof(uint32_t));
+    instance->matrices = sn_alloc_zeroed(scene->context, 1,
+                                         matrix_count * sizeof(sn_mat4) + skin_count * sizeof(uint32_t) +
+                                             placed->model->nodes.count * sizeof(bool));
     if (!instance->matrices || !sn_instance_list_parts(scene, instance)) {
         return sn_fail_memory(error);
     }
     instance->palette_offsets = (uint32_t*)(instance->matrices + matrix_count);
+    instance->shown = (bool*)(instance->palette_offsets + skin_count);
     return sn_pose_create(placed->rig, &instance->pose, error);
 }
 
@@ -75,15 +79,21 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
         return sn_fail_memory(error);
     }
     sn_placed_model* placed = NULL;
-    sn_status status = place_model(scene, options->model, &placed, error);
+    sn_status status = sn_variant_check(options->variant, options->model, error);
+    if (status == SN_OK) {
+        status = place_model(scene, options->model, &placed, error);
+    }
     if (status != SN_OK) {
         return status;
     }
     placed->instance_count++;
     scene->entities.items[entity].instance = scene->instances.count;
     sn_instance* instance = &scene->instances.items[scene->instances.count++];
-    *instance = (sn_instance){
-        .placed = placed, .entity = entity, .model_scene = options->model_scene, .bounds = SN_BOX_EMPTY};
+    *instance = (sn_instance){.placed = placed,
+                              .entity = entity,
+                              .model_scene = options->model_scene,
+                              .variant = options->variant,
+                              .bounds = SN_BOX_EMPTY};
     return fill_instance(scene, instance, error);
 }
 
@@ -178,8 +188,9 @@ static void sample_animation(sn_instance* instance) {
 
 static void bound_part(const sn_instance* instance, sn_part* part) {
     const sn_frame_shape* shape = &part->shape;
+    sn_mat4 storage;
     const sn_mat4* matrices = shape->skinned ? sn_instance_get_palette(instance, part->skin)
-                                             : &instance->matrices[part->node.index];
+                                             : sn_part_get_matrix(instance, part, &storage);
     const float* weights = part->target_count > 0 ? sn_pose_get_weights(instance->pose, part->node) : NULL;
     part->bounds =
         sn_model_bound_primitive(shape->model, shape->primitive, matrices, shape->skinned, weights);
@@ -205,10 +216,19 @@ sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement) {
         sn_rig_compute_palette(placed->rig, (sn_skin_id){skin}, instance->matrices,
                                instance->matrices + placed->palette_starts[skin]);
     }
+    // A crowd's parts are those that are shown at rest, whatever its members play.
+    bool can_hide = instance->pose->can_hide && !instance->crowd;
+    if (can_hide) {
+        sn_pose_compute_shown(instance->pose, instance->shown);
+    }
     sn_box bounds = SN_BOX_EMPTY;
     for (uint32_t i = 0; i < instance->parts.count; i++) {
-        bound_part(instance, &instance->parts.items[i]);
-        bounds = sn_box_union(bounds, instance->parts.items[i].bounds);
+        sn_part* part = &instance->parts.items[i];
+        part->hidden = can_hide && !instance->shown[part->node.index];
+        if (!part->hidden) {
+            bound_part(instance, part);
+            bounds = sn_box_union(bounds, part->bounds);
+        }
     }
     return bounds;
 }
@@ -234,6 +254,11 @@ static const sn_instance* get_instance(const sn_scene* scene, sn_entity entity) 
 const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_entity entity) {
     const sn_instance* instance = get_instance(scene, entity);
     return instance ? &instance->animation : NULL;
+}
+
+const sn_pose* sn_scene_get_pose(const sn_scene* scene, sn_entity entity) {
+    const sn_instance* instance = get_instance(scene, entity);
+    return instance ? instance->pose : NULL;
 }
 
 const sn_mat4* sn_scene_get_node_matrices(const sn_scene* scene, sn_entity entity) {

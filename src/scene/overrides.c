@@ -1,6 +1,9 @@
 // What an instance draws: the meshes and materials of its model, with its own overrides.
 #include "scene/scene.h"
 
+#include "anim/rig.h"
+#include "model/uv_transform.h"
+
 #include <math.h>
 
 static uint32_t find_mesh_override(const sn_instance* instance, sn_node_id node) {
@@ -28,44 +31,67 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     const sn_mesh* own_mesh = sn_model_get_mesh(own_model, node->mesh);
     const sn_primitive* primitive = &model->primitives.items[id.index];
     bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
+    sn_material_id material =
+        model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
     sn_part part = {
-        .shape = {model, model, id, primitive->material, skinned, instance->crowd != NULL},
+        .shape = {model, model, id, material, skinned, instance->crowd != NULL, false},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =
             own_mesh && own_mesh->target_count >= primitive->target_count ? primitive->target_count : 0,
-        .values_override =
-            model == own_model ? find_material_override(instance, primitive->material) : SN_NONE,
+        .values_override = model == own_model ? find_material_override(instance, material) : SN_NONE,
     };
-    if (part.values_override != SN_NONE && instance->material_overrides.items[part.values_override].model) {
-        part.shape.material_model = instance->material_overrides.items[part.values_override].model;
-        part.shape.material = instance->material_overrides.items[part.values_override].material;
+    sn_frame_shape* shape = &part.shape;
+    if (part.values_override != SN_NONE) {
+        const sn_material_override* override = &instance->material_overrides.items[part.values_override];
+        shape->transforms_uvs = override->transforms_uvs;
+        if (override->model) {
+            shape->material_model = override->model;
+            shape->material = override->material;
+        }
     }
+    shape->transforms_uvs |= sn_model_get_material(shape->material_model, shape->material)->transforms_uvs;
+    part.has_driven_values = !instance->crowd && shape->material_model == own_model &&
+                             sn_rig_drives_material(instance->placed->rig, shape->material);
     return part;
 }
 
-// Counts the parts, and writes them unless `parts` is NULL.
-static size_t visit_parts(const sn_instance* instance, sn_part* parts) {
-    const sn_model_scene* nodes = sn_model_get_scene(instance->placed->model, instance->model_scene);
+// Counts the parts of one node, and writes them unless `parts` is NULL.
+static size_t visit_node(const sn_instance* instance, sn_node_id id, sn_part* parts) {
+    const sn_model* model = instance->placed->model;
+    const sn_node* node = &model->nodes.items[id.index];
+    sn_mesh_id mesh_id = node->mesh;
+    uint32_t override = find_mesh_override(instance, id);
+    if (override != SN_NONE && instance->mesh_overrides.items[override].model) {
+        model = instance->mesh_overrides.items[override].model;
+        mesh_id = instance->mesh_overrides.items[override].mesh;
+    }
+    const sn_mesh* mesh = sn_model_get_mesh(model, mesh_id);
     size_t count = 0;
-    for (uint32_t i = 0; i < nodes->node_count; i++) {
-        sn_node_id node = nodes->nodes[i];
-        const sn_model* model = instance->placed->model;
-        sn_mesh_id mesh_id = model->nodes.items[node.index].mesh;
-        uint32_t override = find_mesh_override(instance, node);
-        if (override != SN_NONE && instance->mesh_overrides.items[override].model) {
-            model = instance->mesh_overrides.items[override].model;
-            mesh_id = instance->mesh_overrides.items[override].mesh;
+    for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++) {
+        if (model->primitives.items[mesh->primitives[p].index].index_count == 0) {
+            continue;
         }
-        const sn_mesh* mesh = sn_model_get_mesh(model, mesh_id);
-        for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++) {
-            if (model->primitives.items[mesh->primitives[p].index].index_count == 0) {
-                continue;
-            }
-            if (parts) {
-                parts[count] = make_part(instance, node, model, mesh->primitives[p]);
-            }
-            count++;
+        sn_part part = make_part(instance, id, model, mesh->primitives[p]);
+        bool is_copied = node->copy_count > 0 && !part.shape.skinned;
+        uint32_t copy_count = is_copied ? node->copy_count : 1;
+        for (uint32_t copy = 0; parts && copy < copy_count; copy++) {
+            part.copy = is_copied ? &node->copies[copy] : NULL;
+            parts[count + copy] = part;
+        }
+        count += copy_count;
+    }
+    return count;
+}
+
+// The same for all nodes. Nothing can show those that a crowd has hidden, so they have no parts.
+static size_t visit_parts(const sn_instance* instance, sn_part* parts) {
+    const sn_model_scene* scene = sn_model_get_scene(instance->placed->model, instance->model_scene);
+    const bool* shown = instance->crowd ? instance->placed->rig->shown_at_rest : NULL;
+    size_t count = 0;
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        if (!shown || shown[scene->nodes[i].index]) {
+            count += visit_node(instance, scene->nodes[i], parts ? parts + count : NULL);
         }
     }
     return count;
@@ -95,9 +121,41 @@ void sn_instance_free_overrides(sn_context* context, sn_instance* instance) {
 bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_frame* frame, uint32_t* values) {
     const sn_material_override* overrides = instance->material_overrides.items;
     bool overridden = part->values_override != SN_NONE && overrides[part->values_override].has_values;
-    *values = overridden ? frame->values.count : part->shape_index;
-    return !overridden ||
-           SN_ARRAY_PUSH(frame->context, frame->values, overrides[part->values_override].values);
+    if (!overridden && !part->has_driven_values) {
+        *values = part->shape_index;
+        return true;
+    }
+    *values = frame->values.count;
+    if (!SN_ARRAY_RESIZE(frame->context, frame->values, (size_t)*values + 1)) {
+        return false;
+    }
+    if (overridden) {
+        frame->values.items[*values] = overrides[part->values_override].values;
+    } else {
+        sn_pose_get_values(instance->pose, part->shape.material, &frame->values.items[*values]);
+    }
+    return true;
+}
+
+sn_status sn_variant_check(sn_variant_id variant, const sn_model* model, sn_diagnostic* error) {
+    return variant.index == SN_NONE || variant.index < model->variants.count
+               ? SN_OK
+               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "variant %u does not exist: the model has %u",
+                         variant.index, model->variants.count);
+}
+
+sn_status sn_scene_set_variant(sn_scene* scene, sn_entity entity, sn_variant_id variant,
+                               sn_diagnostic* error) {
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance_or_crowd(scene, entity, &instance, error);
+    if (status == SN_OK) {
+        status = sn_variant_check(variant, instance->placed->model, error);
+    }
+    if (status == SN_OK) {
+        instance->variant = variant;
+        sn_instance_list_parts(scene, instance); // as many as before, so it cannot fail
+    }
+    return status;
 }
 
 static void swap_reference(const sn_model* old_model, const sn_model* new_model) {
@@ -223,9 +281,14 @@ sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_materia
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
     sn_status status = get_material_override(scene, entity, original, &instance, &override, error);
-    if (status == SN_OK) {
-        override->has_values = values != NULL;
-        override->values = values ? *values : override->values;
+    if (status != SN_OK) {
+        return status;
     }
-    return status;
+    override->has_values = values != NULL;
+    override->values = values ? *values : override->values;
+    if (values && !override->transforms_uvs && sn_values_transform_uvs(values)) {
+        override->transforms_uvs = true;
+        sn_instance_list_parts(scene, instance);
+    }
+    return SN_OK;
 }

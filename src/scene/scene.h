@@ -28,17 +28,20 @@ typedef struct sn_placed_model {
     uint32_t palette_starts[];
 } sn_placed_model;
 
-// One primitive of one node of an instance.
+// One primitive of one node of an instance, or one copy of it.
 typedef struct sn_part {
     sn_frame_shape shape;
+    const sn_mat4* copy; // one of the node's, or NULL
     sn_node_id node;
     sn_skin_id skin;          // none unless the shape is skinned
     uint32_t target_count;    // 0 unless the node has a weight for each of the primitive's targets
     uint32_t values_override; // position in the instance's `material_overrides`, or SN_NONE
     uint32_t shape_index;     // in the scene's `shapes`
+    bool has_driven_values;   // the pose holds some of its material's
     // Set by posing.
-    sn_box bounds;
+    bool hidden;
     bool mirrored;
+    sn_box bounds;
     // Set by culling. The offsets count from the instance's own start in the frame.
     bool visible;
     float depth;
@@ -55,6 +58,7 @@ typedef struct sn_material_override {
     sn_material_id original, material;
     const sn_model* model; // retained; NULL if only the values differ
     bool has_values;
+    bool transforms_uvs; // its values have, at some time
     sn_material_values values;
 } sn_material_override;
 
@@ -65,6 +69,7 @@ typedef struct sn_instance {
     sn_placed_model* placed;
     uint32_t entity;
     sn_scene_id model_scene;
+    sn_variant_id variant;
     sn_animation animation;
     bool changed;       // must be posed even if its clips stand still
     bool holds_pose;    // one that the caller made
@@ -73,6 +78,7 @@ typedef struct sn_instance {
     sn_pose* second_pose;      // made when a second clip is first set
     sn_mat4* matrices;         // one a node, then the palettes
     uint32_t* palette_offsets; // set by culling, one a skin: as a part's transform_offset, or SN_NONE
+    bool* shown;               // one a node, while the pose can hide any
     sn_box bounds;
     SN_ARRAY(sn_part) parts;
     SN_ARRAY(sn_mesh_override) mesh_overrides;
@@ -150,15 +156,27 @@ static inline const sn_mat4* sn_instance_get_palette(const sn_instance* instance
     return instance->matrices + instance->placed->palette_starts[skin.index];
 }
 
+// Where a part that is not skinned is. The matrix of a copy is made in `storage`.
+static inline const sn_mat4* sn_part_get_matrix(const sn_instance* instance, const sn_part* part,
+                                                sn_mat4* storage) {
+    if (!part->copy) {
+        return &instance->matrices[part->node.index];
+    }
+    *storage = sn_mat4_mul(&instance->matrices[part->node.index], part->copy);
+    return storage;
+}
+
 // ---- overrides.c
+
+sn_status sn_variant_check(sn_variant_id variant, const sn_model* model, sn_diagnostic* error);
 
 // Lists the instance's parts anew from its model and its overrides. If memory runs out it returns false and
 // leaves the old ones.
 bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance);
 void sn_instance_free_overrides(sn_context* context, sn_instance* instance);
 
-// Finds the part's material values among the frame's, and adds them if they are overridden. False if memory
-// ran out.
+// Finds the part's material values among the frame's, and adds them if they are overridden or driven. False
+// if memory ran out.
 bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_frame* frame, uint32_t* values);
 
 // ---- crowd.c, crowd_time.c and crowd_update.c

@@ -95,7 +95,7 @@ static void each_kind_of_motion_adds_only_its_own_reach(void** state) {
         {SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 4, {0, 0, 2.25f, 0}, sqrtf(8), 1},
     };
     for (size_t i = 0; i < SN_COUNT_OF(cases); i++) {
-        sn_channel channel = {{0},
+        sn_channel channel = {.node = {0},
                               cases[i].property,
                               cases[i].interpolation,
                               2,

@@ -8,10 +8,10 @@
 static const sn_clip_id first_clip = {0};
 static const sn_node_id first_node = {0};
 
-#define CHANNEL(node, property, interpolation, times, values)                                        \
-    {                                                                                                \
-        {node}, SN_PROPERTY_##property, SN_INTERPOLATION_##interpolation, SN_COUNT_OF(times), times, \
-            SN_COUNT_OF(values), values                                                              \
+#define CHANNEL(target, property, interpolation, times, values)                                         \
+    {                                                                                                   \
+        .node = {target}, SN_PROPERTY_##property, SN_INTERPOLATION_##interpolation, SN_COUNT_OF(times), \
+        times, SN_COUNT_OF(values), values                                                              \
     }
 
 // One number of the first node at one time.

@@ -3,6 +3,8 @@ target_link_libraries(sinew_test_document PUBLIC sinew_test_support)
 
 sinew_add_test(accessor)
 sinew_add_test(content LIBRARIES sinew_test_document)
+sinew_add_test(extensions LIBRARIES sinew_test_document)
+sinew_add_test(pointers LIBRARIES sinew_test_document)
 sinew_add_test(faults LIBRARIES sinew_test_document)
 sinew_add_test(files LIBRARIES sinew_test_document LABELS threads)
 sinew_add_test(geometry LIBRARIES sinew_test_document)

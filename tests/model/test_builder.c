@@ -33,7 +33,8 @@ static void copies_all_that_it_is_given(void** state) {
     assert_ok(fixture, sn_builder_finish(builder, &model, &fixture->error));
 
     draft_init(&d);
-    assert_memory_equal(sn_model_get_counts(model), (&(sn_model_counts){1, 1, 1, 1, 1, 1, 1, 3, 1, 1, 0}),
+    assert_memory_equal(sn_model_get_counts(model),
+                        (&(sn_model_counts){1, 1, 1, 1, 1, 1, 1, 3, 1, 1, 0, 0, 0, 0}),
                         sizeof(sn_model_counts));
     check_primitive_copy(sn_model_get_primitive(model, (sn_primitive_id){0}), &d);
     assert_copied(sn_model_get_image(model, (sn_image_id){0})->image.pixels, d.pixels);
@@ -143,7 +144,8 @@ static void warns_once_of_each_repair(void** state) {
     d.nodes[2].transform.rotation = (sn_quat){0, 0, 0, 0};
     const float keys[24] = {9, 0, 0, 0, 2, 0, 0, 0, 9, 0, 0, 0, [17] = 4};
     const float repaired[24] = {9, 0, 0, 0, 1, 0, 0, 0, 9, 0, 0, 0, [17] = 1};
-    d.channel = (sn_channel){{2}, SN_PROPERTY_ROTATION, SN_INTERPOLATION_CUBIC, 2, (float[]){1, 1}, 24, keys};
+    d.channel =
+        (sn_channel){.node = {2}, SN_PROPERTY_ROTATION, SN_INTERPOLATION_CUBIC, 2, (float[]){1, 1}, 24, keys};
     sn_model* model = draft_build(fixture, &d);
     assert_near(sn_model_get_node(model, (sn_node_id){1})->transform.rotation.y, 1, 0);
     assert_near(sn_model_get_node(model, (sn_node_id){2})->transform.rotation.w, 1, 0);

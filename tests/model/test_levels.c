@@ -59,7 +59,8 @@ static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up)
     sn_builder_add_node(builder, &node);
 
     const float bent[] = {sinf(knee_radians / 2), 0, 0, cosf(knee_radians / 2)};
-    sn_channel channel = {bones[1], SN_PROPERTY_ROTATION, SN_INTERPOLATION_LINEAR, 1, (float[]){0}, 4, bent};
+    sn_channel channel = {
+        .node = bones[1], SN_PROPERTY_ROTATION, SN_INTERPOLATION_LINEAR, 1, (float[]){0}, 4, bent};
     sn_builder_add_clip(builder,
                         &(sn_clip){.size = sizeof(sn_clip), .channel_count = 1, .channels = &channel});
     sn_model* model;

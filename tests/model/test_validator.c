@@ -98,7 +98,7 @@ static void refuses_bad_clips(void** state) {
     const char* channel = "/animations/0/channels/0";
     assert_refused(d.clip.channels = NULL, MISSING_PROPERTY, "/animations/0");
     assert_refused(d.channel.node.index = SN_NONE, BAD_REFERENCE, channel);
-    assert_refused(d.channel.property = (sn_property)4, INVALID_VALUE, channel);
+    assert_refused(d.channel.property = SN_PROPERTY_COUNT, INVALID_VALUE, channel);
     assert_refused(d.channel.property = SN_PROPERTY_WEIGHTS, INVALID_VALUE, channel);
     assert_refused(d.channel.property = SN_PROPERTY_ROTATION, COUNT_MISMATCH, channel);
     assert_refused(d.channel.interpolation = (sn_interpolation)3, INVALID_VALUE, channel);

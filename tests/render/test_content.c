@@ -15,8 +15,8 @@ static sn_model* build_dancer(void) {
     test_tile tile = tile_describe(1, 1, 1);
     tile.images[SN_MAP_BASE_COLOR] = tile_get_quarters();
     tile_add_joint(&tile);
-    tile.channel =
-        &(sn_channel){{1}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, times, 6, translations};
+    tile.channel = &(sn_channel){
+        .node = {1}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, times, 6, translations};
     return tile_build(&tile);
 }
 

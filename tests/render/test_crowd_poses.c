@@ -97,14 +97,19 @@ static void add_limb_clip(sn_builder* builder, const limbs* plan, uint64_t* seed
             keys[3 * node + key] = sn_quat_from_axis_angle(make_random_transform(seed).translation, 0.3f);
         }
         channels[clip.channel_count++] = (sn_channel){
-            {node}, SN_PROPERTY_ROTATION, SN_INTERPOLATION_LINEAR, 3, times, 12, &keys[3 * node].x};
+            .node = {node}, SN_PROPERTY_ROTATION, SN_INTERPOLATION_LINEAR, 3, times, 12, &keys[3 * node].x};
     }
     for (uint32_t i = 0; i < 3 * plan->target_count; i++) {
         weights[i] = test_random_float(seed, -1, 1);
     }
     if (plan->target_count > 0) {
-        channels[clip.channel_count++] = (sn_channel){
-            {0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 3, times, 3 * plan->target_count, weights};
+        channels[clip.channel_count++] = (sn_channel){.node = {0},
+                                                      SN_PROPERTY_WEIGHTS,
+                                                      SN_INTERPOLATION_LINEAR,
+                                                      3,
+                                                      times,
+                                                      3 * plan->target_count,
+                                                      weights};
     }
     clip.channels = channels;
     sn_builder_add_clip(builder, &clip);

@@ -193,14 +193,15 @@ static void instances_in_one_draw_have_their_own_pose(void** state) {
     skinned.images[SN_MAP_BASE_COLOR] = tile_get_quarters();
     test_tile morphed = skinned;
     tile_add_joint(&skinned);
-    skinned.channel =
-        &(sn_channel){{1}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, times, 6, translations};
+    skinned.channel = &(sn_channel){
+        .node = {1}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, times, 6, translations};
     check_instances(&skinned);
 
     canvas_clear();
     morphed.primitive.target_count = 1;
     morphed.primitive.targets = &(sn_morph_target){.positions = lift};
-    morphed.channel = &(sn_channel){{0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 2, times, 2, times};
+    morphed.channel =
+        &(sn_channel){.node = {0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 2, times, 2, times};
     check_instances(&morphed);
 }
 

@@ -90,7 +90,15 @@ sn_model* tile_build(const test_tile* tile) {
     sn_builder* builder;
     assert_succeeds(sn_builder_create(canvas.context, &builder, canvas.error));
     add_material(builder, tile);
-    sn_primitive_id primitive = sn_builder_add_primitive(builder, &tile->primitive);
+    sn_primitive geometry = tile->primitive;
+    sn_variant_material choice;
+    if (tile->variant) {
+        choice.variant = sn_builder_add_variant(builder, &(sn_variant)SN_VARIANT_INIT);
+        choice.material = sn_builder_add_material(builder, tile->variant);
+        geometry.variant_material_count = 1;
+        geometry.variant_materials = &choice;
+    }
+    sn_primitive_id primitive = sn_builder_add_primitive(builder, &geometry);
     sn_mesh mesh = SN_MESH_INIT;
     mesh.primitive_count = 1;
     mesh.primitives = &primitive;
@@ -99,6 +107,9 @@ sn_model* tile_build(const test_tile* tile) {
     sn_node node = SN_NODE_INIT;
     node.mesh = sn_builder_add_mesh(builder, &mesh);
     node.skin.index = tile->joint_count > 0 ? 0 : SN_NONE;
+    node.hidden = tile->hidden;
+    node.copy_count = tile->copy_count;
+    node.copies = tile->copies;
     sn_builder_add_node(builder, &node);
     if (tile->joint_count > 0) {
         add_skin(builder, tile);

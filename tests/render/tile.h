@@ -19,6 +19,10 @@ typedef struct test_tile {
     uint32_t joint_count;
     const sn_transform* joints;
     const sn_channel* channel; // of clip 0
+    bool hidden;
+    uint32_t copy_count;
+    const sn_mat4* copies;
+    const sn_material* variant; // its material in variant 0
 } test_tile;
 
 // A smooth metal with a nearest-texel sampler.

@@ -40,8 +40,8 @@ static void a_morph_brings_a_mesh_into_view(void** state) {
     set* s = *state;
     draft d;
     draft_init(&d);
-    d.channel =
-        (sn_channel){{0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 2, d.times, 2, (float[]){0, -10}};
+    d.channel = (sn_channel){
+        .node = {0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 2, d.times, 2, (float[]){0, -10}};
     sn_model* model = draft_build(s->fixture, &d);
     set_play(s, set_place(s, model, make_translation(0, 0, 12)), 0, 1, true);
     sn_model_release(model);

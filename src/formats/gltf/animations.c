@@ -8,13 +8,14 @@ static const sn_gltf_use time_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result 
 
 // The builder normalises rotation keys in place, and which values are keys depends on the interpolation.
 static const sn_gltf_use cubic_rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
+static const sn_gltf_use rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
+
+// For all other properties, by the floats in an element.
 static const sn_gltf_use value_uses[] = {
-    [SN_PROPERTY_TRANSLATION] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
-    [SN_PROPERTY_ROTATION] = {.elements = SN_GLTF_ALLOW(VEC4),
-                              .result = SN_COMPONENT_F32,
-                              .normalizes = true},
-    [SN_PROPERTY_SCALE] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
-    [SN_PROPERTY_WEIGHTS] = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32},
+    [1] = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32},
+    [2] = {.elements = SN_GLTF_ALLOW(VEC2), .result = SN_COMPONENT_F32},
+    [3] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
+    [4] = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_COMPONENT_F32},
 };
 
 typedef struct key_sampler {
@@ -39,13 +40,12 @@ static key_sampler read_sampler(sn_gltf* gltf, const sn_json_value* object) {
     return sampler;
 }
 
-// False if the channel drives nothing that the model has.
-static bool read_target(sn_gltf* gltf, const sn_json_value* object, sn_channel* channel) {
+// False unless the target is a node with one of the core paths.
+static bool read_path(sn_gltf* gltf, const sn_json_value* target, sn_channel* channel) {
     static const char* const paths[] = {[SN_PROPERTY_TRANSLATION] = "translation",
                                         [SN_PROPERTY_ROTATION] = "rotation",
                                         [SN_PROPERTY_SCALE] = "scale",
                                         [SN_PROPERTY_WEIGHTS] = "weights"};
-    const sn_json_value* target = sn_gltf_require(gltf, object, "target", SN_JSON_OBJECT);
     uint32_t property =
         sn_gltf_match(gltf, sn_gltf_require(gltf, target, "path", SN_JSON_STRING), paths, SN_COUNT_OF(paths));
     channel->node.index = sn_gltf_get_index(gltf, target, "node", SN_GLTF_NODE);
@@ -58,19 +58,38 @@ static bool read_target(sn_gltf* gltf, const sn_json_value* object, sn_channel* 
         return false;
     }
     channel->property = (sn_property)property;
-    if (sn_channel_get_width(gltf->builder->model, channel) == 0) {
+    return true;
+}
+
+// False if the channel drives nothing that the model has.
+static bool read_target(sn_gltf* gltf, const sn_json_value* object, sn_channel* channel) {
+    const sn_json_value* target = sn_gltf_require(gltf, object, "target", SN_JSON_OBJECT);
+    const sn_json_value* extension = sn_gltf_find_extension(gltf, target, "KHR_animation_pointer");
+    const sn_json_value* pointer =
+        extension ? sn_gltf_require(gltf, extension, "pointer", SN_JSON_STRING) : NULL;
+    if (!(pointer ? sn_gltf_read_pointer(gltf, pointer, channel) : read_path(gltf, target, channel))) {
+        return false;
+    }
+    bool drives_weights = channel->property == SN_PROPERTY_WEIGHTS || channel->property == SN_PROPERTY_WEIGHT;
+    if (drives_weights && channel->index >= sn_node_count_targets(gltf->builder->model, channel->node)) {
         sn_gltf_warn(gltf, target, SN_GLTF_IDLE_CHANNEL,
-                     "node %u has no morph targets, so its channel was left out", channel->node.index);
+                     "node %u has %s morph targets, so its channel was left out", channel->node.index,
+                     channel->index > 0 ? "too few" : "no");
         return false;
     }
     return true;
 }
 
+static const sn_gltf_use* choose_value_use(const sn_model* model, const sn_channel* channel, bool is_cubic) {
+    if (channel->property == SN_PROPERTY_ROTATION) {
+        return is_cubic ? &cubic_rotation_use : &rotation_use;
+    }
+    return &value_uses[channel->property == SN_PROPERTY_WEIGHTS ? 1 : sn_channel_get_width(model, channel)];
+}
+
 static void read_keys(sn_gltf* gltf, const key_sampler* sampler, sn_channel* channel) {
     bool is_cubic = sampler->interpolation == SN_INTERPOLATION_CUBIC;
-    const sn_gltf_use* value_use = is_cubic && channel->property == SN_PROPERTY_ROTATION
-                                       ? &cubic_rotation_use
-                                       : &value_uses[channel->property];
+    const sn_gltf_use* value_use = choose_value_use(gltf->builder->model, channel, is_cubic);
     sn_gltf_accessor* times = sn_gltf_find_accessor(gltf, sampler->input, &time_use);
     sn_gltf_accessor* values = sn_gltf_find_accessor(gltf, sampler->output, value_use);
     if (!times || !values) {
@@ -84,7 +103,9 @@ static void read_keys(sn_gltf* gltf, const key_sampler* sampler, sn_channel* cha
                      "the sampler's %u keys need %" PRIu64 " output values, but it has %u",
                      times->dense.count, needed, values->dense.count);
     }
-    channel->interpolation = sampler->interpolation;
+    // Visibility can only step, and LINEAR is what a sampler that names no interpolation has.
+    bool steps = channel->property == SN_PROPERTY_VISIBLE && !is_cubic;
+    channel->interpolation = steps ? SN_INTERPOLATION_STEP : sampler->interpolation;
     channel->key_count = times->dense.count;
     channel->times = sn_gltf_decode(gltf, times, &time_use);
     channel->value_count = values->dense.count * element_width;

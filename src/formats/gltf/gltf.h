@@ -50,6 +50,9 @@ typedef enum sn_gltf_warning {
     SN_GLTF_MORPH_WEIGHT_COUNT,
     SN_GLTF_IDLE_CHANNEL,
     SN_GLTF_DRACO_COUNT,
+    SN_GLTF_UNKNOWN_POINTER,
+    SN_GLTF_UNKNOWN_LIGHT,
+    SN_GLTF_MISSING_PACKET,
     SN_GLTF_WARNING_COUNT,
 } sn_gltf_warning;
 
@@ -100,6 +103,7 @@ typedef struct sn_gltf {
     uint64_t decoded_bytes;
     uint64_t triangle_count;
     uint32_t primitive_count;
+    uint64_t copy_count;
 
     sn_json json;
     const sn_json_value* root;
@@ -162,16 +166,26 @@ void sn_gltf_read_views(sn_gltf* gltf);
 void sn_gltf_read_accessors(sn_gltf* gltf);
 void sn_gltf_read_textures(sn_gltf* gltf);
 void sn_gltf_read_materials(sn_gltf* gltf);
+void sn_gltf_read_variants(sn_gltf* gltf);
 void sn_gltf_read_meshes(sn_gltf* gltf);
 void sn_gltf_read_skins(sn_gltf* gltf);
 void sn_gltf_read_cameras(sn_gltf* gltf);
+void sn_gltf_read_lights(sn_gltf* gltf);
 void sn_gltf_read_nodes(sn_gltf* gltf);
 void sn_gltf_read_scenes(sn_gltf* gltf);
 void sn_gltf_read_animations(sn_gltf* gltf);
+void sn_gltf_read_packets(sn_gltf* gltf);
 void sn_gltf_read_images(sn_gltf* gltf);
 
 // Sets a primitive's vertex arrays and morph targets. Its vertex count stays 0 if it has no positions.
 void sn_gltf_read_vertices(sn_gltf* gltf, const sn_json_value* object, sn_primitive* primitive);
+
+// Each of these reads one extension's object, which may be NULL.
+void sn_gltf_read_variant_materials(sn_gltf* gltf, const sn_json_value* extension, sn_primitive* primitive);
+void sn_gltf_read_copies(sn_gltf* gltf, const sn_json_value* extension, sn_node* node);
+
+// Sets what the channel drives from a JSON pointer. False, with a warning, if a model has no such property.
+bool sn_gltf_read_pointer(sn_gltf* gltf, const sn_json_value* pointer, sn_channel* channel);
 
 // The `weights` of a mesh or a node, one for each target; NULL if it has none.
 const float* sn_gltf_read_morph_weights(sn_gltf* gltf, const sn_json_value* object, uint32_t target_count);

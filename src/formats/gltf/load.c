@@ -4,10 +4,11 @@
 // Each needs only those before it. Images are last, so that a faulty document is refused before the slow
 // part.
 static void (*const steps[])(sn_gltf* gltf) = {
-    sn_gltf_check_version,  sn_gltf_check_extensions, sn_gltf_find_collections, sn_gltf_read_asset,
-    sn_gltf_read_buffers,   sn_gltf_read_views,       sn_gltf_read_accessors,   sn_gltf_read_textures,
-    sn_gltf_read_materials, sn_gltf_read_meshes,      sn_gltf_read_skins,       sn_gltf_read_cameras,
-    sn_gltf_read_nodes,     sn_gltf_read_scenes,      sn_gltf_read_animations,  sn_gltf_read_images,
+    sn_gltf_check_version,   sn_gltf_check_extensions, sn_gltf_find_collections, sn_gltf_read_asset,
+    sn_gltf_read_buffers,    sn_gltf_read_views,       sn_gltf_read_accessors,   sn_gltf_read_textures,
+    sn_gltf_read_materials,  sn_gltf_read_variants,    sn_gltf_read_meshes,      sn_gltf_read_skins,
+    sn_gltf_read_cameras,    sn_gltf_read_lights,      sn_gltf_read_nodes,       sn_gltf_read_scenes,
+    sn_gltf_read_animations, sn_gltf_read_packets,     sn_gltf_read_images,
 };
 
 static void read_document(sn_gltf* gltf, sn_gltf_bytes file) {

@@ -56,13 +56,21 @@ void sn_gltf_read_textures(sn_gltf* gltf) {
 
 // Leaves the file's own texCoord in `uv_set`, and returns the map's object.
 static const sn_json_value* read_map(sn_gltf* gltf, const sn_json_value* parent, const char* key,
-                                     sn_material_map* map) {
+                                     sn_material* material, sn_map map) {
     const sn_json_value* object = sn_gltf_find(gltf, parent, key, SN_JSON_OBJECT);
-    if (object) {
-        map->texture.index = sn_gltf_require_index(gltf, object, "index", SN_GLTF_TEXTURE);
-        uint64_t set = sn_gltf_get_integer(gltf, object, "texCoord", 0);
-        map->uv_set = (uint32_t)SN_MIN(set, SN_NONE - 1);
+    if (!object) {
+        return NULL;
     }
+    const sn_json_value* extension = sn_gltf_find_extension(gltf, object, "KHR_texture_transform");
+    sn_uv_transform* transform = &material->values.uv_transforms[map];
+    sn_gltf_get_floats(gltf, extension, "offset", &transform->offset, sizeof transform->offset);
+    sn_gltf_get_floats(gltf, extension, "scale", &transform->scale, sizeof transform->scale);
+    transform->rotation = sn_gltf_get_float(gltf, extension, "rotation", 0);
+
+    uint64_t set =
+        sn_gltf_get_integer(gltf, extension, "texCoord", sn_gltf_get_integer(gltf, object, "texCoord", 0));
+    material->maps[map].texture.index = sn_gltf_require_index(gltf, object, "index", SN_GLTF_TEXTURE);
+    material->maps[map].uv_set = (uint32_t)SN_MIN(set, SN_NONE - 1);
     return object;
 }
 
@@ -101,17 +109,17 @@ static sn_material read_material(sn_gltf* gltf, const sn_json_value* object) {
         [SN_ALPHA_OPAQUE] = "OPAQUE", [SN_ALPHA_MASK] = "MASK", [SN_ALPHA_BLEND] = "BLEND"};
     sn_material material = SN_MATERIAL_INIT;
     SN_GLTF_READ_LABELS(gltf, object, material);
+    material.unlit = sn_gltf_find_extension(gltf, object, "KHR_materials_unlit") != NULL;
     material.double_sided = sn_gltf_get_flag(gltf, object, "doubleSided");
     material.alpha_mode = (sn_alpha_mode)sn_gltf_to_choice(
         gltf, sn_gltf_find(gltf, object, "alphaMode", SN_JSON_STRING), alpha_modes, SN_COUNT_OF(alpha_modes));
 
-    sn_material_map* maps = material.maps;
     const sn_json_value* pbr = sn_gltf_find(gltf, object, "pbrMetallicRoughness", SN_JSON_OBJECT);
-    read_map(gltf, pbr, "baseColorTexture", &maps[SN_MAP_BASE_COLOR]);
-    read_map(gltf, pbr, "metallicRoughnessTexture", &maps[SN_MAP_METALLIC_ROUGHNESS]);
-    read_map(gltf, object, "emissiveTexture", &maps[SN_MAP_EMISSIVE]);
-    const sn_json_value* normal = read_map(gltf, object, "normalTexture", &maps[SN_MAP_NORMAL]);
-    const sn_json_value* occlusion = read_map(gltf, object, "occlusionTexture", &maps[SN_MAP_OCCLUSION]);
+    read_map(gltf, pbr, "baseColorTexture", &material, SN_MAP_BASE_COLOR);
+    read_map(gltf, pbr, "metallicRoughnessTexture", &material, SN_MAP_METALLIC_ROUGHNESS);
+    read_map(gltf, object, "emissiveTexture", &material, SN_MAP_EMISSIVE);
+    const sn_json_value* normal = read_map(gltf, object, "normalTexture", &material, SN_MAP_NORMAL);
+    const sn_json_value* occlusion = read_map(gltf, object, "occlusionTexture", &material, SN_MAP_OCCLUSION);
 
     sn_material_values* values = &material.values;
     sn_gltf_get_floats(gltf, pbr, "baseColorFactor", &values->base_color, sizeof values->base_color);

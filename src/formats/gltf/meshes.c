@@ -44,6 +44,8 @@ static bool read_primitive(sn_gltf* gltf, const sn_json_value* object, sn_primit
     primitive->topology = read_topology(gltf, object);
     primitive->material.index = sn_gltf_get_index(gltf, object, "material", SN_GLTF_MATERIAL);
     sn_gltf_unpack_draco(gltf, object, primitive);
+    sn_gltf_read_variant_materials(gltf, sn_gltf_find_extension(gltf, object, "KHR_materials_variants"),
+                                   primitive);
     sn_gltf_read_vertices(gltf, object, primitive);
     if (!primitive->indices) {
         read_indices(gltf, object, primitive);

@@ -116,6 +116,19 @@ static void read_placement(sn_gltf* gltf, const sn_json_value* object, sn_node* 
     }
 }
 
+static void read_node_extensions(sn_gltf* gltf, const sn_json_value* extensions, sn_node* node) {
+    const sn_json_value* light = sn_gltf_find(gltf, extensions, "KHR_lights_punctual", SN_JSON_OBJECT);
+    node->light.index = sn_gltf_to_local_index(gltf, sn_gltf_find(gltf, light, "light", SN_JSON_NUMBER),
+                                               "light", gltf->builder->model->lights.count);
+    const sn_json_value* visibility = sn_gltf_find(gltf, extensions, "KHR_node_visibility", SN_JSON_OBJECT);
+    const sn_json_value* visible = sn_gltf_find(gltf, visibility, "visible", SN_JSON_BOOL);
+    node->hidden = visible && !sn_json_get_bool(&gltf->json, visible);
+    if (node->mesh.index != SN_NONE) {
+        sn_gltf_read_copies(gltf, sn_gltf_find(gltf, extensions, "EXT_mesh_gpu_instancing", SN_JSON_OBJECT),
+                            node);
+    }
+}
+
 static sn_node read_node(sn_gltf* gltf, const sn_json_value* object) {
     sn_node node = SN_NODE_INIT;
     SN_GLTF_READ_LABELS(gltf, object, node);
@@ -129,6 +142,10 @@ static sn_node read_node(sn_gltf* gltf, const sn_json_value* object) {
         gltf->triangle_count += gltf->mesh_triangle_counts[node.mesh.index];
         sn_gltf_check_limit(gltf, object, gltf->triangle_count, SN_MAX_TRIANGLES,
                             "triangles after instancing");
+    }
+    const sn_json_value* extensions = sn_gltf_find(gltf, object, "extensions", SN_JSON_OBJECT);
+    if (extensions) {
+        read_node_extensions(gltf, extensions, &node);
     }
     return node;
 }

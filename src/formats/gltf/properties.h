@@ -13,6 +13,12 @@ static inline const sn_json_value* sn_gltf_find(sn_gltf* gltf, const sn_json_val
     return value && value->type != SN_JSON_NULL ? sn_gltf_expect(gltf, value, type) : NULL;
 }
 
+// What one extension adds to an object.
+static inline const sn_json_value* sn_gltf_find_extension(sn_gltf* gltf, const sn_json_value* object,
+                                                          const char* name) {
+    return sn_gltf_find(gltf, sn_gltf_find(gltf, object, "extensions", SN_JSON_OBJECT), name, SN_JSON_OBJECT);
+}
+
 // As sn_gltf_find, but absence fails the load.
 const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_json_value* object, const char* key,
                                      sn_json_type type);

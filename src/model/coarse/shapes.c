@@ -30,7 +30,7 @@ static const sn_skin* find_skin(const sn_model* model, const sn_primitive* primi
 static void apply_keys(const sn_model* model, const sn_clip* clip, float time, sn_transform* transforms) {
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const sn_channel* channel = &clip->channels[i];
-        if (channel->property == SN_PROPERTY_WEIGHTS) {
+        if (!sn_property_moves_node(channel->property)) {
             continue;
         }
         size_t key = 0;

@@ -51,6 +51,7 @@ bool sn_swatch_create(sn_arena* arena, const sn_model* model, const sn_primitive
     }
     swatch->uvs = primitive->uvs[map.uv_set];
     swatch->sampler = texture->sampler;
+    swatch->matrix = sn_uv_transform_get_matrix(&material->values.uv_transforms[SN_MAP_BASE_COLOR]);
     sn_vec4* mips[SN_SWATCH_MIPS];
     for (int mip = 0; mip < SN_SWATCH_MIPS; mip++) {
         swatch->mips[mip] = mips[mip] = sn_arena_alloc_zeroed(arena, (size_t)1 << 2 * mip, sizeof(sn_vec4));
@@ -66,6 +67,8 @@ bool sn_swatch_create(sn_arena* arena, const sn_model* model, const sn_primitive
 }
 
 uint32_t sn_swatch_choose_mip(const sn_swatch* swatch, float footprint) {
+    const sn_uv_matrix* matrix = &swatch->matrix;
+    footprint *= sqrtf(fabsf(matrix->along_u.x * matrix->along_v.y - matrix->along_u.y * matrix->along_v.x));
     uint32_t mip = FINEST_MIP;
     while (mip > 0 && swatch->sampler.mip_filter != SN_FILTER_NONE &&
            footprint * (float)(1 << mip) > sqrtf(2)) {
@@ -95,6 +98,7 @@ sn_vec4 sn_swatch_sample(const sn_swatch* swatch, sn_vec2 uv, uint32_t mip) {
     if (!swatch->mips[mip]) {
         return (sn_vec4){1, 1, 1, 1};
     }
+    uv = sn_uv_matrix_apply(&swatch->matrix, uv);
     int side = 1 << mip;
     int columns[2];
     int rows[2];

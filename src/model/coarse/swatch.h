@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/uv_transform.h"
 
 enum {
     SN_SWATCH_MIPS = 8,
@@ -11,6 +12,7 @@ enum {
 typedef struct sn_swatch {
     const sn_vec2* uvs; // the primitive's set that the texture uses, or else its first; may be NULL
     sn_sampler sampler;
+    sn_uv_matrix matrix;
     const sn_vec4* mips[SN_SWATCH_MIPS]; // mip i has a side of 2^i; all NULL if there is no texture
 } sn_swatch;
 

@@ -46,7 +46,9 @@
 #define FEATURE_ALPHA_BLEND 0x400u
 #define FEATURE_OWN_ANISOTROPY 0x800u // the device has none
 #define FEATURE_TINT 0x1000u
-#define FEATURE_FIRST_MAP 0x2000u // then one for each sn_map
+#define FEATURE_UV_TRANSFORMS 0x2000u
+#define FEATURE_NO_EMISSION 0x4000u
+#define FEATURE_FIRST_MAP 0x8000u // then one for each sn_map
 
 // The attributes that a primitive's morph targets move, in the order of their cells.
 #define MORPHS_POSITION 0x1u

@@ -1,12 +1,13 @@
 // From a point on a triangle to the material there: the one way that any stage shades.
 #include "lighting.glsl"
 
-// The twins of sn_map and sn_material_values.
+// The twin of sn_map.
 const uint MAP_BASE_COLOR = 0u;
 const uint MAP_METALLIC_ROUGHNESS = 1u;
 const uint MAP_NORMAL = 2u;
 const uint MAP_OCCLUSION = 3u;
 const uint MAP_EMISSIVE = 4u;
+const uint MAP_COUNT = 5u;
 
 struct Values {
     vec4 base_color;
@@ -16,10 +17,17 @@ struct Values {
     float normal_scale;
     float occlusion_strength;
     float alpha_cutoff;
+    uint index; // of its record
+};
+
+// The twin of value_record. Only the materials that need the matrices read them.
+struct ValueRecord {
+    Values values;
+    mat3x2 uv_matrices[MAP_COUNT];
 };
 
 layout(std430, binding = SLOT_VALUES) readonly buffer MaterialValues {
-    Values material_values[];
+    ValueRecord value_records[];
 };
 
 layout(binding = SLOT_FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D base_color_map;
@@ -44,6 +52,17 @@ vec2 choose_uv(uint map, vec4 uvs) {
     return HAS(FEATURE_SECOND_UV) && (draw.second_uv_maps & (1u << map)) != 0u ? uvs.zw : uvs.xy;
 }
 
+// Where the map is read, and how that changes across and down.
+mat3x2 get_uvs(uint map, SurfacePoint point, Values values) {
+    mat3x2 uvs = mat3x2(choose_uv(map, point.uvs), choose_uv(map, point.uvs_dx), choose_uv(map, point.uvs_dy));
+    if (HAS(FEATURE_UV_TRANSFORMS)) {
+        mat3x2 matrix = value_records[values.index].uv_matrices[map];
+        uvs = mat2(matrix) * uvs;
+        uvs[0] += matrix[2];
+    }
+    return uvs;
+}
+
 // Averages up to `most` reads along the longer axis of the pixel's footprint.
 vec4 read_anisotropic(sampler2D image, vec2 uv, vec2 uv_dx, vec2 uv_dy, float most) {
     vec2 size = vec2(textureSize(image, 0));
@@ -60,9 +79,9 @@ vec4 read_anisotropic(sampler2D image, vec2 uv, vec2 uv_dx, vec2 uv_dy, float mo
     return sum / count;
 }
 
-vec4 read_map(sampler2D image, uint map, SurfacePoint point) {
-    vec2 uv = choose_uv(map, point.uvs), uv_dx = choose_uv(map, point.uvs_dx),
-         uv_dy = choose_uv(map, point.uvs_dy);
+vec4 read_map(sampler2D image, uint map, SurfacePoint point, Values values) {
+    mat3x2 uvs = get_uvs(map, point, values);
+    vec2 uv = uvs[0], uv_dx = uvs[1], uv_dy = uvs[2];
     if (HAS(FEATURE_OWN_ANISOTROPY)) {
         return read_anisotropic(image, uv, uv_dx, uv_dy,
                                 (draw.anisotropic_maps & (1u << map)) != 0u ? 16.0 : 1.0);
@@ -82,7 +101,7 @@ mat2x3 derive_tangents(SurfacePoint point, vec3 normal) {
 }
 
 // Of unit length, on the side of the surface that is seen.
-vec3 get_shading_normal(SurfacePoint point, float normal_scale) {
+vec3 get_shading_normal(SurfacePoint point, Values values) {
     float side = point.faces_front ? 1.0 : -1.0;
     vec3 normal = point.normal;
     if (!HAS(FEATURE_NORMALS)) {
@@ -95,8 +114,8 @@ vec3 get_shading_normal(SurfacePoint point, float normal_scale) {
         mat2x3 tangents = HAS(FEATURE_TANGENTS)
                               ? mat2x3(tangent, cross(normal, tangent) * sign(point.tangent.w))
                               : derive_tangents(point, normal);
-        vec3 bump = read_map(normal_map, MAP_NORMAL, point).xyz * 2.0 - 1.0;
-        normal = normalize_safely(tangents * (bump.xy * normal_scale) + normal * bump.z);
+        vec3 bump = read_map(normal_map, MAP_NORMAL, point, values).xyz * 2.0 - 1.0;
+        normal = normalize_safely(tangents * (bump.xy * values.normal_scale) + normal * bump.z);
     }
     return side * normal;
 }
@@ -106,7 +125,7 @@ vec3 expose(vec3 light) {
 }
 
 Values get_values(Instance instance) {
-    Values values = material_values[instance.values];
+    Values values = value_records[instance.values].values;
     if (HAS(FEATURE_TINT)) {
         values.base_color *= vec4(unpackHalf2x16(instance.tint.x), unpackHalf2x16(instance.tint.y));
     }
@@ -116,7 +135,7 @@ Values get_values(Instance instance) {
 // Every material has this map: one without a texture has a white pixel.
 vec4 get_base_color(SurfacePoint point, Values values) {
     vec4 color = HAS(FEATURE_COLORS) ? max(point.color, 0.0) : vec4(1.0);
-    return values.base_color * color * read_map(base_color_map, MAP_BASE_COLOR, point);
+    return values.base_color * color * read_map(base_color_map, MAP_BASE_COLOR, point, values);
 }
 
 // The exposed light that leaves the point towards the eye, with straight alpha. A masked point has alpha 0
@@ -126,9 +145,9 @@ vec4 shade_surface(SurfacePoint point, Values values) {
     float alpha = HAS(FEATURE_ALPHA_BLEND)  ? saturate(base_color.a)
                   : HAS(FEATURE_ALPHA_MASK) ? step(values.alpha_cutoff, base_color.a)
                                             : 1.0;
-    vec3 emitted = values.emissive;
+    vec3 emitted = HAS(FEATURE_NO_EMISSION) ? vec3(0.0) : values.emissive;
     if (HAS_MAP(MAP_EMISSIVE)) {
-        emitted *= read_map(emissive_map, MAP_EMISSIVE, point).rgb;
+        emitted *= read_map(emissive_map, MAP_EMISSIVE, point, values).rgb;
     }
     if (HAS(FEATURE_UNLIT)) {
         return vec4(expose(base_color.rgb + emitted), alpha);
@@ -136,15 +155,15 @@ vec4 shade_surface(SurfacePoint point, Values values) {
 
     vec2 roughness_metallic = vec2(values.roughness, values.metallic);
     if (HAS_MAP(MAP_METALLIC_ROUGHNESS)) {
-        roughness_metallic *= read_map(metallic_roughness_map, MAP_METALLIC_ROUGHNESS, point).gb;
+        roughness_metallic *= read_map(metallic_roughness_map, MAP_METALLIC_ROUGHNESS, point, values).gb;
     }
     Material material =
         Material(base_color.rgb, saturate(roughness_metallic.x), saturate(roughness_metallic.y));
-    vec3 normal = get_shading_normal(point, values.normal_scale);
+    vec3 normal = get_shading_normal(point, values);
     vec3 reflected =
         view.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
     if (HAS_MAP(MAP_OCCLUSION)) {
-        reflected *= mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point).r, values.occlusion_strength);
+        reflected *= mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point, values).r, values.occlusion_strength);
     }
     return vec4(expose(reflected + emitted), alpha);
 }
