@@ -71,8 +71,9 @@ test_bytes test_make_json(const char* format, ...) {
 
 test_bytes test_make_glb(const test_document* document, const char* members) {
     test_bytes json = test_make_json(
-        "{" TEST_ASSET ", 'buffers': [{'byteLength': %u}], 'bufferViews': [%s], 'accessors': [%s], %s}   ",
-        document->binary_size, document->views, document->accessors, members);
+        "{" TEST_ASSET ", 'buffers': [{'byteLength': %u}%s], 'bufferViews': [%s], 'accessors': [%s], %s}   ",
+        document->binary_size, document->more_buffers ? document->more_buffers : "", document->views,
+        document->accessors, members);
     uint32_t json_size = (uint32_t)json.size / 4 * 4;
     test_bytes glb = {0};
     append_bytes(&glb, "glTF", 4);
@@ -101,6 +102,16 @@ sn_status test_try_load(test_fixture* fixture, const test_bytes* file, const sn_
         sn_model_release(loaded);
     }
     return status;
+}
+
+void test_fail_each_allocation(test_fixture* fixture, const test_bytes* file) {
+    long before = fixture->allocation_count;
+    assert_ok(fixture, test_try_load(fixture, file, NULL, NULL));
+    for (long count = fixture->allocation_count - before; count-- > 0;) {
+        test_fail_allocation(fixture, count);
+        assert_status(fixture, test_try_load(fixture, file, NULL, NULL), SN_ERROR_OUT_OF_MEMORY);
+        assert_int_equal(sn_context_get_live_bytes(fixture->context), 0);
+    }
 }
 
 sn_model* test_load(test_fixture* fixture, const test_document* document, const char* members) {

@@ -29,6 +29,7 @@ typedef struct test_document {
     uint32_t view_count;
     uint8_t binary[2048];
     uint32_t binary_size;
+    const char* more_buffers; // what follows the first in the array, from its comma; may be NULL
 } test_document;
 
 typedef struct test_bytes {
@@ -55,6 +56,9 @@ test_bytes test_make_glb(const test_document* document, const char* members);
 // `model` may be NULL.
 sn_status test_try_load(test_fixture* fixture, const test_bytes* file, const sn_load_options* options,
                         sn_model** model);
+
+// The file must load, and must fail without a leak when any one of its allocations does.
+void test_fail_each_allocation(test_fixture* fixture, const test_bytes* file);
 
 // The document must load.
 sn_model* test_load(test_fixture* fixture, const test_document* document, const char* members);

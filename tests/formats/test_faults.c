@@ -186,13 +186,7 @@ static void limits_what_sharing_multiplies(void** state) {
 static void survives_each_failed_allocation(void** state) {
     test_fixture* fixture = *state;
     test_bytes file = make_full_glb(fixture);
-    long before = fixture->allocation_count;
-    assert_ok(fixture, test_try_load(fixture, &file, NULL, NULL));
-    for (long count = fixture->allocation_count - before; count-- > 0;) {
-        test_fail_allocation(fixture, count);
-        assert_status(fixture, test_try_load(fixture, &file, NULL, NULL), SN_ERROR_OUT_OF_MEMORY);
-        assert_int_equal(sn_context_get_live_bytes(fixture->context), 0);
-    }
+    test_fail_each_allocation(fixture, &file);
 }
 
 // Changing a digit keeps the syntax, so the damage reaches the later steps.
