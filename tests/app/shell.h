@@ -5,6 +5,8 @@
 //   scene 0: nothing; scene 1, the default: node 1, a right triangle with sides of 1
 //   clip 0, Slide: node 1 moves 4 along X in 2 seconds; clip 1, Hold: it stays at the origin
 //   clip 2, material 0 and node 0: HOSTILE_NAME. Node 0 is the child of node 1. Image 0 is missing.
+//   variant 0, Plain: no change; variant 1, Red: unlit red. There is a spot light, and dc:rights is
+//   HOSTILE_NAME.
 #pragma once
 
 #include "support/test.h"

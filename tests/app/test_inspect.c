@@ -14,6 +14,31 @@ static void info_lists_contents_totals_and_warnings(void** state) {
     check_contains(sh->out, "Wave");
 }
 
+static void info_lists_lights_variants_and_metadata(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "sinew info models/slide.gltf --json");
+    shell_check_string(sh, "lights/0/type", "spot");
+    assert_near(shell_get_number(sh, "lights/0/range"), 3, 0);
+    shell_check_string(sh, "variants/1/name", "Red");
+    shell_check_string(sh, "metadata/0/fields/0/value", HOSTILE_NAME);
+    shell_run(sh, 0, "sinew info models/slide.gltf");
+    check_contains(sh->out, "dc:rights");
+    assert_null(strchr((const char*)sh->out.bytes, '\x1b'));
+}
+
+static void variants_go_by_name_or_index(void** state) {
+    shell* sh = *state;
+    const char* const choices[] = {"Plain", "Red", "1"};
+    for (int i = 0; i < 3; i++) {
+        shell_run(sh, 0,
+                  "sinew render models/slide.gltf -o out.png --size 8x8 --tonemap none "
+                  "--eye 0.25,0.25,0.2 --target 0.25,0.25,0 --variant %s",
+                  choices[i]);
+        assert_int_equal(shell_load_picture(sh, "out.png", 8, 8)[36] == 0xff0000ff, i > 0);
+    }
+    shell_refuse(sh, 2, "sinew pose models/slide.gltf --variant 2", "no variant '2'; it has 0 Plain, 1 Red");
+}
+
 static void json_carries_any_name(void** state) {
     shell* sh = *state;
     shell_run(sh, 0,
@@ -90,6 +115,8 @@ static void root_confines_what_is_read(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(info_lists_contents_totals_and_warnings),
+        shell_test(info_lists_lights_variants_and_metadata),
+        shell_test(variants_go_by_name_or_index),
         shell_test(json_carries_any_name),
         shell_test(text_is_safe_for_a_terminal),
         shell_test(pose_gives_matrices_and_measures),
