@@ -78,6 +78,7 @@ void stage_add_options(stage* s, cli* line) {
     s->eye.x = s->target.x = NAN;
     s->fov_degrees = 35;
     s->exposure = 1;
+    s->lod_pixels = s->renderer_options.lod_pixels;
 
     const char* point = "three numbers, as in 0,1.5,4";
     cli_add(line,
@@ -101,6 +102,8 @@ void stage_add_options(stage* s, cli* line) {
                                read_sample_count, &s->renderer_options.sample_count, 0, 0});
     cli_add_flag(line, "no-shadows", &s->no_shadows, "Cast no shadows; this version casts none");
     cli_add_choice(line, "raster", "auto|hardware|compute", &s->raster, "The rasteriser (default: auto)");
+    cli_add(line, (cli_option){"lod-error", 0, "PIXELS", "How far a crowd's levels of detail may be off",
+                               "from 0 to 100 pixels", cli_read_number, &s->lod_pixels, 0, 100});
     cli_add_choice(line, "backend", "vulkan|opengl", &s->backend,
                    "The graphics API; this version has vulkan");
     cli_add_count(line, "device", &s->renderer_options.device, 0, 255,
@@ -154,6 +157,7 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     s->view.fov_y = (float)s->fov_degrees * SN_PI / 180;
     s->view.exposure = (float)s->exposure;
     s->renderer_options.raster = (sn_raster)s->raster;
+    s->renderer_options.lod_pixels = (float)s->lod_pixels;
     s->view.tonemap = (sn_tonemap)s->tonemap;
 
     // A window may be asked about only from the main thread.

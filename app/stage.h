@@ -12,7 +12,7 @@ typedef struct stage {
     const char* environment;
     const char* output;  // NULL unless given
     sn_vec3 eye, target; // NaN unless given
-    double fov_degrees, exposure;
+    double fov_degrees, exposure, lod_pixels;
     uint32_t tonemap, raster, backend;
     bool no_shadows;
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    WARM_UP_FRAMES = 5
+    WARM_UP_FRAMES = 12 // enough for the staging memory of the first upload to be given back
 };
 
 #define SECONDS_PER_FRAME (1.0 / 60)
@@ -94,7 +94,7 @@ static void write_results(const crowd_bench* bench, const sn_frame_stats* frame,
     sn_json_write_string(&json, "device", renderer->device);
     sn_json_write_string(&json, "backend", renderer->backend);
     sn_json_write_string(&json, "raster", get_raster_name(renderer));
-    sn_json_write_bool(&json, "lod", !bench->no_lod && !has_entities(bench));
+    sn_json_write_bool(&json, "lod", bench->stage.lod_pixels > 0 && !has_entities(bench));
     sn_json_write_bool(&json, "baseline", bench->stage.renderer_options.unbatched);
     sn_json_write_bool(&json, "entities", has_entities(bench));
     sn_json_write_integer(&json, "threads", sn_context_get_thread_count(bench->model.context));
@@ -127,7 +127,7 @@ static exit_status measure(crowd_bench* bench, const char* file) {
         return report_error(EXIT_FAULT, "this version casts no shadows; leave out --shadows");
     }
     if (bench->no_lod) {
-        bench->stage.renderer_options.lod_pixels = 0;
+        bench->stage.lod_pixels = 0;
     }
     exit_status status = stage_open(&bench->stage, &bench->model, file);
     if (status == EXIT_DONE) {

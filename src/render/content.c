@@ -32,9 +32,9 @@ sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model
         return sn_fail_memory(error);
     }
     sn_compiled_primitive** compiled = &compiled_model->primitives[SN_FORM_COUNT * id.index + form];
-    sn_status status =
-        *compiled ? SN_OK
-                  : sn_primitive_compile(renderer, &model->primitives.items[id.index], form, compiled, error);
+    sn_status status = *compiled ? SN_OK
+                                 : sn_primitive_compile(renderer, model, &model->primitives.items[id.index],
+                                                        form, compiled, error);
     if (*compiled) {
         (*compiled)->use.last = renderer->preparation;
     }

@@ -274,8 +274,8 @@ void sn_renderer_dispatch_pixels(sn_renderer* renderer, uint32_t width, uint32_t
 
 // ---- geometry.c and textures.c. What fails to compile may be left half made, and must then be dropped.
 
-sn_status sn_primitive_compile(sn_renderer* renderer, const sn_primitive* primitive, sn_form form,
-                               sn_compiled_primitive** compiled, sn_diagnostic* error);
+sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, const sn_primitive* primitive,
+                               sn_form form, sn_compiled_primitive** compiled, sn_diagnostic* error);
 void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive** compiled);
 
 sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,

@@ -53,7 +53,7 @@ void main() {
         uint count = draws[last].first_listed + count_listed(last) - first;
         groups[i].first_listed = first;
         groups[i].listed_count = count;
-        groups[i].cluster_dispatch =
-            spread_groups(i < group_count ? count : (count + LIST_GROUP_SIZE - 1u) / LIST_GROUP_SIZE);
+        uint per_workgroup = i < group_count ? CLUSTERS_PER_GROUP : LIST_GROUP_SIZE;
+        groups[i].cluster_dispatch = spread_groups((count + per_workgroup - 1u) / per_workgroup);
     }
 }

@@ -47,6 +47,9 @@ struct Bin {
 
 const uint SHADE_GROUP_SIZE = 64u;
 
+// Starting workgroups, not running them, is the limit when each has only one.
+const uint CLUSTERS_PER_GROUP = 2u;
+
 // A dispatch of at least `count` workgroups that keeps each axis within every device's limit.
 uint[3] spread_groups(uint count) {
     uint rows = max((count + 32767u) / 32768u, 1u);

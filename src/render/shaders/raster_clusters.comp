@@ -1,10 +1,10 @@
 #version 450
-// Rasterises one cluster a workgroup: each thread poses a vertex, then takes triangles. A small triangle is
-// drawn on the spot, and one that is large or needs clipping goes to the queue.
+// Rasterises clusters, each with its own row of threads: each thread poses a vertex, then takes triangles. A
+// small triangle is drawn on the spot, and one that is large or needs clipping goes to the queue.
 #include "raster.glsl"
 
 const uint THREAD_COUNT = 64u; // SN_CLUSTER_VERTICES
-layout(local_size_x = THREAD_COUNT) in;
+layout(local_size_x = THREAD_COUNT, local_size_y = CLUSTERS_PER_GROUP) in;
 
 // A thread draws a box of at most this many pixels, and at most this long, so that 32 bits hold its products.
 const int SMALL_PIXELS = 64;
@@ -14,11 +14,11 @@ const int SMALL_SIDE = 64 * SUBPIXELS;
 const uint BEYOND_ANY_SIDE = 0x1fu, NEEDS_CLIPPING = 0x20u;
 
 // A screen vertex's x, y and depth, and its flags.
-shared ivec4 vertices[THREAD_COUNT];
+shared ivec4 vertices[CLUSTERS_PER_GROUP * THREAD_COUNT];
 
 // Most triangles of a crowd fall between two lines of samples, and one word a vertex is enough to tell: the
 // numbers of its next lines across and down, in 16 bits each.
-shared uint line_codes[THREAD_COUNT];
+shared uint line_codes[CLUSTERS_PER_GROUP * THREAD_COUNT];
 
 // The top bit of each half marks a code that says nothing.
 const uint UNKNOWN_LINES = 0x80008000u;
@@ -63,7 +63,9 @@ void queue_triangle(uint number, ivec2 box) {
         atomicOr(groups[draw.index].overflowed, 1u);
         end = max(end, groups[draw.index].listed_count);
     }
-    atomicMax(groups[draw.index].queue_dispatch[0], min(end, MOST_QUEUE_GROUPS));
+    if (groups[draw.index].queue_dispatch[0] < min(end, MOST_QUEUE_GROUPS)) {
+        atomicMax(groups[draw.index].queue_dispatch[0], min(end, MOST_QUEUE_GROUPS));
+    }
 }
 
 int get_edge_function(ivec2 edge, ivec2 from_start) {
@@ -123,20 +125,19 @@ void take_triangle(Cluster cluster, uvec3 corners, uint number) {
 }
 
 void main() {
-    // Only the last workgroups of a dispatch with several rows are spare, and they leave together.
-    if (SPREAD_GROUP_INDEX >= groups[draw.index].listed_count) {
-        return;
-    }
-    uint listed_at = groups[draw.index].first_listed + SPREAD_GROUP_INDEX, lane = gl_LocalInvocationIndex;
+    uint in_group = SPREAD_GROUP_INDEX * CLUSTERS_PER_GROUP + gl_LocalInvocationID.y,
+         lane = gl_LocalInvocationID.x;
+    bool is_spare = in_group >= groups[draw.index].listed_count;
+    uint listed_at = groups[draw.index].first_listed + (is_spare ? 0u : in_group);
     Cluster cluster = read_cluster(listed_at);
     if (lane < cluster.vertex_count) {
         ivec4 vertex = place_vertex(fetch_cluster_vertex(cluster, lane).position);
-        vertices[lane] = vertex;
-        line_codes[lane] = get_line_code(vertex);
+        vertices[gl_LocalInvocationIndex] = vertex;
+        line_codes[gl_LocalInvocationIndex] = get_line_code(vertex);
     }
     barrier();
-    for (uint triangle = lane; triangle < cluster.triangle_count; triangle += THREAD_COUNT) {
-        uvec3 corners = read_corners(cluster, triangle);
+    for (uint triangle = lane; !is_spare && triangle < cluster.triangle_count; triangle += THREAD_COUNT) {
+        uvec3 corners = read_corners(cluster, triangle) + gl_LocalInvocationID.y * THREAD_COUNT;
         if (!lies_between_lines(corners)) {
             take_triangle(cluster, corners, listed_at << TRIANGLE_BITS | triangle);
         }
