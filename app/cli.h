@@ -25,7 +25,7 @@ typedef struct cli {
     const char* about;
     const char* examples; // one a line
     bool needs_file;
-    cli_option options[40];
+    cli_option options[56];
     uint32_t option_count;
     const char* file; // set by parsing; NULL if none was given
 } cli;

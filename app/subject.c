@@ -17,6 +17,32 @@ static bool read_index_text(const cli_option* option, const char* text) {
     return cli_read_text(option, text) && is_index(text);
 }
 
+static bool read_limit(const cli_option* option, const char* text) {
+    double number;
+    if (!cli_parse_numbers(text, ',', &number, 1) || number < 0 || number > option->most ||
+        number != floor(number)) {
+        return false;
+    }
+    *(uint64_t*)option->target = (uint64_t)number;
+    return true;
+}
+
+static void add_limit(cli* line, const char* name, void* target, const char* help) {
+    cli_add(line, (cli_option){name, 0, "N", help, NULL, read_limit, target, 0, 1e15});
+}
+
+static void add_limits(sn_limits* limits, cli* line) {
+    *limits = (sn_limits)SN_LIMITS_INIT;
+    add_limit(line, "max-json-depth", &limits->json_depth, "Levels of nesting (default: 256)");
+    add_limit(line, "max-objects", &limits->objects, "Objects of any one kind (default: 4000000)");
+    add_limit(line, "max-joints", &limits->joints, "Joints in a skin (default: 65536)");
+    add_limit(line, "max-morph-targets", &limits->morph_targets, "Morph targets in a mesh (default: 65536)");
+    add_limit(line, "max-image-side", &limits->image_side, "An image's width or height (default: 32768)");
+    add_limit(line, "max-image-pixels", &limits->image_pixels, "Pixels in an image (default: 268435456)");
+    add_limit(line, "max-decoded-bytes", &limits->decoded_bytes, "Decoded data in all (default: 8589934592)");
+    add_limit(line, "max-triangles", &limits->triangles, "Triangles after instancing (default: 1000000000)");
+}
+
 void subject_add_options(subject* s, cli* line) {
     cli_add_text(line, "clip", "C", &s->clip_text, "A clip, by index or name");
     cli_add(line, (cli_option){"time", 0, "T", "Seconds into the clip, clamped to its length",
@@ -25,6 +51,8 @@ void subject_add_options(subject* s, cli* line) {
                                "a scene's index", read_index_text, &s->scene_text, 0, 0});
     cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
     cli_add_text(line, "root", "DIR", &s->root, "Read nothing outside this folder");
+    cli_add_flag(line, "strict", &s->strict, "Fail if the file gives any warning");
+    add_limits(&s->limits, line);
 }
 
 void subject_add_threads_option(subject* s, cli* line, const char* help) {
@@ -42,6 +70,8 @@ exit_status subject_start(subject* s) {
 sn_load_options subject_get_load_options(const subject* s) {
     sn_load_options options = SN_LOAD_OPTIONS_INIT;
     options.root = s->root ? s->root : "/";
+    options.strict = s->strict;
+    options.limits = s->limits;
     return options;
 }
 

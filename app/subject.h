@@ -15,6 +15,8 @@ typedef struct subject {
     const char* variant_text;
     const char* root;
     uint32_t thread_count;
+    bool strict;
+    sn_limits limits; // subject_add_options sets the defaults
 
     // Set by subject_start.
     sn_context* context;
@@ -31,7 +33,7 @@ typedef struct subject {
     sn_entity entity;
 } subject;
 
-// Adds --clip, --time, --scene, --variant and --root.
+// Adds --clip, --time, --scene, --variant, --root, --strict and the limits.
 void subject_add_options(subject* s, cli* line);
 void subject_add_threads_option(subject* s, cli* line, const char* help);
 

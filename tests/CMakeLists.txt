@@ -1,6 +1,11 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(sinew_test_support STATIC support/test.c)
+# A locale with a decimal comma, made here because few machines have one installed.
+set(locale ${CMAKE_CURRENT_BINARY_DIR}/comma)
+add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-15 ${locale} VERBATIM)
+
+add_library(sinew_test_support STATIC support/test.c ${locale}/LC_NUMERIC)
+target_compile_definitions(sinew_test_support PRIVATE TEST_LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(sinew_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew_test_support PUBLIC sinew_core PkgConfig::CMOCKA)
 

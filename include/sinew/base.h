@@ -74,6 +74,9 @@ typedef enum sn_status {
     SN_WARNING_ROTATION_NORMALIZED = 1007,
     SN_WARNING_PATH_REPAIRED = 1008,
     SN_WARNING_CONTENT_IGNORED = 1009, ///< Part of the file has no effect; the message says which.
+    SN_WARNING_INTEGER_FORM = 1010,
+    SN_WARNING_NOT_FINITE = 1011,
+    SN_WARNING_INDICES_LEFT_OVER = 1012,
     SN_WARNING_DEVICE_FALLBACK = 1100,
     SN_WARNING_VALIDATION = 1101,
 } sn_status;

@@ -49,6 +49,9 @@ static const struct {
     {SN_WARNING_ROTATION_NORMALIZED, "rotation-normalized"},
     {SN_WARNING_PATH_REPAIRED, "path-repaired"},
     {SN_WARNING_CONTENT_IGNORED, "content-ignored"},
+    {SN_WARNING_INTEGER_FORM, "integer-form"},
+    {SN_WARNING_NOT_FINITE, "not-finite"},
+    {SN_WARNING_INDICES_LEFT_OVER, "indices-left-over"},
     {SN_WARNING_DEVICE_FALLBACK, "device-fallback"},
     {SN_WARNING_VALIDATION, "validation-warning"},
 };

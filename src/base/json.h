@@ -122,6 +122,9 @@ sn_text sn_json_get_string(const sn_json* json, const sn_json_value* value);
 double sn_json_get_double(const sn_json* json, const sn_json_value* value);
 float sn_json_get_float(const sn_json* json, const sn_json_value* value);
 
+// True for a value that is only digits, from 0 to 2^53. It may have any type.
+bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result);
+
 // True for a whole number from 0 to 2^53, however it is written: 12, 12.0 or 1.2e1.
 bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result);
 

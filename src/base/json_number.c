@@ -129,19 +129,27 @@ float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
     return strtof(exact.text, NULL);
 }
 
-bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result) {
+bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result) {
+    if (value->type != SN_JSON_NUMBER) {
+        return false;
+    }
     sn_text text = get_text(json, value);
     uint64_t digits = 0;
     size_t count = 0;
     for (; count < text.length && text.start[count] >= '0' && text.start[count] <= '9'; count++) {
         digits = digits * 10 + (uint64_t)(text.start[count] - '0');
     }
-    if (count == text.length && count <= 19) {
-        *result = digits;
-        return digits <= LARGEST_EXACT_INTEGER;
+    *result = digits;
+    return count == text.length && count <= 19 && digits <= LARGEST_EXACT_INTEGER;
+}
+
+bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result) {
+    if (sn_json_get_digits(json, value, result)) {
+        return true;
     }
+    bool is_rounded_down = *result == LARGEST_EXACT_INTEGER + 1; // as a double, it would pass
     double real = sn_json_get_double(json, value);
-    bool in_range = real >= 0 && real <= (double)LARGEST_EXACT_INTEGER;
+    bool in_range = !is_rounded_down && real >= 0 && real <= (double)LARGEST_EXACT_INTEGER;
     *result = in_range ? (uint64_t)real : 0;
     return in_range && (double)*result == real;
 }

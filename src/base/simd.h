@@ -51,6 +51,14 @@ static inline sn_quad sn_quad_select(sn_quad_mask mask, sn_quad chosen, sn_quad 
     return (sn_quad)((mask & (sn_quad_mask)chosen) | (~mask & (sn_quad_mask)otherwise));
 }
 
+static inline bool sn_quad_all(sn_quad_mask mask) {
+#if defined(__SSE2__)
+    return _mm_movemask_ps((sn_quad)mask) == 0xf;
+#else
+    return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
+#endif
+}
+
 // Where either is NaN, these two give `b`.
 static inline sn_quad sn_quad_min(sn_quad a, sn_quad b) {
 #if defined(__SSE2__)

@@ -32,6 +32,7 @@ sn_status sn_builder_create(sn_context* context, sn_builder** builder, sn_diagno
 void sn_builder_destroy(sn_builder* builder) {
     if (builder) {
         sn_model_release(builder->model);
+        sn_free(builder->context, builder->omissions.items);
         sn_free(builder->context, builder);
     }
 }

@@ -6,6 +6,18 @@
 
 #include <sinew/builder.h>
 
+typedef enum sn_omitted {
+    SN_OMITTED_PRIMITIVE,
+    SN_OMITTED_CHANNEL,
+} sn_omitted;
+
+// A part of the file that a loader left out, so that later parts are still reported at their own places.
+typedef struct sn_omission {
+    sn_omitted kind;
+    uint32_t owner;       // the mesh or the clip
+    uint32_t kept_before; // how many of the owner's parts were kept before it
+} sn_omission;
+
 struct sn_builder {
     sn_context* context;
     sn_model* model;
@@ -18,7 +30,10 @@ struct sn_builder {
     const char* file;      // for diagnostics; may be NULL
     sn_diagnostic failure; // the first add call that failed; SN_OK if none has
     uint32_t warned_codes; // a bit for each code that sn_builder_warn has kept
+    SN_ARRAY(sn_omission) omissions;
 };
+
+void sn_builder_note_omission(sn_builder* builder, sn_omission omission);
 
 // Keeps and logs the first warning of each code that it is given, and drops the rest. Those of
 // sn_builder_warn_each do not count.

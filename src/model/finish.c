@@ -115,14 +115,14 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
         if (sn_property_transforms_uvs(channel->property)) {
             builder->model->materials.items[channel->index].transforms_uvs = true;
         }
-        if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel)) {
+        if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel) &&
+            !sn_builder_has_warned(builder, SN_WARNING_ROTATION_NORMALIZED)) {
             sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,
-                            sn_pointer_make("/animations/%u/channels/%u", index, i).text,
+                            sn_builder_locate_channel(builder, index, i).text,
                             "rotation keys are not of unit length; they were normalised");
         }
-        if (!has_regular_times(channel)) {
-            sn_builder_warn(builder, SN_WARNING_KEY_TIMES,
-                            sn_pointer_make("/animations/%u/channels/%u", index, i).text,
+        if (!has_regular_times(channel) && !sn_builder_has_warned(builder, SN_WARNING_KEY_TIMES)) {
+            sn_builder_warn(builder, SN_WARNING_KEY_TIMES, sn_builder_locate_channel(builder, index, i).text,
                             channel->times[0] < 0 ? "a key time is negative; the clip plays from zero"
                                                   : "two keys share a time; the value jumps there");
         }
@@ -131,7 +131,7 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
 
 static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     sn_model* model = builder->model;
-    sn_status status = sn_model_validate(model, &builder->limits, error);
+    sn_status status = sn_builder_validate(builder, error);
     if (status == SN_OK) {
         status = sn_builder_finish_hierarchy(builder, error);
     }

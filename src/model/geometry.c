@@ -1,11 +1,6 @@
 // Bringing primitives into their one form: index lists, weights that sum to one, tangents where needed.
 #include "model/finish.h"
 
-#include <math.h>
-
-// Four weights stored as bytes can miss one by this much through rounding alone.
-#define WEIGHT_SUM_TOLERANCE 0.01
-
 static uint64_t count_list_indices(sn_topology topology, uint64_t count) {
     switch (topology) {
     case SN_TRIANGLES:
@@ -41,13 +36,21 @@ static uint32_t get_list_source(sn_topology topology, uint32_t count, uint32_t a
     }
 }
 
-static sn_status make_index_list(sn_model* model, sn_primitive* primitive, sn_diagnostic* error) {
+static sn_status make_index_list(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
+    sn_model* model = builder->model;
+    sn_primitive* primitive = &model->primitives.items[index];
     sn_topology topology = primitive->topology;
     uint32_t count = primitive->indices ? primitive->index_count : primitive->vertex_count;
     uint64_t list_count = count_list_indices(topology, count);
     if (list_count > UINT32_MAX) {
         return SN_FAIL(error, SN_ERROR_LIMIT, "as a list the primitive has more than the limit of %u indices",
                        UINT32_MAX);
+    }
+    if (list_count < count && !sn_builder_has_warned(builder, SN_WARNING_INDICES_LEFT_OVER)) {
+        sn_builder_warn(
+            builder, SN_WARNING_INDICES_LEFT_OVER, sn_builder_locate_primitive(builder, index).text,
+            "the last %u of the primitive's %u corners complete no line or triangle; they were left out",
+            count - (uint32_t)list_count, count);
     }
     primitive->index_count = (uint32_t)list_count;
     if (primitive->indices && topology <= SN_POINTS) {
@@ -69,68 +72,6 @@ static sn_status make_index_list(sn_model* model, sn_primitive* primitive, sn_di
     return SN_OK;
 }
 
-static void normalize_weights(sn_builder* builder, uint32_t index) {
-    const sn_primitive* primitive = &builder->model->primitives.items[index];
-    uint32_t count = primitive->influence_count;
-    uint32_t unweighted = SN_NONE, misweighted = SN_NONE;
-    for (uint32_t vertex = 0; count > 0 && vertex < primitive->vertex_count; vertex++) {
-        float* weights = (float*)primitive->weights + (size_t)vertex * count;
-        double sum = 0, magnitude = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            magnitude += fabsf(weights[i]);
-            weights[i] = SN_MAX(weights[i], 0);
-            sum += weights[i];
-        }
-        if (sum == 0) {
-            weights[0] = 1;
-            unweighted = SN_MIN(unweighted, vertex);
-            continue;
-        }
-        if (fabs(sum - 1) + (magnitude - sum) > WEIGHT_SUM_TOLERANCE) {
-            misweighted = SN_MIN(misweighted, vertex);
-        }
-        double scale = 1 / sum;
-        for (uint32_t i = 0; i < count; i++) {
-            weights[i] = (float)(weights[i] * scale);
-        }
-    }
-
-    if (unweighted != SN_NONE && !sn_builder_has_warned(builder, SN_WARNING_WEIGHTS_ZERO)) {
-        sn_builder_warn(builder, SN_WARNING_WEIGHTS_ZERO,
-                        sn_model_locate_primitive(builder->model, index).text,
-                        "vertex %u has no skin weight; it follows its first joint", unweighted);
-    }
-    if (misweighted != SN_NONE && !sn_builder_has_warned(builder, SN_WARNING_WEIGHTS_NORMALIZED)) {
-        sn_builder_warn(
-            builder, SN_WARNING_WEIGHTS_NORMALIZED, sn_model_locate_primitive(builder->model, index).text,
-            "the skin weights of vertex %u are negative or do not sum to one; they were normalised",
-            misweighted);
-    }
-}
-
-// Exporters leave any number beside a weight of zero. Those above all real joints become 0, so that nobody
-// has to look at a weight before using its joint.
-static bool clear_stray_joints(sn_model* model, sn_primitive* primitive) {
-    size_t total = (size_t)primitive->vertex_count * primitive->influence_count;
-    uint16_t largest = 0, largest_weighted = 0;
-    for (size_t i = 0; i < total; i++) {
-        uint16_t joint = primitive->joints[i];
-        uint16_t weighted = primitive->weights[i] > 0 ? joint : 0;
-        largest = SN_MAX(largest, joint);
-        largest_weighted = SN_MAX(largest_weighted, weighted);
-    }
-    if (largest == largest_weighted) {
-        return true;
-    }
-    // A copy, because another primitive may share these joints with other weights.
-    uint16_t* joints = sn_arena_alloc(&model->arena, total, sizeof *joints);
-    for (size_t i = 0; joints && i < total; i++) {
-        joints[i] = primitive->joints[i] <= largest_weighted ? primitive->joints[i] : 0;
-    }
-    primitive->joints = joints;
-    return joints != NULL;
-}
-
 // Its own material's, or else the first among those of its variants.
 static sn_material_map find_normal_map(const sn_model* model, const sn_primitive* primitive) {
     sn_material_map map = sn_model_get_material(model, primitive->material)->maps[SN_MAP_NORMAL];
@@ -143,12 +84,12 @@ static sn_material_map find_normal_map(const sn_model* model, const sn_primitive
 static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
     sn_model* model = builder->model;
     sn_primitive* primitive = &model->primitives.items[index];
-    sn_status status = make_index_list(model, primitive, error);
+    sn_status status = make_index_list(builder, index, error);
     if (status != SN_OK) {
         return status;
     }
-    normalize_weights(builder, index);
-    if (!clear_stray_joints(model, primitive)) {
+    sn_builder_repair_attributes(builder, index);
+    if (!sn_builder_finish_influences(builder, index)) {
         return sn_fail_memory(error);
     }
 
@@ -167,7 +108,7 @@ sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error) 
     for (uint32_t i = 0; i < builder->model->primitives.count; i++) {
         sn_status status = finish_primitive(builder, i, error);
         if (status != SN_OK) {
-            sn_diagnostic_set_pointer(error, "%s", sn_model_locate_primitive(builder->model, i).text);
+            sn_diagnostic_set_pointer(error, "%s", sn_builder_locate_primitive(builder, i).text);
             return status;
         }
     }

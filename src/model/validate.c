@@ -2,42 +2,18 @@
 #include "image/levels.h"
 #include "model/finish.h"
 
-#include "base/table.h"
-
 #include "base/limit.h"
-
-#include <math.h>
-#include <stdio.h>
+#include "base/simd.h"
+#include "base/table.h"
 
 // Keeps the first fault. Each check returns whether it held, so that they chain with &&.
 typedef struct validator {
     const sn_model* model;
-    const sn_limits* limits;
+    const sn_builder* builder;
     sn_status status;
     sn_diagnostic* error;
     sn_table weight_uses; // from a clip and a node to the property that drives its weights
 } validator;
-
-sn_pointer sn_pointer_make(const char* format, ...) {
-    sn_pointer pointer;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(pointer.text, sizeof pointer.text, format, arguments);
-    va_end(arguments);
-    return pointer;
-}
-
-sn_pointer sn_model_locate_primitive(const sn_model* model, uint32_t primitive) {
-    for (uint32_t m = 0; m < model->meshes.count; m++) {
-        const sn_mesh* mesh = &model->meshes.items[m];
-        for (uint32_t p = 0; mesh->primitives && p < mesh->primitive_count; p++) {
-            if (mesh->primitives[p].index == primitive) {
-                return sn_pointer_make("/meshes/%u/primitives/%u", m, p);
-            }
-        }
-    }
-    return sn_pointer_make("/primitives/%u", primitive);
-}
 
 SN_PRINTF(4, 5)
 static bool require(validator* v, bool holds, sn_status code, const char* format, ...) {
@@ -68,14 +44,27 @@ static bool check_array(validator* v, const char* what, const void* array, size_
     return require(v, array || count == 0, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
 }
 
-// `values` holds `count` floats, or is NULL.
-static bool check_finite(validator* v, const char* what, const void* values, size_t count) {
+bool sn_floats_are_finite(const void* values, size_t count) {
+    if (!values) {
+        return true;
+    }
     const float* floats = values;
-    bool finite = true;
-    for (size_t i = 0; floats && i < count; i++) {
+    sn_quad_mask lanes = {-1, -1, -1, -1};
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        lanes &= (sn_quad_abs(sn_quad_load(floats + i)) < INFINITY) &
+                 (sn_quad_abs(sn_quad_load(floats + i + 4)) < INFINITY);
+    }
+    bool finite = sn_quad_all(lanes);
+    for (; i < count; i++) {
         finite &= fabsf(floats[i]) < INFINITY;
     }
-    return require(v, finite, SN_ERROR_INVALID_VALUE, "a number in the %s is infinite or NaN", what);
+    return finite;
+}
+
+static bool check_finite(validator* v, const char* what, const void* values, size_t count) {
+    return require(v, sn_floats_are_finite(values, count), SN_ERROR_INVALID_VALUE,
+                   "a number in the %s is infinite or NaN", what);
 }
 
 static bool check_node_list(validator* v, const char* what, const sn_node_id* nodes, uint32_t count) {
@@ -180,7 +169,7 @@ static bool check_mesh(validator* v, uint32_t index) {
 
 static bool check_skin(validator* v, uint32_t index) {
     const sn_skin* skin = &v->model->skins.items[index];
-    v->status = sn_limits_check(v->limits, SN_MAX_JOINTS, skin->joint_count, "joints", v->error);
+    v->status = sn_limits_check(&v->builder->limits, SN_MAX_JOINTS, skin->joint_count, "joints", v->error);
     return v->status == SN_OK &&
            require(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
            check_node_list(v, "joints", skin->joints, skin->joint_count) &&
@@ -306,7 +295,7 @@ static bool check_clip(validator* v, uint32_t index) {
     }
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         if (!check_channel(v, &clip->channels[i]) || !check_weight_use(v, index, &clip->channels[i])) {
-            sn_diagnostic_set_pointer(v->error, "/animations/%u/channels/%u", index, i);
+            sn_diagnostic_set_pointer(v->error, "%s", sn_builder_locate_channel(v->builder, index, i).text);
             return false;
         }
     }
@@ -335,7 +324,7 @@ static bool check_all(validator* v, const char* collection, uint32_t count,
         }
         if (v->error && !v->error->pointer[0]) {
             sn_pointer place = collection ? sn_pointer_make("/%s/%u", collection, i)
-                                          : sn_model_locate_primitive(v->model, i);
+                                          : sn_builder_locate_primitive(v->builder, i);
             sn_diagnostic_set_pointer(v->error, "%s", place.text);
         }
         return false;
@@ -343,9 +332,10 @@ static bool check_all(validator* v, const char* collection, uint32_t count,
     return true;
 }
 
-sn_status sn_model_validate(const sn_model* model, const sn_limits* limits, sn_diagnostic* error) {
+sn_status sn_builder_validate(const sn_builder* builder, sn_diagnostic* error) {
+    const sn_model* model = builder->model;
     validator v = {.model = model,
-                   .limits = limits,
+                   .builder = builder,
                    .error = error,
                    .weight_uses = {.context = model->context, .key_size = 2 * sizeof(uint32_t)}};
     bool valid = check_all(&v, "images", model->images.count, check_image) &&

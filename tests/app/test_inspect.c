@@ -112,6 +112,27 @@ static void root_confines_what_is_read(void** state) {
     shell_refuse(sh, 1, "sinew info models/link.gltf --root nowhere", "nowhere");
 }
 
+static void strict_makes_warnings_fail(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "sinew info \"$CHARACTER\" --strict");
+    shell_run(sh, 1, "sinew info models/slide.gltf --strict");
+    check_contains(sh->err, "error: models/slide.gltf: /images/0/uri: a strict load");
+}
+
+static void a_limit_names_its_option(void** state) {
+    static const char* const options[] = {"--max-json-depth",    "--max-objects",    "--max-joints",
+                                          "--max-morph-targets", "--max-image-side", "--max-image-pixels",
+                                          "--max-decoded-bytes", "--max-triangles"};
+    shell* sh = *state;
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        shell_run(sh, 0, "sinew info \"$CHARACTER\" %s 1e10", options[i]);
+        shell_run(sh, 1, "sinew info \"$CHARACTER\" %s 0", options[i]);
+        check_contains(sh->err, options[i]);
+    }
+    shell_refuse(sh, 2, "sinew info models/slide.gltf --max-objects 1.5", "whole number");
+    shell_refuse(sh, 2, "sinew info models/slide.gltf --max-objects -1", "whole number");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(info_lists_contents_totals_and_warnings),
@@ -123,6 +144,8 @@ int main(void) {
         shell_test(clips_go_by_name_or_index_and_time_is_clamped),
         shell_test(an_empty_scene_has_no_bounds),
         shell_test(root_confines_what_is_read),
+        shell_test(strict_makes_warnings_fail),
+        shell_test(a_limit_names_its_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,11 +73,9 @@ static void floats_read_back_exactly(void** state) {
 }
 
 static void ignores_the_locale(void** state) {
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8") && !setlocale(LC_NUMERIC, "fr_FR.UTF-8")) {
-        skip();
-    }
+    test_use_decimal_comma();
     check_round_trips(*state);
-    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_ALL, "C");
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,13 +17,17 @@ static void* allocate(void* user, size_t size, size_t alignment) {
     if (atomic_fetch_add(&fixture->allocation_count, 1) == fixture->fail_at) {
         return NULL;
     }
+    size_t live = fixture->live_bytes += size;
+    for (size_t peak = fixture->peak_bytes; peak < live;) {
+        peak = atomic_compare_exchange_weak(&fixture->peak_bytes, &peak, live) ? live : peak;
+    }
     void* memory = NULL;
     return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
 }
 
 static void release(void* user, void* memory, size_t size) {
-    (void)user;
-    (void)size;
+    test_fixture* fixture = user;
+    fixture->live_bytes -= size;
     free(memory);
 }
 
@@ -101,6 +106,12 @@ void test_keep_seed(const char* target, const void* bytes, size_t size) {
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
+}
+
+void test_use_decimal_comma(void) {
+    assert_int_equal(setenv("LOCPATH", TEST_LOCALE_DIR, 1), 0);
+    assert_non_null(setlocale(LC_ALL, "comma"));
+    assert_string_equal(localeconv()->decimal_point, ",");
 }
 
 uint32_t test_random(uint64_t* seed) {

@@ -31,7 +31,9 @@ typedef struct test_fixture {
     char folder[256];             // empty, and removed afterwards
     atomic_long allocation_count; // so far
     atomic_long fail_at;          // the allocation with this count fails; negative for none
-    atomic_uint logged_count;     // diagnostics that reached the log; all are printed
+    atomic_size_t live_bytes;
+    atomic_size_t peak_bytes; // the most that were live at once
+    atomic_uint logged_count; // diagnostics that reached the log; all are printed
     atomic_uint logged_errors;
     _Atomic(sn_status) last_logged;
 } test_fixture;
@@ -53,6 +55,9 @@ bool test_find_reference(const char* name, test_path* path);
 
 // Where $SINEW_SEED_DIR is set, leaves an input there for the fuzz target of that name.
 void test_keep_seed(const char* target, const void* bytes, size_t size);
+
+// Switches the process to a German locale, which the build makes. setlocale(LC_ALL, "C") undoes it.
+void test_use_decimal_comma(void);
 
 // Seeded random numbers: the same on every machine.
 uint32_t test_random(uint64_t* seed);

@@ -136,6 +136,10 @@ static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
         if (sampler != SN_NONE && read_target(gltf, item, &channel)) {
             read_keys(gltf, &samplers[sampler], &channel);
             channels[clip.channel_count++] = channel;
+        } else {
+            sn_builder_note_omission(
+                gltf->builder,
+                (sn_omission){SN_OMITTED_CHANNEL, gltf->builder->model->clips.count, clip.channel_count});
         }
     }
     sn_builder_add_clip(gltf->builder, &clip);

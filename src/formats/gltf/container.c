@@ -131,6 +131,7 @@ void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
     // Some exporters pad with zeros in place of spaces.
     while (text.size > 0 && text.start[text.size - 1] == '\0') {
         text.size--;
+        sn_gltf_warn(gltf, NULL, SN_GLTF_ZERO_PADDING, "zero bytes of padding after the JSON were ignored");
     }
     gltf->status = sn_json_parse_limited(gltf->context, (sn_text){(const char*)text.start, text.size},
                                          &gltf->options.limits, &gltf->json, gltf->error);

@@ -115,6 +115,10 @@ static void read_mesh(sn_gltf* gltf, const sn_json_value* object, uint64_t* tria
             ids[mesh.primitive_count++] = sn_builder_add_primitive(gltf->builder, &primitive);
             mesh.target_count = SN_MAX(mesh.target_count, primitive.target_count);
             *triangle_count += count_triangles(&primitive);
+        } else {
+            sn_builder_note_omission(gltf->builder,
+                                     (sn_omission){SN_OMITTED_PRIMITIVE, gltf->builder->model->meshes.count,
+                                                   mesh.primitive_count});
         }
     }
     SN_GLTF_READ_LABELS(gltf, object, mesh);

@@ -61,10 +61,15 @@ const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_json_value* object,
 
 uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback) {
     uint64_t integer = fallback;
-    if (value && (value->type != SN_JSON_NUMBER || !sn_json_get_unsigned(&gltf->json, value, &integer))) {
+    if (!value || sn_json_get_digits(&gltf->json, value, &integer)) {
+        return integer;
+    }
+    if (value->type != SN_JSON_NUMBER || !sn_json_get_unsigned(&gltf->json, value, &integer)) {
         fail_value(gltf, value, "a non-negative integer");
         return fallback;
     }
+    sn_gltf_warn(gltf, value, SN_GLTF_INTEGER_FORM, "the number %.*s was read as the integer %" PRIu64,
+                 SN_GLTF_QUOTE(sn_json_get_source(&gltf->json, value)), integer);
     return integer;
 }
 
@@ -174,7 +179,8 @@ uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, sn_lim
         sn_gltf_expect(gltf, item, SN_JSON_OBJECT);
         count++;
     }
-    sn_gltf_check_limit(gltf, array, count, limit, "items");
+    sn_gltf_check_limit(gltf, array, count, limit,
+                        limit == SN_MAX_MORPH_TARGETS ? "morph targets" : "objects");
     return sn_gltf_is_sound(gltf) ? count : 0;
 }
 

@@ -42,6 +42,8 @@ static sn_status get_warning_code(sn_gltf_warning warning) {
     case SN_GLTF_PATH_NOT_RELATIVE:
     case SN_GLTF_PATH_NOT_ENCODED:
         return SN_WARNING_PATH_REPAIRED;
+    case SN_GLTF_INTEGER_FORM:
+        return SN_WARNING_INTEGER_FORM;
     default:
         return SN_WARNING_CONTENT_IGNORED;
     }
