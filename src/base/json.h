@@ -45,7 +45,8 @@ typedef enum sn_json_type {
 
 enum {
     SN_JSON_KEY_UNESCAPED = 1,
-    SN_JSON_STRING_UNESCAPED = 2
+    SN_JSON_STRING_UNESCAPED = 2,
+    SN_JSON_PACKED = 4 // an array of numbers that has no children here: see sn_json_options
 };
 
 // The children of an array or object follow it directly.
@@ -67,13 +68,20 @@ typedef struct sn_json {
     SN_ARRAY(char) unescaped;       // strings that had escapes, each after its length as a uint32_t
 } sn_json;
 
+typedef struct sn_json_options {
+    sn_limits limits;
+    // Whether an array under this key, if it holds only numbers, takes one value and not one for each of
+    // them. Only sn_json_get_floats can then read them. May be NULL.
+    bool (*packs)(sn_text key);
+} sn_json_options;
+
 // An error has a line and a column, counted in characters. Free `json` whatever the outcome.
-sn_status sn_json_parse_limited(sn_context* context, sn_text text, const sn_limits* limits, sn_json* json,
-                                sn_diagnostic* error);
+sn_status sn_json_parse_with(sn_context* context, sn_text text, const sn_json_options* options, sn_json* json,
+                             sn_diagnostic* error);
 
 static inline sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json,
                                       sn_diagnostic* error) {
-    return sn_json_parse_limited(context, text, &(sn_limits)SN_LIMITS_INIT, json, error);
+    return sn_json_parse_with(context, text, &(sn_json_options){SN_LIMITS_INIT, NULL}, json, error);
 }
 
 void sn_json_free(sn_json* json);
@@ -121,6 +129,10 @@ bool sn_json_get_bool(const sn_json* json, const sn_json_value* value);
 sn_text sn_json_get_string(const sn_json* json, const sn_json_value* value);
 double sn_json_get_double(const sn_json* json, const sn_json_value* value);
 float sn_json_get_float(const sn_json* json, const sn_json_value* value);
+
+// Converts the first `capacity` numbers of an array that holds only numbers, and returns how many it has.
+uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, float* floats,
+                            uint32_t capacity);
 
 // True for a value that is only digits, from 0 to 2^53. It may have any type.
 bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result);

@@ -115,8 +115,8 @@ static bool is_near_float_tie(double value) {
     return abs((int)(bits % (1u << DROPPED_BITS)) - HALF) <= MARGIN;
 }
 
-float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
-    decimal number = read_decimal(get_text(json, value));
+static float convert_to_float(sn_text text) {
+    decimal number = read_decimal(text);
     // Within these exponents, any 19 digits give a normal, finite float.
     if (number.exponent >= -37 && number.exponent <= 19) {
         int64_t first_step = number.exponent / 2;
@@ -125,8 +125,33 @@ float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
             return (float)(number.negative ? -size : size);
         }
     }
-    pointless_text exact = remove_point(get_text(json, value));
+    pointless_text exact = remove_point(text);
     return strtof(exact.text, NULL);
+}
+
+float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
+    return convert_to_float(get_text(json, value));
+}
+
+static bool is_separator(char letter) {
+    return letter <= ' ' || letter == ',';
+}
+
+uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, float* floats,
+                            uint32_t capacity) {
+    uint32_t count = 0;
+    for (const char* next = json->text.start + array->offset + 1; *next != ']';) {
+        const char* first = next;
+        while (!is_separator(*next) && *next != ']') {
+            next++;
+        }
+        if (next == first) {
+            next++;
+        } else if (count++ < capacity) {
+            floats[count - 1] = convert_to_float((sn_text){first, (size_t)(next - first)});
+        }
+    }
+    return count;
 }
 
 bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result) {

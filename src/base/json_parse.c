@@ -13,9 +13,10 @@ typedef struct json_parser {
     const char* end;
     sn_status status;
     sn_diagnostic* error;
-    const sn_limits* limits;
+    const sn_json_options* options;
     uint32_t depth;
     uint32_t innermost; // of the open containers; each one's `extent` names the next one out
+    uint32_t count_at_growth, offset_at_growth; // when `values` last grew
 } json_parser;
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
@@ -59,7 +60,7 @@ __attribute__((cold)) static const char* fail_key_length(json_parser* parser, co
 }
 
 __attribute__((cold)) static const char* fail_depth(json_parser* parser, const char* at) {
-    parser->status = sn_limits_check(parser->limits, SN_MAX_JSON_DEPTH, parser->depth,
+    parser->status = sn_limits_check(&parser->options->limits, SN_MAX_JSON_DEPTH, parser->depth,
                                      "levels of nesting in the JSON", parser->error);
     set_place(parser, at);
     return NULL;
@@ -272,7 +273,7 @@ static inline const char* read_value(json_parser* parser, const char* first, sn_
         at = read_string(parser, first, &string);
         value->flags |= string.unescaped ? SN_JSON_STRING_UNESCAPED : 0;
     } else if (letter == '{' || letter == '[') {
-        if (++parser->depth > parser->limits->json_depth) {
+        if (++parser->depth > parser->options->limits.json_depth) {
             return fail_depth(parser, first);
         }
         value->type = letter == '{' ? SN_JSON_OBJECT : SN_JSON_ARRAY;
@@ -291,6 +292,21 @@ static inline const char* read_value(json_parser* parser, const char* first, sn_
     return at;
 }
 
+// For the array that was read last.
+static void pack_numbers(const json_parser* parser, sn_json_value* array) {
+    if (!parser->options->packs || !parser->options->packs(sn_json_get_key(parser->json, array))) {
+        return;
+    }
+    for (uint32_t i = 1; i < array->extent; i++) {
+        if (array[i].type != SN_JSON_NUMBER) {
+            return;
+        }
+    }
+    parser->json->values.count -= array->extent - 1;
+    array->extent = 1;
+    array->flags |= SN_JSON_PACKED;
+}
+
 // Reads closing brackets, up to the next value or the end of the root.
 static inline const char* read_separators(json_parser* parser, const char* at, bool* needs_key) {
     for (at = skip_space(parser, at); parser->depth > 0; at = skip_space(parser, at + 1)) {
@@ -302,6 +318,9 @@ static inline const char* read_separators(json_parser* parser, const char* at, b
             parser->innermost = container->extent;
             container->extent = extent;
             parser->depth--;
+            if (container->type == SN_JSON_ARRAY) {
+                pack_numbers(parser, container);
+            }
         } else if (extent == 1) {
             return at;
         } else if (peek(parser, at) == ',') {
@@ -313,29 +332,47 @@ static inline const char* read_separators(json_parser* parser, const char* at, b
     return at == parser->end ? at : fail_syntax(parser, at, "the end of the text");
 }
 
-// Room for the rest of the text at the density so far, so that a long document is moved once or twice.
-static bool grow_values(const json_parser* parser, const char* at) {
+// Room for the rest of the text at its latest density, so that a long document is seldom moved and leaves
+// little spare.
+static bool grow_values(json_parser* parser, const char* at) {
     enum {
-        FIRST_CAPACITY = 4096
+        FIRST_CAPACITY = 2048
     };
     sn_json* json = parser->json;
-    uint64_t count = json->values.count, read = (uint64_t)(at - parser->start);
-    uint64_t needed = SN_MIN(FIRST_CAPACITY, json->text.length / 2 + 2);
-    if (count > 0 && read > 0) {
-        needed = SN_MIN(count * json->text.length / read + count / 4 + 1, count * 16);
+    uint32_t count = json->values.count, offset = (uint32_t)(at - parser->start);
+    uint64_t added = SN_MIN(FIRST_CAPACITY, json->text.length / 2 + 2);
+    if (offset > parser->offset_at_growth && count > 0) {
+        uint64_t expected = (uint64_t)(count - parser->count_at_growth) * (json->text.length - offset) /
+                            (offset - parser->offset_at_growth);
+        added = SN_MIN(expected + count / 8 + 1, UINT64_C(3) * count);
     }
-    return SN_ARRAY_RESERVE(json->context, json->values, needed);
+    parser->count_at_growth = count;
+    parser->offset_at_growth = offset;
+    sn_json_value* grown = sn_alloc(json->context, count + added, sizeof *grown);
+    if (!grown) {
+        return false;
+    }
+    if (count > 0) {
+        memcpy(grown, json->values.items, count * sizeof *grown);
+    }
+    sn_free(json->context, json->values.items);
+    json->values.items = grown;
+    json->values.capacity = (uint32_t)SN_MIN(count + added, UINT32_MAX);
+    return true;
 }
 
-sn_status sn_json_parse_limited(sn_context* context, sn_text text, const sn_limits* limits, sn_json* json,
-                                sn_diagnostic* error) {
+sn_status sn_json_parse_with(sn_context* context, sn_text text, const sn_json_options* options, sn_json* json,
+                             sn_diagnostic* error) {
     *json = (sn_json){.context = context, .text = text};
     if (text.length > INT32_MAX) {
         return SN_FAIL(error, SN_ERROR_LIMIT, "the JSON has %zu bytes, and the limit is %d", text.length,
                        INT32_MAX);
     }
-    json_parser parser = {
-        .json = json, .start = text.start, .end = text.start + text.length, .error = error, .limits = limits};
+    json_parser parser = {.json = json,
+                          .start = text.start,
+                          .end = text.start + text.length,
+                          .error = error,
+                          .options = options};
     const char* at = skip_space(&parser, text.start);
     bool needs_key = false;
     do {

@@ -93,8 +93,9 @@ static void refuses_before_allocating(void** state) {
     assert_in_range(fixture->peak_bytes, 1, 100000);
 }
 
-// Loads it from a file, and frees it.
-static void check_peak(test_fixture* fixture, text json) {
+// Loads it from a file, and frees it. `buffer_size` is that of its companion file, or of its decoded data
+// URI.
+static void check_peak(test_fixture* fixture, text json, size_t buffer_size) {
     test_path path = test_get_path(fixture, "large.gltf");
     assert_ok(fixture, sn_file_write(path.text, json.start, json.size, &fixture->error));
     free(json.start);
@@ -102,19 +103,28 @@ static void check_peak(test_fixture* fixture, text json) {
     sn_model* model;
     assert_ok(fixture, sn_model_load(fixture->context, path.text, NULL, &model, &fixture->error));
     size_t model_bytes = sn_context_get_live_bytes(fixture->context);
-    assert_in_range(fixture->peak_bytes, model_bytes, model_bytes * 3 / 2 + json.size);
+    assert_in_range(fixture->peak_bytes, model_bytes, model_bytes * 3 / 2 + json.size + buffer_size);
     sn_model_release(model);
 }
 
+#define MANY_VERTICES                                                 \
+    "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}], " \
+    "'accessors': [{'bufferView': 0, " TEST_FLOATS(                   \
+        VEC3,                                                         \
+        30000) "}], "                                                 \
+               "'bufferViews': [{'buffer': 0, 'byteLength': 360000}], 'buffers': [{'byteLength': 360000, "
+
 static void peak_memory_follows_the_model(void** state) {
-    check_peak(*state,
-               repeat("'nodes': [", "{'name': 'a node', 'translation': [0.125, 0.25, 0.5]}, ", 20000, "{}]"));
-    check_peak(*state, repeat("'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}], "
-                              "'accessors': [{'bufferView': 0, " TEST_FLOATS(
-                                  VEC3, 30000) "}], "
-                                               "'bufferViews': [{'buffer': 0, 'byteLength': 360000}], "
-                                               "'buffers': [{'byteLength': 360000, 'uri': 'data:;base64,",
-                              "AAAA", 120000, "'}]"));
+    static const uint8_t zeros[360000];
+    test_fixture* fixture = *state;
+    check_peak(fixture,
+               repeat("'nodes': [", "{'name': 'a node', 'translation': [0.125, 0.25, 0.5]}, ", 20000, "{}]"),
+               0);
+    check_peak(fixture, repeat(MANY_VERTICES "'uri': 'data:;base64,", "AAAA", sizeof zeros / 3, "'}]"),
+               sizeof zeros);
+    assert_ok(fixture,
+              sn_file_write(test_get_path(fixture, "zeros.bin").text, zeros, sizeof zeros, &fixture->error));
+    check_peak(fixture, repeat(MANY_VERTICES, "'uri': 'zeros.bin'", 1, "}]"), sizeof zeros);
 }
 
 int main(void) {

@@ -109,6 +109,13 @@ static sn_gltf_bytes skip_space(sn_gltf_bytes text) {
     return text;
 }
 
+// The arrays that hold most of a large document's values. Only sn_gltf_get_floats reads them.
+static bool is_vector(sn_text key) {
+    return sn_text_equals(key, "translation") || sn_text_equals(key, "rotation") ||
+           sn_text_equals(key, "scale") || sn_text_equals(key, "matrix") || sn_text_equals(key, "min") ||
+           sn_text_equals(key, "max");
+}
+
 void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     bool is_glb = starts_with(file, "glTF");
@@ -133,7 +140,8 @@ void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
         text.size--;
         sn_gltf_warn(gltf, NULL, SN_GLTF_ZERO_PADDING, "zero bytes of padding after the JSON were ignored");
     }
-    gltf->status = sn_json_parse_limited(gltf->context, (sn_text){(const char*)text.start, text.size},
-                                         &gltf->options.limits, &gltf->json, gltf->error);
+    gltf->status =
+        sn_json_parse_with(gltf->context, (sn_text){(const char*)text.start, text.size},
+                           &(sn_json_options){gltf->options.limits, is_vector}, &gltf->json, gltf->error);
     gltf->root = gltf->json.values.items;
 }

@@ -148,17 +148,24 @@ bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* 
     if (!array) {
         return false;
     }
-    uint32_t count = sn_json_count_children(array);
-    if (count != size / sizeof(float)) {
-        sn_gltf_fail(gltf, array, SN_ERROR_COUNT_MISMATCH, "%s must have %zu numbers, not %u", key,
-                     size / sizeof(float), count);
+    SN_JSON_FOR_EACH (item, array) {
+        if (!sn_gltf_expect(gltf, item, SN_JSON_NUMBER)) {
+            return false;
+        }
+    }
+    float* numbers = floats;
+    uint32_t needed = (uint32_t)(size / sizeof(float));
+    uint32_t count = sn_json_get_floats(&gltf->json, array, numbers, needed);
+    if (count != needed) {
+        sn_gltf_fail(gltf, array, SN_ERROR_COUNT_MISMATCH, "%s must have %u numbers, not %u", key, needed,
+                     count);
         return false;
     }
-    uint8_t* next = floats;
-    SN_JSON_FOR_EACH (item, array) {
-        float number = sn_gltf_to_float(gltf, item, 0);
-        memcpy(next, &number, sizeof number);
-        next += sizeof number;
+    for (uint32_t i = 0; i < count; i++) {
+        if (isinf(numbers[i])) {
+            sn_gltf_fail(gltf, array, SN_ERROR_INVALID_VALUE,
+                         "number %u of %s must be within the range of a 32-bit float", i, key);
+        }
     }
     return true;
 }

@@ -77,8 +77,8 @@ static inline float sn_gltf_require_float(sn_gltf* gltf, const sn_json_value* ob
 // False if absent.
 bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* key);
 
-// Fills a struct of `size` bytes from an array of exactly that many floats. False, leaving it alone, if
-// absent.
+// Fills a struct of `size` bytes from an array of exactly that many floats. False after a fault, and,
+// leaving it alone, if absent.
 bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* key, void* floats,
                         size_t size);
 

@@ -49,14 +49,16 @@ static sn_status open_data(const uri_request* request) {
     sn_text data = {comma + 1, request->text.length - header_length};
     bool is_base64 =
         header_length >= strlen(base64_mark) && spells(data.start - strlen(base64_mark), base64_mark);
-    if (!sn_gltf_charge(request->gltf, request->place, data.length)) {
+    bool is_escaped = !is_base64 || memchr(data.start, '%', data.length);
+    size_t capacity = is_escaped ? data.length : data.length / 4 * 3 + 4;
+    if (!sn_gltf_charge(request->gltf, request->place, capacity)) {
         return give_up(request);
     }
-    uint8_t* bytes = sn_alloc(request->gltf->context, data.length, 1);
+    uint8_t* bytes = sn_alloc(request->gltf->context, capacity, 1);
     if (!bytes) {
         return sn_fail_memory(request->problem);
     }
-    if (!is_base64 || memchr(data.start, '%', data.length)) {
+    if (is_escaped) {
         data = (sn_text){(char*)bytes, sn_uri_decode_percents(data, (char*)bytes)};
     }
     *request->source = (sn_gltf_source){{bytes, data.length}, SN_GLTF_FROM_CONTEXT};
