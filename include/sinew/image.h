@@ -33,15 +33,16 @@ SN_API sn_image sn_image_get_level(const sn_image* image, uint32_t index);
 SN_API sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
                                  sn_image* image, sn_diagnostic* error);
 
-/// Decodes PNG or JPEG to RGBA8, or Radiance HDR to RGBA32F, told apart by content.
+/// Decodes PNG, JPEG, WebP or KTX2 (ETC1S or UASTC, with its levels) to RGBA8, or Radiance HDR to RGBA32F,
+/// told apart by content. The default limits apply.
 SN_API sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_count, sn_image* image,
                                  sn_diagnostic* error);
 
 /// Reads a file and decodes it.
 SN_API sn_status sn_image_load(sn_context* context, const char* path, sn_image* image, sn_diagnostic* error);
 
-/// Writes an RGBA8 image as PNG, without alpha if every pixel is opaque. The file appears whole or not at
-/// all.
+/// Writes an RGBA8 image's first level as PNG, without alpha if every pixel is opaque. The file appears whole
+/// or not at all.
 SN_API sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
                                    sn_diagnostic* error);
 

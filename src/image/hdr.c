@@ -83,7 +83,7 @@ static sn_status decode(sn_context* context, const sn_image_file* file, sn_image
     enum {
         MOST_PIXELS_PER_BYTE = 16
     }; // four runs of two bytes give 127 pixels
-    if (file->width * file->height / MOST_PIXELS_PER_BYTE > file->size) {
+    if ((uint64_t)file->width * file->height / MOST_PIXELS_PER_BYTE > file->size) {
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the HDR is cut short");
     }
     stream source = {file->bytes, file->size, false};
@@ -96,7 +96,7 @@ static sn_status decode(sn_context* context, const sn_image_file* file, sn_image
         status = SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the HDR cannot be decoded: %s",
                          pixels ? "its header is ambiguous" : stbi_failure_reason());
     } else {
-        status = sn_image_create(context, SN_PIXEL_RGBA32F, file->width, file->height, image, error);
+        status = sn_image_file_allocate(context, file, image, error);
         if (status == SN_OK) {
             memcpy(image->pixels, pixels, sn_image_get_byte_count(image));
         }

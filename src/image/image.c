@@ -1,19 +1,28 @@
 // Allocating images, and choosing the decoder for a file.
 #include "base/diagnostic.h"
 #include "base/file.h"
+#include "base/limit.h"
 #include "base/memory.h"
 #include "image/codec.h"
 
-static sn_status check_limits(uint32_t width, uint32_t height, sn_diagnostic* error) {
-    if (width > SN_LIMIT_IMAGE_SIDE || height > SN_LIMIT_IMAGE_SIDE) {
-        return SN_FAIL(error, SN_ERROR_LIMIT, "the image is %ux%u, and the limit is %u pixels a side", width,
-                       height, SN_LIMIT_IMAGE_SIDE);
+// Whatever the limits, so that no byte count overflows.
+#define LONGEST_SIDE (1u << 24)
+
+static sn_status check_limits(const sn_limits* limits, uint32_t width, uint32_t height,
+                              sn_diagnostic* error) {
+    uint32_t side = SN_MAX(width, height);
+    sn_status status =
+        sn_limits_check(limits, SN_MAX_IMAGE_SIDE, side, "pixels along an image's side", error);
+    if (status == SN_OK) {
+        status = sn_limits_check(limits, SN_MAX_IMAGE_PIXELS, (uint64_t)width * height, "pixels in an image",
+                                 error);
     }
-    if (width * height > SN_LIMIT_IMAGE_PIXELS) {
-        return SN_FAIL(error, SN_ERROR_LIMIT, "the image is %ux%u, and the limit is %u pixels in all", width,
-                       height, SN_LIMIT_IMAGE_PIXELS);
+    if (status == SN_OK && side > LONGEST_SIDE) {
+        return SN_FAIL(error, SN_ERROR_LIMIT,
+                       "the image is %ux%u, and no limit can allow over %u pixels a side", width, height,
+                       LONGEST_SIDE);
     }
-    return SN_OK;
+    return status;
 }
 
 static sn_status allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
@@ -34,7 +43,7 @@ sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t 
     if (width == 0 || height == 0) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u", width, height);
     }
-    sn_status status = check_limits(width, height, error);
+    sn_status status = check_limits(NULL, width, height, error);
     if (status != SN_OK) {
         return status;
     }
@@ -49,7 +58,8 @@ void sn_image_free(sn_context* context, sn_image* image) {
 }
 
 static const sn_image_codec* find_codec(const uint8_t* bytes, size_t size) {
-    const sn_image_codec* codecs[] = {&sn_png_codec, &sn_jpeg_codec, &sn_hdr_codec};
+    const sn_image_codec* codecs[] = {&sn_png_codec, &sn_jpeg_codec, &sn_webp_codec, &sn_ktx2_codec,
+                                      &sn_hdr_codec};
     for (size_t i = 0; i < SN_COUNT_OF(codecs); i++) {
         if (codecs[i]->recognize(bytes, size)) {
             return codecs[i];
@@ -58,11 +68,12 @@ static const sn_image_codec* find_codec(const uint8_t* bytes, size_t size) {
     return NULL;
 }
 
-sn_status sn_image_file_open(const void* bytes, size_t size, sn_image_file* file, sn_diagnostic* error) {
-    *file = (sn_image_file){.codec = find_codec(bytes, size), .bytes = bytes, .size = size};
+sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
+                             sn_diagnostic* error) {
+    *file = (sn_image_file){.codec = find_codec(bytes, size), .bytes = bytes, .size = size, .level_count = 1};
     if (!file->codec) {
         return SN_FAIL(error, SN_ERROR_UNKNOWN_FORMAT, "the image is %s",
-                       size == 0 ? "empty" : "not PNG, JPEG or Radiance HDR");
+                       size == 0 ? "empty" : "not PNG, JPEG, WebP, KTX2 or Radiance HDR");
     }
     sn_status status = file->codec->measure(file, error);
     if (status != SN_OK) {
@@ -71,7 +82,12 @@ sn_status sn_image_file_open(const void* bytes, size_t size, sn_image_file* file
     if (file->width == 0 || file->height == 0) {
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the %s has no pixels", file->codec->name);
     }
-    return check_limits(file->width, file->height, error);
+    return check_limits(limits, file->width, file->height, error);
+}
+
+sn_status sn_image_file_allocate(sn_context* context, const sn_image_file* file, sn_image* image,
+                                 sn_diagnostic* error) {
+    return allocate(context, sn_image_file_describe(file), image, error);
 }
 
 sn_status sn_image_file_decode(sn_context* context, const sn_image_file* file, sn_image* image,
@@ -88,7 +104,7 @@ sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_co
                           sn_diagnostic* error) {
     *image = (sn_image){0};
     sn_image_file file;
-    sn_status status = sn_image_file_open(bytes, byte_count, &file, error);
+    sn_status status = sn_image_file_open(bytes, byte_count, NULL, &file, error);
     return status == SN_OK ? sn_image_file_decode(context, &file, image, error) : status;
 }
 

@@ -80,7 +80,7 @@ static sn_status judge_failure(tjhandle decoder, const sn_image_file* file, sn_d
 
 static sn_status decode(sn_context* context, const sn_image_file* file, sn_image* image,
                         sn_diagnostic* error) {
-    sn_status status = sn_image_create(context, SN_PIXEL_RGBA8, file->width, file->height, image, error);
+    sn_status status = sn_image_file_allocate(context, file, image, error);
     if (status != SN_OK) {
         return status;
     }

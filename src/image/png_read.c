@@ -45,7 +45,7 @@ static sn_status decode_any_form(const sn_image_file* file, sn_image* image, sn_
 
 static sn_status decode(sn_context* context, const sn_image_file* file, sn_image* image,
                         sn_diagnostic* error) {
-    if (file->width * file->height / MOST_PIXELS_PER_BYTE > file->size) {
+    if ((uint64_t)file->width * file->height / MOST_PIXELS_PER_BYTE > file->size) {
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the PNG is cut short: %zu bytes cannot hold %ux%u pixels",
                        file->size, file->width, file->height);
     }
@@ -53,7 +53,7 @@ static sn_status decode(sn_context* context, const sn_image_file* file, sn_image
     if (status != SN_ERROR_BAD_IMAGE) {
         return status == SN_OK ? SN_OK : sn_fail_memory(error);
     }
-    status = sn_image_create(context, SN_PIXEL_RGBA8, file->width, file->height, image, error);
+    status = sn_image_file_allocate(context, file, image, error);
     return status == SN_OK ? decode_any_form(file, image, error) : status;
 }
 

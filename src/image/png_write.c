@@ -9,6 +9,9 @@
 
 #define COMPRESSION_LEVEL 1
 
+// So that the rows fit in one chunk.
+#define MOST_PIXELS (1u << 28)
+
 typedef uint8_t pixel __attribute__((vector_size(4)));
 
 static bool is_opaque(const sn_image* image) {
@@ -90,10 +93,9 @@ static sn_status save(sn_context* context, const sn_image* image, struct libdefl
 sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
                             sn_diagnostic* error) {
     uint64_t pixel_count = (uint64_t)image->width * image->height;
-    if (image->format != SN_PIXEL_RGBA8 || !image->pixels || pixel_count == 0 ||
-        pixel_count > SN_LIMIT_IMAGE_PIXELS) {
+    if (image->format != SN_PIXEL_RGBA8 || !image->pixels || pixel_count == 0 || pixel_count > MOST_PIXELS) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
-                       "only an RGBA8 image of 1 to %u pixels can be saved as PNG", SN_LIMIT_IMAGE_PIXELS);
+                       "only an RGBA8 image of 1 to %u pixels can be saved as PNG", MOST_PIXELS);
     }
     struct libdeflate_compressor* deflater = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     if (!deflater) {

@@ -17,3 +17,5 @@ endfunction()
 
 sinew_add_fuzzer(gltf)
 sinew_add_fuzzer(meshopt)
+sinew_add_fuzzer(ktx2)
+sinew_add_fuzzer(png LIBRARIES PkgConfig::IMAGE_CODECS)

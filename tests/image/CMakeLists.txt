@@ -1,4 +1,12 @@
+add_library(sinew_test_ktx2 STATIC ktx2_writer.c)
+target_link_libraries(sinew_test_ktx2 PUBLIC sinew_test_support PkgConfig::IMAGE_CODECS)
+
+sinew_add_test(etc1s LIBRARIES sinew_test_ktx2)
 sinew_add_test(image)
 sinew_add_test(jpeg LIBRARIES PkgConfig::IMAGE_CODECS)
+sinew_add_test(ktx2 LIBRARIES sinew_test_ktx2)
+sinew_add_test(ktx2_reference)
 sinew_add_test(levels)
 sinew_add_test(png LIBRARIES PkgConfig::IMAGE_CODECS)
+sinew_add_test(uastc LIBRARIES sinew_test_ktx2)
+sinew_add_test(webp LIBRARIES sinew_test_ktx2)

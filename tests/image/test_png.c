@@ -84,9 +84,10 @@ static void fast_path_matches_for_each_color_type_and_filter(void** state) {
                          filters[i / SN_COUNT_OF(colors) % SN_COUNT_OF(filters)],
                          color == SN_PNG_PALETTE && i % 2};
         png_bytes png = encode_noise(form, &seed);
+        test_keep_seed("png", png.start, png.size);
         sn_image_file file;
         sn_image image;
-        assert_ok(fixture, sn_image_file_open(png.start, png.size, &file, &fixture->error));
+        assert_ok(fixture, sn_image_file_open(png.start, png.size, NULL, &file, &fixture->error));
         assert_int_equal(sn_png_decode_fast(fixture->context, &file, &image), SN_OK);
         check_against_libspng(png, &image);
         sn_image_free(fixture->context, &image);

@@ -29,12 +29,20 @@ void sn_gltf_check_version(sn_gltf* gltf) {
 }
 
 static const char* const supported_extensions[] = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",
-    "KHR_animation_pointer",   "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",     "KHR_materials_unlit",
-    "KHR_materials_variants",  "KHR_mesh_quantization",
-    "KHR_meshopt_compression", "KHR_node_visibility",
-    "KHR_texture_transform",   "KHR_xmp",
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "KHR_xmp",
     "KHR_xmp_json_ld",
 };
 

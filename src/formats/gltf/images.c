@@ -1,5 +1,6 @@
 // Images: fetched and measured in order on the loading thread, then decoded on all threads.
 #include "formats/gltf/properties.h"
+#include "formats/gltf/sources.h"
 #include "formats/gltf/uri.h"
 #include "image/codec.h"
 
@@ -10,6 +11,7 @@
 
 typedef struct image_job {
     const sn_json_value* object;
+    uint32_t view;
     sn_gltf_source source;
     sn_image_file file; // no codec: there is nothing to decode
     sn_image image;     // no pixels: the builder makes a checkerboard
@@ -20,6 +22,8 @@ typedef struct image_job {
 typedef struct image_batch {
     sn_context* context;
     image_job* jobs;
+    sn_gltf_image_state* states;
+    uint32_t count;
 } image_batch;
 
 static void report_unreadable(sn_gltf* gltf, const image_job* job, sn_status status, const char* reason) {
@@ -34,9 +38,9 @@ static void report_unreadable(sn_gltf* gltf, const image_job* job, sn_status sta
                  SN_GLTF_QUOTE(name), name.length > 0 ? ": " : "", reason);
 }
 
-static bool fetch(sn_gltf* gltf, image_job* job, uint32_t view) {
-    if (view != SN_NONE) {
-        job->source.bytes = gltf->views[view].bytes;
+static bool fetch(sn_gltf* gltf, image_job* job) {
+    if (job->view != SN_NONE) {
+        job->source.bytes = gltf->views[job->view].bytes;
         // Any number of images may share a view, and each costs time in proportion to it.
         return sn_gltf_charge(gltf, job->object, job->source.bytes.size);
     }
@@ -59,9 +63,10 @@ static bool fetch(sn_gltf* gltf, image_job* job, uint32_t view) {
 static void measure(sn_gltf* gltf, image_job* job) {
     sn_image_file file;
     sn_diagnostic problem;
-    sn_status status = sn_image_file_open(job->source.bytes.start, job->source.bytes.size, &file, &problem);
+    sn_status status = sn_image_file_open(job->source.bytes.start, job->source.bytes.size,
+                                          &gltf->options.limits, &file, &problem);
     if (status == SN_ERROR_UNKNOWN_FORMAT || (status == SN_OK && file.codec->format != SN_PIXEL_RGBA8)) {
-        status = SN_FAIL(&problem, SN_ERROR_UNKNOWN_FORMAT, "the image is neither PNG nor JPEG");
+        status = SN_FAIL(&problem, SN_ERROR_UNKNOWN_FORMAT, "the image is not PNG, JPEG, WebP or KTX2");
     }
     if (status != SN_OK) {
         report_unreadable(gltf, job, status, problem.message);
@@ -73,7 +78,8 @@ static void measure(sn_gltf* gltf, image_job* job) {
                      "the mimeType '%.*s' was ignored: the image is a %s",
                      SN_GLTF_QUOTE(sn_json_get_string(&gltf->json, mime_type)), file.codec->name);
     }
-    sn_gltf_charge(gltf, job->object, UINT64_C(4) * file.width * file.height);
+    sn_image shape = sn_image_file_describe(&file);
+    sn_gltf_charge(gltf, job->object, sn_image_get_byte_count(&shape));
     job->file = file;
 }
 
@@ -98,14 +104,34 @@ static void make_white_pixel(sn_gltf* gltf, sn_image* image) {
     }
 }
 
-// The builder takes the pixels even after a failure.
-static void add_image(sn_gltf* gltf, image_job* job) {
-    sn_gltf_close_source(gltf, &job->source);
-    if (job->status != SN_OK) {
-        report_unreadable(gltf, job, job->status, job->reason);
+static void read_wanted_images(sn_gltf* gltf, image_batch* batch) {
+    for (uint32_t i = 0; i < batch->count && sn_gltf_is_sound(gltf); i++) {
+        if (batch->states[i] == SN_GLTF_WANTED && fetch(gltf, &batch->jobs[i])) {
+            measure(gltf, &batch->jobs[i]);
+        }
     }
-    if (!job->image.pixels) {
+    if (sn_gltf_is_sound(gltf)) {
+        sn_context_parallel_for(gltf->context, batch->count, 1, decode_images, batch);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        image_job* job = &batch->jobs[i];
+        if (batch->states[i] == SN_GLTF_WANTED) {
+            sn_gltf_close_source(gltf, &job->source);
+            if (job->status != SN_OK) {
+                report_unreadable(gltf, job, job->status, job->reason);
+            }
+            job->file.codec = NULL;
+            batch->states[i] = job->image.pixels ? SN_GLTF_DECODED : SN_GLTF_FAILED;
+        }
+    }
+}
+
+// The builder takes the pixels even after a failure.
+static void add_image(sn_gltf* gltf, image_job* job, sn_gltf_image_state state) {
+    if (state == SN_GLTF_FAILED) {
         sn_gltf_charge(gltf, job->object, CHECKERBOARD_BYTES);
+    } else if (state != SN_GLTF_DECODED) {
+        make_white_pixel(gltf, &job->image);
     }
     sn_model_image image = SN_MODEL_IMAGE_INIT;
     SN_GLTF_READ_LABELS(gltf, job->object, image);
@@ -114,23 +140,23 @@ static void add_image(sn_gltf* gltf, image_job* job) {
 }
 
 void sn_gltf_read_images(sn_gltf* gltf) {
-    image_batch batch = {gltf->context, sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_IMAGE].count,
-                                                              sizeof(image_job))};
-    uint32_t count = 0;
+    uint32_t count = gltf->collections[SN_GLTF_IMAGE].count;
+    image_batch batch = {.context = gltf->context};
+    batch.jobs = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.jobs);
+    batch.states = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.states);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {
-        image_job* job = &batch.jobs[count++];
+        image_job* job = &batch.jobs[batch.count++];
         job->object = object;
-        uint32_t view = sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
-        if (gltf->options.skip_images) {
-            make_white_pixel(gltf, &job->image);
-        } else if (fetch(gltf, job, view)) {
-            measure(gltf, job);
-        }
+        job->view = sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
     }
-    if (sn_gltf_is_sound(gltf) && !gltf->options.skip_images) {
-        sn_context_parallel_for(gltf->context, count, 1, decode_images, &batch);
+    sn_gltf_pass_over_sources(gltf, batch.states);
+    sn_gltf_assign_sources(gltf, batch.states);
+    // Each further round reads what textures fall back to.
+    for (bool reading = !gltf->options.skip_images; reading;
+         reading = sn_gltf_assign_sources(gltf, batch.states)) {
+        read_wanted_images(gltf, &batch);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        add_image(gltf, &batch.jobs[i]);
+    for (uint32_t i = 0; i < batch.count; i++) {
+        add_image(gltf, &batch.jobs[i], batch.states[i]);
     }
 }

@@ -45,7 +45,6 @@ void sn_gltf_read_textures(sn_gltf* gltf) {
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_TEXTURE) {
         sn_texture texture = SN_TEXTURE_INIT;
         SN_GLTF_READ_LABELS(gltf, object, texture);
-        texture.image.index = sn_gltf_get_index(gltf, object, "source", SN_GLTF_IMAGE);
         uint32_t sampler = sn_gltf_get_index(gltf, object, "sampler", SN_GLTF_SAMPLER);
         if (sampler != SN_NONE) {
             texture.sampler = samplers[sampler];
