@@ -11,6 +11,7 @@
 #define SKINNED "'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2"
 #define SKINNED_PRIMITIVE "'attributes': {" SKINNED "}, " DRACO("0", SKINNED)
 #define PLAIN_PRIMITIVE "'attributes': {'POSITION': 0}, " DRACO("0", "'POSITION': 0")
+#define VERSION_OFFSET 5 // major, then minor
 #define HEADER_SIZE 11
 
 static void add_square(test_document* document, test_draco_method method, uint8_t side) {
@@ -190,8 +191,16 @@ static void gives_each_fault_its_place(void** state) {
     for (size_t i = 0; i < SN_COUNT_OF(cases); i++) {
         check_fault(*state, &document, cases[i].primitive, cases[i].code, cases[i].pointer);
     }
-    document.binary[5] = 9; // the major version
-    check_fault(*state, &document, PLAIN_PRIMITIVE, SN_ERROR_UNSUPPORTED_VERSION, EXTENSION);
+}
+
+static void refuses_other_versions(void** state) {
+    for (test_draco_method method = TEST_DRACO_EDGEBREAKER; method <= TEST_DRACO_KD_TREE; method += 2) {
+        for (size_t change = 0; change < 4; change++) {
+            test_document document = make_square(method);
+            document.binary[VERSION_OFFSET + change / 2] += change % 2 ? 1 : UINT8_MAX;
+            check_fault(*state, &document, PLAIN_PRIMITIVE, SN_ERROR_UNSUPPORTED_VERSION, EXTENSION);
+        }
+    }
 }
 
 static void refuses_a_stream_cut_anywhere(void** state) {
@@ -221,6 +230,16 @@ static void checks_counts_before_the_library_allocates(void** state) {
     check_fault(fixture, &document, PLAIN_PRIMITIVE, SN_ERROR_LIMIT, EXTENSION);
 }
 
+static void refuses_a_tree_of_more_points_than_its_cloud(void** state) {
+    test_document document = make_square(TEST_DRACO_KD_TREE);
+    size_t after_count = HEADER_SIZE + sizeof(uint32_t);
+    uint8_t* tree_count = memmem(document.binary + after_count, document.binary_size - after_count,
+                                 &(uint32_t){4}, sizeof(uint32_t));
+    assert_non_null(tree_count);
+    memset(tree_count, 0xff, sizeof(uint32_t));
+    check_fault(*state, &document, PLAIN_PRIMITIVE, SN_ERROR_INVALID_VALUE, EXTENSION);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(reads_skinned_meshes_and_clouds_by_every_method),
@@ -229,8 +248,10 @@ int main(void) {
         fixture_test(shares_a_stream_between_modes),
         fixture_test(keeps_many_streams_apart),
         fixture_test(gives_each_fault_its_place),
+        fixture_test(refuses_other_versions),
         fixture_test(refuses_a_stream_cut_anywhere),
         fixture_test(checks_counts_before_the_library_allocates),
+        fixture_test(refuses_a_tree_of_more_points_than_its_cloud),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,9 +26,9 @@ constexpr uint64_t bytes_a_triangle = 48;
 constexpr uint64_t bytes_a_point = 8;
 constexpr uint64_t extra_bytes_a_component = 4;
 
-uint32_t read_count(draco::DecoderBuffer& buffer, bool is_varint) {
-    uint32_t count = 0;
-    return (is_varint ? draco::DecodeVarint(&count, &buffer) : buffer.Decode(&count)) ? count : 0;
+uint64_t read_varint(draco::DecoderBuffer& buffer) {
+    uint32_t value = 0;
+    return draco::DecodeVarint(&value, &buffer) ? value : 0;
 }
 
 // A decoder that looks at the stream's counts before the library allocates by them.
@@ -53,27 +53,35 @@ template <class Decoder> class limited_decoder final : public Decoder {
                           attribute.num_components() * extra_bytes_a_component;
         }
         needed += std::min<uint64_t>(point_size, INT32_MAX) * cloud.num_points();
-        return needed <= most && Decoder::DecodeAllAttributes();
+        return needed <= most && has_one_point_count() && Decoder::DecodeAllAttributes();
     }
 
   private:
     // The counts that open the connectivity data, as the Draco bitstream specification lays them out.
-    uint64_t peek_geometry_size(draco::DecoderBuffer buffer) const {
-        bool is_2_0 = this->bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 0);
-        bool is_2_2 = this->bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 2);
+    static uint64_t peek_geometry_size(draco::DecoderBuffer buffer) {
         if constexpr (std::is_same_v<Decoder, draco::MeshEdgebreakerDecoder>) {
             buffer.Advance(1); // the kind of traversal
-            if (!is_2_2) {
-                read_count(buffer, is_2_0); // vertices that splitting adds
-            }
-            uint64_t point_bytes = read_count(buffer, is_2_0) * bytes_a_point;
-            return point_bytes + read_count(buffer, is_2_0) * bytes_a_triangle;
+            uint64_t point_bytes = read_varint(buffer) * bytes_a_point;
+            return point_bytes + read_varint(buffer) * bytes_a_triangle;
         } else if constexpr (std::is_same_v<Decoder, draco::MeshSequentialDecoder>) {
-            uint64_t triangle_bytes = read_count(buffer, is_2_2) * bytes_a_triangle;
-            return triangle_bytes + read_count(buffer, is_2_2) * bytes_a_point;
+            uint64_t triangle_bytes = read_varint(buffer) * bytes_a_triangle;
+            return triangle_bytes + read_varint(buffer) * bytes_a_point;
         } else {
-            return read_count(buffer, false) * bytes_a_point;
+            uint32_t point_count = 0;
+            return buffer.Decode(&point_count) ? point_count * bytes_a_point : 0;
         }
+    }
+
+    // A k-d tree repeats the count after its level and depth, and the library loops that often unchecked.
+    bool has_one_point_count() {
+        if constexpr (std::is_same_v<Decoder, draco::PointCloudKdTreeDecoder>) {
+            draco::DecoderBuffer buffer = *this->buffer();
+            buffer.Advance(sizeof(uint8_t) + sizeof(uint32_t));
+            uint32_t count = 0;
+            return this->num_attributes_decoders() == 1 && buffer.Decode(&count) &&
+                   count == this->point_cloud()->num_points();
+        }
+        return true;
     }
 
     uint64_t most;
@@ -100,6 +108,13 @@ draco::Status decode(draco::DecoderBuffer buffer, uint64_t most_bytes, uint64_t&
     }
     if (header.encoder_type > 1 || header.encoder_method > 1) {
         return draco::ErrorStatus("Unknown encoding method.");
+    }
+    // glTF's version is 2.2. Older layouts hold further counts, which the library allocates by unchecked.
+    bool is_kd_tree = header.encoder_type == draco::POINT_CLOUD &&
+                      header.encoder_method == draco::POINT_CLOUD_KD_TREE_ENCODING;
+    if (header.version_major != 2 || header.version_minor < (is_kd_tree ? 3 : 2)) {
+        return {draco::Status::UNSUPPORTED_VERSION,
+                "Its version is neither 2.2 for a mesh nor 2.3 for a point cloud."};
     }
     return decoders[header.encoder_type][header.encoder_method](buffer, most_bytes, byte_count, mesh);
 }
@@ -134,7 +149,7 @@ void decode_into(sn_draco_result& result, const uint8_t* bytes, size_t size, uin
 template <class Component>
 bool read_values(const draco::PointAttribute& attribute, draco::DataType type, uint32_t point_count,
                  void* values) {
-    if (!attribute.IsValid() ||
+    if (!attribute.IsValid() || attribute.data_type() == draco::DT_BOOL ||
         (!attribute.is_mapping_identity() && attribute.indices_map_size() < point_count)) {
         return false;
     }
