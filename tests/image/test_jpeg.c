@@ -5,6 +5,7 @@
 
 #include <sinew/image.h>
 
+#include <stdlib.h>
 #include <string.h>
 #include <turbojpeg.h>
 
@@ -28,6 +29,11 @@ static const jpeg_form forms[] = {
     {TJPF_RGBA, TJSAMP_420, TJFLAG_PROGRESSIVE, {20, 150, 230}, {20, 150, 230, 255}},
     {TJPF_RGBA, TJSAMP_GRAY, 0, {90, 90, 90}, {90, 90, 90, 255}},
     {TJPF_CMYK, TJSAMP_444, 0, {250, 128, 10, 128}, {125, 64, 5, 255}},
+    {TJPF_CMYK, TJSAMP_420, TJFLAG_PROGRESSIVE, {250, 128, 10, 128}, {125, 64, 5, 255}},
+    {TJPF_RGBA, TJSAMP_GRAY, TJFLAG_PROGRESSIVE, {90, 90, 90}, {90, 90, 90, 255}},
+    {TJPF_RGBA, TJSAMP_422, 0, {200, 100, 30}, {200, 100, 30, 255}},
+    {TJPF_RGBA, TJSAMP_440, 0, {200, 100, 30}, {200, 100, 30, 255}},
+    {TJPF_RGBA, TJSAMP_411, 0, {200, 100, 30}, {200, 100, 30, 255}},
 };
 
 static void encode_flat(const jpeg_form* form, jpeg_bytes* jpeg) {
@@ -86,9 +92,34 @@ static void accepts_stray_bytes_between_segments(void** state) {
     }
 }
 
+// The encoder takes these choices only from the environment.
+static void decodes_arithmetic_coding_and_restart_markers(void** state) {
+    static const char* const choices[][2] = {{"TJ_ARITHMETIC", "\xff\xc9"}, {"TJ_RESTART", "\xff\xd0"}};
+    for (size_t i = 0; i < SN_COUNT_OF(choices); i++) {
+        jpeg_bytes jpeg;
+        setenv(choices[i][0], "1", 1);
+        encode_flat(&forms[0], &jpeg);
+        unsetenv(choices[i][0]);
+        assert_non_null(memmem(jpeg.start, jpeg.size, choices[i][1], 2));
+        check_flat(*state, &jpeg, forms[0].expected);
+    }
+}
+
+// The encoder stores inks as YCCK. With Adobe's transform flag cleared, the same numbers are plain CMYK.
+static void decodes_untransformed_cmyk(void** state) {
+    jpeg_bytes jpeg;
+    encode_flat(&(jpeg_form){TJPF_CMYK, TJSAMP_444, .stored = {55, 55, 55, 128}}, &jpeg);
+    uint8_t* segment = memmem(jpeg.start, jpeg.size, "Adobe", 5);
+    assert_non_null(segment);
+    segment[11] = 0;
+    check_flat(*state, &jpeg, (uint8_t[]){100, 64, 64, 255});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(decodes_each_form_and_refuses_it_cut_short),
+        fixture_test(decodes_arithmetic_coding_and_restart_markers),
+        fixture_test(decodes_untransformed_cmyk),
         fixture_test(accepts_stray_bytes_between_segments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,15 +36,7 @@ static void set_tables(spng_ctx* encoder, const png_form* form, uint64_t* seed) 
     }
 }
 
-// Noise, half of it within a narrow range, so that Paeth's ties occur.
-static png_bytes encode_noise(png_form form, uint64_t* seed) {
-    static const size_t channels[] = {1, 0, 3, 1, 2, 0, 4};
-    size_t size = (channels[form.header.color_type] * form.header.bit_depth * form.header.width + 7) / 8 *
-                  form.header.height;
-    uint8_t* samples = malloc(size);
-    for (size_t i = 0; i < size; i++) {
-        samples[i] = (uint8_t)(test_random(seed) % (i < size / 2 ? 6 : 256));
-    }
+static png_bytes encode(png_form form, const uint8_t* samples, size_t size, uint64_t* seed) {
     spng_ctx* encoder = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
     assert_int_equal(spng_set_ihdr(encoder, &form.header), 0);
@@ -55,6 +47,19 @@ static png_bytes encode_noise(png_form form, uint64_t* seed) {
     png_bytes png;
     png.start = spng_get_png_buffer(encoder, &png.size, &result);
     spng_ctx_free(encoder);
+    return png;
+}
+
+// Noise, half of it within a narrow range, so that Paeth's ties occur.
+static png_bytes encode_noise(png_form form, uint64_t* seed) {
+    static const size_t channels[] = {1, 0, 3, 1, 2, 0, 4};
+    size_t size = (channels[form.header.color_type] * form.header.bit_depth * form.header.width + 7) / 8 *
+                  form.header.height;
+    uint8_t* samples = malloc(size);
+    for (size_t i = 0; i < size; i++) {
+        samples[i] = (uint8_t)(test_random(seed) % (i < size / 2 ? 6 : 256));
+    }
+    png_bytes png = encode(form, samples, size, seed);
     free(samples);
     return png;
 }
@@ -110,6 +115,34 @@ static void decodes_every_depth_interlaced_or_keyed(void** state) {
         sn_image image;
         assert_ok(fixture, sn_image_decode(fixture->context, png.start, png.size, &image, &fixture->error));
         check_against_libspng(png, &image);
+        sn_image_free(fixture->context, &image);
+        free(png.start);
+    }
+}
+
+// Two pixels each. The transparent colour is black, at its full depth.
+static void scales_samples_and_applies_the_color_key(void** state) {
+    test_fixture* fixture = *state;
+    static const struct {
+        uint8_t color, depth, size, samples[12], expected[8];
+    } cases[] = {
+        {SN_PNG_GRAY, 1, 1, {0x80}, {255, 255, 255, 255, 0, 0, 0, 0}},
+        {SN_PNG_GRAY, 2, 1, {0x60}, {85, 85, 85, 255, 170, 170, 170, 255}},
+        {SN_PNG_GRAY, 4, 1, {0x0c}, {0, 0, 0, 0, 204, 204, 204, 255}},
+        {SN_PNG_GRAY, 16, 4, {1, 0, 0, 0}, {0, 0, 0, 255, 0, 0, 0, 0}}, // low byte first
+        {SN_PNG_RGB, 8, 6, {0, 0, 0, 0, 0, 9}, {0, 0, 0, 0, 0, 0, 9, 255}},
+        {SN_PNG_RGB, 16, 12, {7, 7, 8, 8, 9, 9}, {7, 8, 9, 255, 0, 0, 0, 0}},
+        {SN_PNG_GRAY_ALPHA, 16, 8, {5, 5, 6, 6, 7, 7, 8, 8}, {5, 5, 5, 6, 7, 7, 7, 8}},
+    };
+    uint64_t seed = 7;
+    for (size_t i = 0; i < SN_COUNT_OF(cases); i++) {
+        png_form form = {{.width = 2, .height = 1, .bit_depth = cases[i].depth, .color_type = cases[i].color},
+                         SPNG_FILTER_CHOICE_NONE,
+                         true};
+        png_bytes png = encode(form, cases[i].samples, cases[i].size, &seed);
+        sn_image image;
+        assert_ok(fixture, sn_image_decode(fixture->context, png.start, png.size, &image, &fixture->error));
+        assert_memory_equal(image.pixels, cases[i].expected, sizeof cases[i].expected);
         sn_image_free(fixture->context, &image);
         free(png.start);
     }
@@ -188,6 +221,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(fast_path_matches_for_each_color_type_and_filter),
         fixture_test(decodes_every_depth_interlaced_or_keyed),
+        fixture_test(scales_samples_and_applies_the_color_key),
         fixture_test(refuses_cut_and_changed_files),
         fixture_test(checks_the_claimed_size_before_allocating),
         fixture_test(writes_alpha_only_where_there_is_some),
