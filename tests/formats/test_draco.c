@@ -197,7 +197,8 @@ static void refuses_other_versions(void** state) {
     for (test_draco_method method = TEST_DRACO_EDGEBREAKER; method <= TEST_DRACO_KD_TREE; method += 2) {
         for (size_t change = 0; change < 4; change++) {
             test_document document = make_square(method);
-            document.binary[VERSION_OFFSET + change / 2] += change % 2 ? 1 : UINT8_MAX;
+            uint8_t* number = &document.binary[VERSION_OFFSET + change / 2];
+            *number = (uint8_t)(change % 2 ? *number + 1 : *number - 1);
             check_fault(*state, &document, PLAIN_PRIMITIVE, SN_ERROR_UNSUPPORTED_VERSION, EXTENSION);
         }
     }

@@ -88,7 +88,7 @@ static const struct {
     {"'indices': 1", "'indices': 2", SN_ERROR_INVALID_VALUE, PRIMITIVE "/indices"},
     {"{'POSITION': 0}", "{'POSITION': 3}", SN_ERROR_INVALID_VALUE, PRIMITIVE "/targets/0/POSITION"},
     {"'NORMAL': 0", "'NORMAL':''", SN_ERROR_INVALID_VALUE, PRIMITIVE "/attributes/NORMAL"},
-    {"'JOINTS_0': 4", "'JOINTS_0': 3", SN_ERROR_INVALID_VALUE, PRIMITIVE "/attributes/JOINTS_0"},
+    {"'JOINTS_0': 4", "'JOINTS_0': 0", SN_ERROR_INVALID_VALUE, PRIMITIVE "/attributes/JOINTS_0"},
     {"'_ID': 1", "'_ID': 6", SN_ERROR_COUNT_MISMATCH, PRIMITIVE "/attributes/_ID"},
     {"'joints': [1]", "'joints': [3]", SN_ERROR_BAD_REFERENCE, "/skins/0/joints/0"},
     {"'joints': [1], ", "'joints':[1,2],", SN_ERROR_COUNT_MISMATCH, "/skins/0/inverseBindMatrices"},

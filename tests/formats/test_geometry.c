@@ -165,6 +165,31 @@ static void moves_a_high_uv_set_into_a_free_one(void** state) {
     sn_model_release(model);
 }
 
+static void converts_joints_of_other_types(void** state) {
+    static const char mesh[] = "'meshes': [{'primitives': [{'mode': 0, 'attributes': "
+                               "{'POSITION': 0, 'JOINTS_0': 2, 'WEIGHTS_0': 1}}]}]";
+    test_document start = {0};
+    test_add_accessor(&start, TEST_FLOATS(VEC3, 1));
+    test_add_values(&start, TEST_FLOATS(VEC4, 1), float, 0.25f, 0.25f, 0.25f, 0.25f);
+    test_document documents[] = {start, start};
+    test_add_values(&documents[0], TEST_FLOATS(VEC4, 1), float, 3, 0, 65535, 300);
+    test_add_values(&documents[1], "'componentType': 5125, 'type': 'VEC4', 'count': 1", uint32_t, 3, 0, 65535,
+                    300);
+    for (size_t i = 0; i < SN_COUNT_OF(documents); i++) {
+        sn_model* model = test_load(*state, &documents[i], mesh);
+        assert_values(get_primitive(model, 0)->joints, uint16_t, 3, 0, 65535, 300);
+        test_check_warning(model, 1, SN_WARNING_INTEGER_FORM, "/meshes/0/primitives/0/attributes/JOINTS_0");
+        sn_model_release(model);
+    }
+    static const float wrong_joints[] = {0.5f, -1, 65536};
+    for (size_t i = 0; i < SN_COUNT_OF(wrong_joints); i++) {
+        test_document document = start;
+        test_add_values(&document, TEST_FLOATS(VEC4, 1), float, 0, 0, 0, wrong_joints[i]);
+        test_bytes glb = test_make_glb(&document, mesh);
+        assert_status(*state, test_try_load(*state, &glb, NULL, NULL), SN_ERROR_INVALID_VALUE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(reads_interleaved_and_normalized_attributes),
@@ -172,6 +197,7 @@ int main(void) {
         fixture_test(reads_all_seven_modes),
         fixture_test(reads_sparse_morph_targets_with_weights_and_names),
         fixture_test(merges_sets_of_influences),
+        fixture_test(converts_joints_of_other_types),
         fixture_test(moves_a_high_uv_set_into_a_free_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ typedef struct sn_gltf_accessor {
     sn_accessor dense;
     sn_accessor sparse_indices, sparse_values; // replace some elements of `dense`
     struct sn_gltf_decoded* decoded;           // a list, with one entry a use
+    struct sn_gltf_accessor* as_joints;        // where joints were stored in a type that glTF does not allow
 
     // Where `dense` came from a Draco stream. Packed floats lie in the model's memory, for one use to take.
     const struct sn_gltf_draco_stream* draco_stream;

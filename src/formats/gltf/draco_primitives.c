@@ -50,6 +50,7 @@ static void fill_accessor(sn_gltf* gltf, const sn_json_value* id_value, sn_gltf_
     accessor->draco_id = id;
     // What was made from the accessor's earlier data no longer stands for it.
     accessor->decoded = NULL;
+    accessor->as_joints = NULL;
     gltf->last_influences = NULL;
 }
 

@@ -43,6 +43,7 @@ static sn_status get_warning_code(sn_gltf_warning warning) {
     case SN_GLTF_PATH_NOT_ENCODED:
         return SN_WARNING_PATH_REPAIRED;
     case SN_GLTF_INTEGER_FORM:
+    case SN_GLTF_JOINT_TYPE:
         return SN_WARNING_INTEGER_FORM;
     default:
         return SN_WARNING_CONTENT_IGNORED;

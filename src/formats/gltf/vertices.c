@@ -80,6 +80,51 @@ static const void* decode_attribute(const vertex_reader* reader, const sn_json_v
     return sn_gltf_decode(reader->gltf, find_attribute(reader, attribute, use), use);
 }
 
+// The same numbers as 16-bit integers, in scratch memory. NULL after any failure.
+static sn_gltf_accessor* narrow_joints(sn_gltf* gltf, const sn_json_value* attribute,
+                                       const sn_gltf_accessor* stored) {
+    size_t total = (size_t)stored->dense.count * INFLUENCES_PER_SET;
+    float* numbers = sn_gltf_alloc_scratch(gltf, total, sizeof *numbers);
+    uint16_t* joints = sn_gltf_alloc_scratch(gltf, total, sizeof *joints);
+    sn_gltf_accessor* narrowed = sn_gltf_alloc_scratch(gltf, 1, sizeof *narrowed);
+    if (!narrowed) {
+        return NULL;
+    }
+    sn_gltf_decode_into(stored, &vec4_use, numbers, INFLUENCES_PER_SET);
+    for (size_t i = 0; i < total; i++) {
+        joints[i] = numbers[i] >= 0 && numbers[i] <= UINT16_MAX ? (uint16_t)numbers[i] : 0;
+        if (joints[i] != numbers[i]) {
+            sn_gltf_fail(gltf, attribute, SN_ERROR_INVALID_VALUE,
+                         "vertex %zu has a joint that is not a whole number from 0 to 65535",
+                         i / INFLUENCES_PER_SET);
+            return NULL;
+        }
+    }
+    sn_gltf_warn(gltf, attribute, SN_GLTF_JOINT_TYPE,
+                 "the joints have component type %d, not unsigned bytes or shorts; they were converted",
+                 (int)stored->dense.component);
+    narrowed->dense = (sn_accessor){.data = joints,
+                                    .count = stored->dense.count,
+                                    .element = SN_ELEMENT_VEC4,
+                                    .component = SN_COMPONENT_U16};
+    return narrowed;
+}
+
+// Some exporters store joints as floats or as 32-bit integers.
+static sn_gltf_accessor* find_joints(const vertex_reader* reader, const sn_json_value* attribute) {
+    uint32_t index = sn_gltf_to_index(reader->gltf, attribute, SN_GLTF_ACCESSOR);
+    sn_component component =
+        index == SN_NONE ? SN_COMPONENT_U8 : reader->gltf->accessors[index].dense.component;
+    if (component == SN_COMPONENT_U8 || component == SN_COMPONENT_U16) {
+        return find_attribute(reader, attribute, &joint_use);
+    }
+    sn_gltf_accessor* stored = find_attribute(reader, attribute, &vec4_use);
+    if (stored && !stored->as_joints) {
+        stored->as_joints = narrow_joints(reader->gltf, attribute, stored);
+    }
+    return stored ? stored->as_joints : NULL;
+}
+
 static const sn_gltf_influences* merge_influences(const vertex_reader* reader, const influence_set* sets,
                                                   uint32_t set_count) {
     sn_gltf* gltf = reader->gltf;
@@ -116,7 +161,7 @@ static void read_influences(const vertex_reader* reader, const sn_json_value* at
         sn_text name = sn_json_get_key(&gltf->json, attribute);
         uint32_t joint_set = get_set_number(name, "JOINTS_"), weight_set = get_set_number(name, "WEIGHTS_");
         if (joint_set < attribute_count) {
-            sets[joint_set].joints = find_attribute(reader, attribute, &joint_use);
+            sets[joint_set].joints = find_joints(reader, attribute);
         } else if (weight_set < attribute_count) {
             sets[weight_set].weights = find_attribute(reader, attribute, &weight_use);
         }
