@@ -6,7 +6,7 @@ target_sources(sinew_core PRIVATE attributes.c influences.c places.c)
 
 find_package(meshoptimizer REQUIRED GLOBAL)
 target_sources(sinew_core PRIVATE
-    cluster.c detail.c level.c weld.c
+    cluster.c detail.c level.c optimizer.cpp weld.c
     coarse/collapse.c coarse/fans.c coarse/fit.c coarse/levels.c coarse/nearest.c coarse/paint.c
     coarse/shapes.c coarse/shell.c coarse/silhouette.c coarse/swatch.c coarse/tree.c)
 target_link_libraries(sinew_core PRIVATE meshoptimizer::meshoptimizer)

@@ -1,22 +1,14 @@
 // Cutting a level into clusters.
 #include "model/level.h"
 
-#include <meshoptimizer.h>
+#include "model/optimizer.h"
 
 enum {
     // Growing clusters saves one in fifty or so over cutting the cache order, and is many times slower.
     MOST_GROWN_TRIANGLES = 1 << 13,
 };
 
-// Clusters as meshoptimizer lays them out.
-typedef struct meshlets {
-    size_t count;
-    struct meshopt_Meshlet* items;
-    uint32_t* vertices;
-    uint8_t* corners;
-} meshlets;
-
-static bool allocate_meshlets(sn_arena* scratch, const sn_level* level, meshlets* m) {
+static bool allocate_meshlets(sn_arena* scratch, const sn_level* level, sn_meshlets* m) {
     size_t most = meshopt_buildMeshletsBound(level->index_count, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES);
     m->items = sn_arena_alloc(scratch, most, sizeof *m->items);
     m->vertices = sn_arena_alloc(scratch, most, SN_CLUSTER_VERTICES * sizeof *m->vertices);
@@ -26,8 +18,8 @@ static bool allocate_meshlets(sn_arena* scratch, const sn_level* level, meshlets
 
 // Replaces `best` if growing clusters over the surface gives fewer.
 static bool try_growing(sn_arena* scratch, const sn_primitive* primitive, const sn_level* level,
-                        meshlets* best) {
-    meshlets grown;
+                        sn_meshlets* best) {
+    sn_meshlets grown;
     sn_vec3* positions = sn_arena_alloc(scratch, level->vertex_count, sizeof *positions);
     if (!positions || !allocate_meshlets(scratch, level, &grown)) {
         return false;
@@ -35,16 +27,17 @@ static bool try_growing(sn_arena* scratch, const sn_primitive* primitive, const 
     for (uint32_t i = 0; i < level->vertex_count; i++) {
         positions[i] = primitive->positions[level->sources[i]];
     }
-    grown.count = meshopt_buildMeshlets(grown.items, grown.vertices, grown.corners, level->indices,
-                                        level->index_count, &positions->x, level->vertex_count,
-                                        sizeof *positions, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES, 0);
+    if (!sn_optimizer_build_meshlets(&grown, level->indices, level->index_count, &positions->x,
+                                     level->vertex_count, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES)) {
+        return false;
+    }
     if (grown.count < best->count) {
         *best = grown;
     }
     return true;
 }
 
-static bool store_clusters(sn_arena* arena, const meshlets* m, sn_level* level) {
+static bool store_clusters(sn_arena* arena, const sn_meshlets* m, sn_level* level) {
     const struct meshopt_Meshlet* last = &m->items[m->count - 1];
     sn_cluster* clusters = sn_arena_alloc(arena, m->count, sizeof *clusters);
     uint32_t* triangles = sn_arena_alloc(arena, level->index_count / 3, sizeof *triangles);
@@ -71,12 +64,11 @@ static bool store_clusters(sn_arena* arena, const meshlets* m, sn_level* level) 
 
 bool sn_level_build_clusters(sn_arena* arena, const sn_primitive* primitive, bool thorough, sn_level* level) {
     sn_arena scratch = {.context = arena->context};
-    meshlets best;
-    bool done = allocate_meshlets(&scratch, level, &best);
+    sn_meshlets best;
+    bool done = allocate_meshlets(&scratch, level, &best) &&
+                sn_optimizer_build_meshlets(&best, level->indices, level->index_count, NULL,
+                                            level->vertex_count, SN_CLUSTER_VERTICES, SN_CLUSTER_TRIANGLES);
     if (done) {
-        best.count = meshopt_buildMeshletsScan(best.items, best.vertices, best.corners, level->indices,
-                                               level->index_count, level->vertex_count, SN_CLUSTER_VERTICES,
-                                               SN_CLUSTER_TRIANGLES);
         bool has_slack = (best.count - 1) * SN_CLUSTER_VERTICES >= level->vertex_count;
         bool may_grow = thorough && has_slack && level->index_count <= 3 * MOST_GROWN_TRIANGLES;
         done = (!may_grow || try_growing(&scratch, primitive, level, &best)) &&

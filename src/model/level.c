@@ -1,7 +1,7 @@
 // Ordering a level's triangles for the vertex cache, and its vertices for fetching.
 #include "model/level.h"
 
-#include <meshoptimizer.h>
+#include "model/optimizer.h"
 
 #include <string.h>
 
@@ -10,17 +10,14 @@ enum {
 };
 
 // The better optimiser takes time in the square of each fan's size, so huge fans get the linear one.
-static void order_triangles(const sn_level_draft* draft, uint32_t* fan_sizes, uint32_t* indices) {
+static bool order_triangles(const sn_level_draft* draft, uint32_t* fan_sizes, uint32_t* indices) {
     memset(fan_sizes, 0, draft->vertex_count * sizeof *fan_sizes);
     uint64_t pairs = 0;
     for (uint32_t i = 0; i < draft->index_count; i++) {
         pairs += fan_sizes[draft->indices[i]]++;
     }
-    if (2 * pairs <= (uint64_t)MOST_MEAN_FAN * draft->index_count) {
-        meshopt_optimizeVertexCache(indices, draft->indices, draft->index_count, draft->vertex_count);
-    } else {
-        meshopt_optimizeVertexCacheFifo(indices, draft->indices, draft->index_count, draft->vertex_count, 16);
-    }
+    return sn_optimizer_order_triangles(indices, draft->indices, draft->index_count, draft->vertex_count,
+                                        2 * pairs > (uint64_t)MOST_MEAN_FAN * draft->index_count);
 }
 
 static bool gather_vertices(sn_arena* arena, const sn_level_draft* draft, const uint32_t* places,
@@ -53,10 +50,10 @@ static bool gather_vertices(sn_arena* arena, const sn_level_draft* draft, const 
 bool sn_level_lay_out(sn_arena* arena, const sn_level_draft* draft, sn_level* level) {
     uint32_t* indices = sn_arena_alloc(arena, draft->index_count, sizeof *indices);
     uint32_t* places = indices ? sn_alloc(arena->context, draft->vertex_count, sizeof *places) : NULL;
-    if (!places) {
+    if (!places || !order_triangles(draft, places, indices)) {
+        sn_free(arena->context, places);
         return false;
     }
-    order_triangles(draft, places, indices);
     level->vertex_count =
         (uint32_t)meshopt_optimizeVertexFetchRemap(places, indices, draft->index_count, draft->vertex_count);
     meshopt_remapIndexBuffer(indices, indices, draft->index_count, places);

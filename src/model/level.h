@@ -1,8 +1,4 @@
 // The steps that make a primitive's levels. Those that return a bool return false if memory ran out.
-//
-// meshoptimizer takes its scratch memory from C++'s operator new, through one hook for the whole process. The
-// hook belongs to the host, so it is left alone. That memory therefore passes the context by, and if the
-// system refuses it the exception ends the process. It is a few words a triangle, held during one call.
 #pragma once
 
 #include "model/detail.h"

@@ -1,7 +1,7 @@
 // Finding the vertices of a primitive that are drawn alike.
 #include "model/level.h"
 
-#include <meshoptimizer.h>
+#include "model/optimizer.h"
 
 #include <string.h>
 
@@ -18,12 +18,14 @@ typedef struct welder {
     uint32_t* spare;
     struct meshopt_Stream streams[MOST_STREAMS];
     size_t stream_count;
+    bool out_of_memory;
 } welder;
 
 static void split_classes(welder* w) {
     uint32_t* classes = w->spare;
-    meshopt_generateVertexRemapMulti(classes, w->primitive->indices, w->primitive->index_count,
-                                     w->primitive->vertex_count, w->streams, w->stream_count);
+    w->out_of_memory = w->out_of_memory ||
+                       !sn_optimizer_remap_vertices(classes, w->primitive->indices, w->primitive->index_count,
+                                                    w->primitive->vertex_count, w->streams, w->stream_count);
     w->spare = w->classes;
     w->classes = classes;
     w->streams[0] = (struct meshopt_Stream){classes, sizeof *classes, sizeof *classes};
@@ -89,7 +91,7 @@ bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, sn_we
 
     uint32_t* first_of_class = w.spare;
     memset(first_of_class, 0xff, count * sizeof *first_of_class);
-    for (uint32_t i = 0; i < primitive->index_count; i++) {
+    for (uint32_t i = 0; !w.out_of_memory && i < primitive->index_count; i++) {
         uint32_t* first = &first_of_class[w.classes[indices[i]]];
         if (*first == SN_NONE) {
             *first = indices[i];
@@ -97,5 +99,5 @@ bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, sn_we
         indices[i] = *first;
     }
     sn_free(context, positions);
-    return true;
+    return !w.out_of_memory;
 }

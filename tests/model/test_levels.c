@@ -5,6 +5,8 @@
 #include <sinew/load.h>
 
 #include <math.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
 
 static const float knee_radians = 1.2f;
 
@@ -243,6 +245,37 @@ static void survives_any_allocation_failing(void** state) {
     sn_model_release(model);
 }
 
+// std::__throw_bad_alloc, which is how operator new fails.
+_Noreturn void throw_bad_alloc(void) __asm__("_ZSt17__throw_bad_allocv");
+
+static long optimizer_allocations_left;
+
+static void* allocate_for_optimizer(size_t size) {
+    if (optimizer_allocations_left-- == 0) {
+        throw_bad_alloc();
+    }
+    return malloc(size);
+}
+
+static void survives_meshoptimizer_running_out_of_memory(void** state) {
+    test_fixture* fixture = *state;
+    sn_model* model = build_legs(fixture, 8, 7);
+    sn_detail_options options = {.clusters = true, .coarser_levels = true, .model = model};
+    sn_detail detail;
+    meshopt_setAllocator(allocate_for_optimizer, free);
+    sn_status status = SN_ERROR_OUT_OF_MEMORY;
+    long failed_count = -1;
+    while (status == SN_ERROR_OUT_OF_MEMORY) {
+        optimizer_allocations_left = ++failed_count;
+        status = sn_primitive_build_detail(fixture->context, model->primitives.items, options, &detail, NULL);
+    }
+    meshopt_setAllocator(malloc, free);
+    assert_int_equal(status, SN_OK);
+    assert_true(failed_count > 5 && optimizer_allocations_left >= 0); // no failure was swallowed
+    sn_arena_free(&detail.arena);
+    sn_model_release(model);
+}
+
 static void every_part_of_a_character_comes_down_to_one_cluster(void** state) {
     static const char* const names[] = {"models/khronos/CesiumMan/CesiumMan.gltf",
                                         "models/khronos/Fox/Fox.gltf",
@@ -273,6 +306,7 @@ int main(void) {
         fixture_test(a_flat_shaded_ball_keeps_its_silhouette_at_any_scale),
         fixture_test(degenerate_primitives_get_no_coarser_level),
         fixture_test(survives_any_allocation_failing),
+        fixture_test(survives_meshoptimizer_running_out_of_memory),
         fixture_test(every_part_of_a_character_comes_down_to_one_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
