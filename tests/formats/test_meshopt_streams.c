@@ -79,7 +79,7 @@ static void write_stream(writer* out, const uint32_t* rows, size_t count, size_t
         modes[i] = (uint8_t)(choice % 3 == 2 ? 2 | (choice & 0xf0) : choice % 3);
     }
     put(out, 0xa1);
-    size_t capacity = SN_MIN(2048 / channel_count / 16 * 16, 256);
+    size_t capacity = channel_count <= 8 ? 256 : 2048 / channel_count / 16 * 16;
     for (size_t first = 0; first < count; first += capacity) {
         uint8_t* forms = out->bytes + out->size;
         out->size += channel_count;
@@ -113,7 +113,7 @@ static bool decode(sn_meshopt_stream stream, const void* expected) {
     if (sn_meshopt_check(&stream)) {
         return false;
     }
-    uint8_t* copy = malloc(stream.size);
+    uint8_t* copy = malloc(SN_MAX(stream.size, 1));
     void* elements = malloc(stream.count * stream.stride);
     stream.bytes = memcpy(copy, stream.bytes, stream.size);
     bool is_decoded = sn_meshopt_decode(&stream, elements);

@@ -7,16 +7,16 @@
 #define DESCRIPTION_SIZE 5
 #define MOST_DECODED_BYTES 65536
 
-int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (size < DESCRIPTION_SIZE) {
         return 0;
     }
-    sn_meshopt_stream stream = {.bytes = bytes + DESCRIPTION_SIZE,
+    sn_meshopt_stream stream = {.bytes = data + DESCRIPTION_SIZE,
                                 .size = size - DESCRIPTION_SIZE,
-                                .mode = (sn_meshopt_mode)(bytes[0] % (SN_MESHOPT_INDICES + 1)),
-                                .filter = (sn_meshopt_filter)(bytes[1] % (SN_MESHOPT_COLOR + 1)),
-                                .stride = bytes[2] + 1u,
-                                .count = bytes[3] | (size_t)bytes[4] << 8};
+                                .mode = (sn_meshopt_mode)(data[0] % (SN_MESHOPT_INDICES + 1)),
+                                .filter = (sn_meshopt_filter)(data[1] % (SN_MESHOPT_COLOR + 1)),
+                                .stride = data[2] + 1u,
+                                .count = data[3] | (size_t)data[4] << 8};
     size_t decoded_size = stream.count * stream.stride;
     if (!sn_meshopt_check(&stream) && decoded_size <= MOST_DECODED_BYTES) {
         void* elements = malloc(decoded_size);

@@ -94,7 +94,7 @@ draco::Status decode_with(draco::DecoderBuffer& buffer, uint64_t most_bytes, uin
     return limited_decoder<Decoder>(most_bytes, byte_count).Decode(draco::DecoderOptions(), &buffer, &mesh);
 }
 
-draco::Status decode(draco::DecoderBuffer buffer, uint64_t most_bytes, uint64_t& byte_count,
+draco::Status decode(draco::DecoderBuffer& buffer, uint64_t most_bytes, uint64_t& byte_count,
                      draco::Mesh& mesh) {
     // By the header's type of geometry, then its method.
     static constexpr decltype(&decode_with<draco::MeshSequentialDecoder>) decoders[2][2] = {
@@ -132,8 +132,8 @@ void decode_into(sn_draco_result& result, const uint8_t* bytes, size_t size, uin
     if (result.byte_count > most_bytes) {
         result.status = SN_ERROR_LIMIT;
     } else if (!status.ok()) {
-        bool is_version =
-            status == draco::Status::UNKNOWN_VERSION || status == draco::Status::UNSUPPORTED_VERSION;
+        bool is_version = status.code() == draco::Status::UNKNOWN_VERSION ||
+                          status.code() == draco::Status::UNSUPPORTED_VERSION;
         fail(result, is_version ? SN_ERROR_UNSUPPORTED_VERSION : SN_ERROR_INVALID_VALUE, status.error_msg());
     } else {
         const draco::Mesh& mesh = geometry->mesh;
