@@ -17,7 +17,7 @@ static void* allocate(void* user, size_t size, size_t alignment) {
     if (atomic_fetch_add(&fixture->allocation_count, 1) == fixture->fail_at) {
         return NULL;
     }
-    size_t live = fixture->live_bytes += size;
+    size_t live = atomic_fetch_add(&fixture->live_bytes, size) + size;
     for (size_t peak = fixture->peak_bytes; peak < live;) {
         peak = atomic_compare_exchange_weak(&fixture->peak_bytes, &peak, live) ? live : peak;
     }
