@@ -10,7 +10,11 @@
 static void* heap_allocate(void* user, size_t size, size_t alignment) {
     (void)user;
     void* memory = NULL;
-    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+    if (posix_memalign(&memory, alignment, size) != 0) {
+        return NULL;
+    }
+    sn_system_advise_large_pages(memory, size);
+    return memory;
 }
 
 static void heap_release(void* user, void* memory, size_t size) {

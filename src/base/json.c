@@ -9,20 +9,6 @@ void sn_json_free(sn_json* json) {
     *json = (sn_json){.context = json->context};
 }
 
-const sn_json_value* sn_json_find_text(const sn_json* json, const sn_json_value* object, sn_text key) {
-    if (!object || object->type != SN_JSON_OBJECT) {
-        return NULL;
-    }
-    const sn_json_value* end = object + object->extent;
-    for (const sn_json_value* member = object + 1; member < end; member = sn_json_skip(member)) {
-        if (member->key_length == key.length &&
-            memcmp(sn_json_get_key(json, member).start, key.start, key.length) == 0) {
-            return member;
-        }
-    }
-    return NULL;
-}
-
 uint32_t sn_json_count_children(const sn_json_value* container) {
     uint32_t count = 0;
     SN_JSON_FOR_EACH (child, container) {

@@ -113,10 +113,24 @@ static inline sn_text sn_json_get_key(const sn_json* json, const sn_json_value* 
 }
 
 // The first member with this key. NULL if there is none, or `object` is NULL or not an object.
-const sn_json_value* sn_json_find_text(const sn_json* json, const sn_json_value* object, sn_text key);
+// Inlined, a constant key is compared a word at a time.
+SN_ALWAYS_INLINE const sn_json_value* sn_json_find_text(const sn_json* json, const sn_json_value* object,
+                                                        sn_text key) {
+    if (!object || object->type != SN_JSON_OBJECT) {
+        return NULL;
+    }
+    const sn_json_value* end = object + object->extent;
+    for (const sn_json_value* member = object + 1; member < end; member = sn_json_skip(member)) {
+        if (member->key_length == key.length &&
+            memcmp(sn_json_get_key(json, member).start, key.start, key.length) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
 
-static inline const sn_json_value* sn_json_find(const sn_json* json, const sn_json_value* object,
-                                                const char* key) {
+SN_ALWAYS_INLINE const sn_json_value* sn_json_find(const sn_json* json, const sn_json_value* object,
+                                                   const char* key) {
     return sn_json_find_text(json, object, (sn_text){key, strlen(key)});
 }
 

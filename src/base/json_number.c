@@ -18,6 +18,7 @@ typedef struct decimal {
     uint64_t digits;
     int64_t exponent;
     bool negative;
+    const char* end; // of its text
 } decimal;
 
 static bool is_exponent_mark(char letter) {
@@ -35,21 +36,37 @@ static int64_t read_exponent(const char* mark, const char* end) {
     return mark < end && mark[1] == '-' ? -size : size;
 }
 
-static decimal read_decimal(sn_text text) {
+static bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+// Reads the number that `text` starts with.
+SN_ALWAYS_INLINE decimal read_decimal(sn_text text) {
+    const uint64_t full = UINT64_C(1000000000000000000);
     const char *next = text.start, *end = text.start + text.length;
     decimal number = {.negative = *next == '-'};
-    bool in_fraction = false;
-    for (next += number.negative; next < end && !is_exponent_mark(*next); next++) {
-        if (*next == '.') {
-            in_fraction = true;
-        } else if (number.digits < UINT64_C(1000000000000000000)) {
+    for (next += number.negative; next < end && is_digit(*next); next++) {
+        if (number.digits < full) {
             number.digits = number.digits * 10 + (uint64_t)(*next - '0');
-            number.exponent -= in_fraction;
         } else {
-            number.exponent += !in_fraction;
+            number.exponent++;
         }
     }
-    number.exponent += read_exponent(next, end);
+    for (next += next < end && *next == '.'; next < end && is_digit(*next); next++) {
+        if (number.digits < full) {
+            number.digits = number.digits * 10 + (uint64_t)(*next - '0');
+            number.exponent--;
+        }
+    }
+    if (next < end && is_exponent_mark(*next)) {
+        const char* mark = next;
+        next += 2; // a sign or a digit follows the mark
+        while (next < end && is_digit(*next)) {
+            next++;
+        }
+        number.exponent += read_exponent(mark, next);
+    }
+    number.end = next;
     return number;
 }
 
@@ -115,41 +132,42 @@ static bool is_near_float_tie(double value) {
     return abs((int)(bits % (1u << DROPPED_BITS)) - HALF) <= MARGIN;
 }
 
-static float convert_to_float(sn_text text) {
-    decimal number = read_decimal(text);
+// `start` is that of the number's text.
+SN_ALWAYS_INLINE float convert_to_float(const char* start, decimal number) {
     // Within these exponents, any 19 digits give a normal, finite float.
     if (number.exponent >= -37 && number.exponent <= 19) {
-        int64_t first_step = number.exponent / 2;
-        double size = scale(scale((double)number.digits, first_step), number.exponent - first_step);
+        double size = scale((double)number.digits, SN_MAX(number.exponent, -LARGEST_EXACT_POWER));
+        if (number.exponent < -LARGEST_EXACT_POWER) {
+            size = scale(size, number.exponent + LARGEST_EXACT_POWER);
+        }
         if (!is_near_float_tie(size)) {
             return (float)(number.negative ? -size : size);
         }
     }
-    pointless_text exact = remove_point(text);
+    pointless_text exact = remove_point((sn_text){start, (size_t)(number.end - start)});
     return strtof(exact.text, NULL);
 }
 
 float sn_json_get_float(const sn_json* json, const sn_json_value* value) {
-    return convert_to_float(get_text(json, value));
-}
-
-static bool is_separator(char letter) {
-    return letter <= ' ' || letter == ',';
+    sn_text text = get_text(json, value);
+    return convert_to_float(text.start, read_decimal(text));
 }
 
 uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, float* floats,
                             uint32_t capacity) {
+    const char* end = json->text.start + json->text.length;
     uint32_t count = 0;
     for (const char* next = json->text.start + array->offset + 1; *next != ']';) {
-        const char* first = next;
-        while (!is_separator(*next) && *next != ']') {
+        if (*next <= ' ' || *next == ',') {
             next++;
+            continue;
         }
-        if (next == first) {
-            next++;
-        } else if (count++ < capacity) {
-            floats[count - 1] = convert_to_float((sn_text){first, (size_t)(next - first)});
+        decimal number = read_decimal((sn_text){next, (size_t)(end - next)});
+        if (count < capacity) {
+            floats[count] = convert_to_float(next, number);
         }
+        count++;
+        next = number.end;
     }
     return count;
 }

@@ -4,6 +4,8 @@
 #include <sinew/base.h>
 
 #define SN_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SN_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define SN_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SN_MAX(a, b) ((a) > (b) ? (a) : (b))
 

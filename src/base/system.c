@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,6 +11,15 @@ double sn_clock_get_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void sn_system_advise_large_pages(void* memory, size_t size) {
+    const size_t page = 2 << 20;
+    if (size >= 2 * page) {
+        size_t lead = -(uintptr_t)memory % page;
+        madvise((char*)memory + lead, (size - lead) / page * page,
+                MADV_HUGEPAGE); // a refusal costs only speed
+    }
 }
 
 uint32_t sn_system_get_processor_count(void) {

@@ -11,6 +11,9 @@ double sn_clock_get_seconds(void);
 // Processors that this process may run on.
 uint32_t sn_system_get_processor_count(void);
 
+// Asks for a large new block to be backed by large pages, which are far cheaper to touch for the first time.
+void sn_system_advise_large_pages(void* memory, size_t size);
+
 // Runs `function` on a thread of its own, or at once if no thread can be had. sn_thread_join waits for it.
 typedef struct sn_thread {
     void (*function)(void* data);

@@ -1,11 +1,11 @@
 // Converting accessors' elements. Each pairing of component and result gets a loop of its own by inlining.
 #include <sinew/accessor.h>
 
+#include "base/memory.h"
+
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "components are read in the machine's byte order");
-
-#define SPECIALIZED static inline __attribute__((always_inline))
 
 typedef struct element_shape {
     uint8_t rows, columns;
@@ -16,7 +16,7 @@ static element_shape get_shape(sn_element element) {
     return (unsigned)element <= SN_ELEMENT_MAT4 ? shapes[element] : (element_shape){0, 0};
 }
 
-SPECIALIZED size_t get_size(sn_component component) {
+SN_ALWAYS_INLINE size_t get_size(sn_component component) {
     switch (component) {
     case SN_COMPONENT_I8:
     case SN_COMPONENT_U8:
@@ -70,18 +70,18 @@ typedef union component_value {
     float f32;
 } component_value;
 
-SPECIALIZED component_value load_component(sn_component component, const void* bytes) {
+SN_ALWAYS_INLINE component_value load_component(sn_component component, const void* bytes) {
     component_value value = {.u32 = 0};
     memcpy(&value, bytes, get_size(component));
     return value;
 }
 
 // The lowest signed integer lies just below -1.
-SPECIALIZED float scale_integer(float value, bool normalized, float largest) {
+SN_ALWAYS_INLINE float scale_integer(float value, bool normalized, float largest) {
     return !normalized ? value : value < -largest ? -1 : value / largest;
 }
 
-SPECIALIZED float read_float(sn_component component, bool normalized, const void* bytes) {
+SN_ALWAYS_INLINE float read_float(sn_component component, bool normalized, const void* bytes) {
     component_value value = load_component(component, bytes);
     switch (component) {
     case SN_COMPONENT_I8:
@@ -113,7 +113,7 @@ typedef struct conversion {
     bool normalized;
 } conversion;
 
-SPECIALIZED void convert_runs(conversion job, sn_component from, sn_component to) {
+SN_ALWAYS_INLINE void convert_runs(conversion job, sn_component from, sn_component to) {
     size_t from_size = get_size(from), to_size = get_size(to);
     for (size_t run = 0; run < job.run_count; run++) {
         const uint8_t* source = job.source + run * job.source_stride;
@@ -128,7 +128,7 @@ SPECIALIZED void convert_runs(conversion job, sn_component from, sn_component to
     }
 }
 
-SPECIALIZED void copy_runs_of(conversion job, size_t size) {
+SN_ALWAYS_INLINE void copy_runs_of(conversion job, size_t size) {
     for (size_t run = 0; run < job.run_count; run++) {
         memcpy(job.target + run * job.target_stride, job.source + run * job.source_stride, size);
     }
@@ -146,6 +146,20 @@ static void copy_runs(conversion job, size_t size) {
     }
 }
 
+// Most indices take this path. Compilers turn a loop of constant length into SIMD.
+static void widen_u16_run(conversion job) {
+    uint16_t narrow[8];
+    uint32_t wide[8];
+    for (; job.run_length >= 8; job.run_length -= 8, job.source += sizeof narrow, job.target += sizeof wide) {
+        memcpy(narrow, job.source, sizeof narrow);
+        for (size_t i = 0; i < 8; i++) {
+            wide[i] = narrow[i];
+        }
+        memcpy(job.target, wide, sizeof wide);
+    }
+    convert_runs(job, SN_COMPONENT_U16, SN_COMPONENT_U32);
+}
+
 static void convert(conversion job, sn_component from, sn_component to) {
     if (job.source_stride == job.run_length * get_size(from) &&
         job.target_stride == job.run_length * get_size(to)) {
@@ -158,6 +172,8 @@ static void convert(conversion job, sn_component from, sn_component to) {
         convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_U16);
     } else if (to == SN_COMPONENT_U32 && from == SN_COMPONENT_U8) {
         convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_U32);
+    } else if (to == SN_COMPONENT_U32 && job.run_count == 1) {
+        widen_u16_run(job);
     } else if (to == SN_COMPONENT_U32) {
         convert_runs(job, SN_COMPONENT_U16, SN_COMPONENT_U32);
     } else if (from == SN_COMPONENT_I8) {

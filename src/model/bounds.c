@@ -1,28 +1,63 @@
 // The boxes from which a posed primitive's bounds are found without its vertices.
 #include "model/finish.h"
 
-#include <string.h>
+#include "base/simd.h"
+
+// The fourth lanes mean nothing.
+typedef struct quad_box {
+    sn_quad min, max;
+} quad_box;
 
 typedef struct scratch {
-    bool* referenced;             // by vertex, with room for the largest primitive
-    uint32_t vertex_count;        // of the primitive at hand
-    SN_ARRAY(sn_box) joint_boxes; // by joint
+    bool* referenced;               // by vertex, with room for the largest primitive
+    uint32_t vertex_count;          // of the primitive at hand
+    SN_ARRAY(quad_box) joint_boxes; // by joint
 } scratch;
 
-static inline void include_point(sn_box* box, sn_vec3 point) {
-    box->min =
-        (sn_vec3){SN_MIN(box->min.x, point.x), SN_MIN(box->min.y, point.y), SN_MIN(box->min.z, point.z)};
-    box->max =
-        (sn_vec3){SN_MAX(box->max.x, point.x), SN_MAX(box->max.y, point.y), SN_MAX(box->max.z, point.z)};
+static sn_quad to_quad(sn_vec3 point) {
+    return (sn_quad){point.x, point.y, point.z, 0};
 }
 
-static sn_box include_referenced(sn_box box, const sn_vec3* points, const scratch* work) {
+static quad_box to_quad_box(sn_box box) {
+    return (quad_box){to_quad(box.min), to_quad(box.max)};
+}
+
+static sn_box from_quad_box(quad_box box) {
+    return (sn_box){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
+}
+
+static inline void include_point(quad_box* box, sn_quad point) {
+    box->min = sn_quad_min(box->min, point);
+    box->max = sn_quad_max(box->max, point);
+}
+
+static sn_box include_referenced(sn_box start, const sn_vec3* points, const scratch* work) {
+    quad_box box = to_quad_box(start);
     for (uint32_t i = 0; points && i < work->vertex_count; i++) {
         if (work->referenced[i]) {
-            include_point(&box, points[i]);
+            include_point(&box, to_quad(points[i]));
         }
     }
-    return box;
+    return from_quad_box(box);
+}
+
+static void include_by_joint(const sn_primitive* primitive, const bool* referenced, quad_box* by_joint) {
+    // Copies, because the compiler must assume that writing a box changes the primitive.
+    const sn_vec3* positions = primitive->positions;
+    const uint16_t* joints = primitive->joints;
+    const float* weights = primitive->weights;
+    size_t vertex_count = primitive->vertex_count, width = primitive->influence_count;
+    for (size_t vertex = 0; vertex < vertex_count; vertex++, joints += width, weights += width) {
+        if (!referenced[vertex]) {
+            continue;
+        }
+        sn_quad point = to_quad(positions[vertex]);
+        for (size_t i = 0; i < width; i++) {
+            if (weights[i] > 0) {
+                include_point(&by_joint[joints[i]], point);
+            }
+        }
+    }
 }
 
 static bool bound_targets(sn_model* model, const sn_primitive* primitive, const scratch* work,
@@ -37,38 +72,27 @@ static bool bound_targets(sn_model* model, const sn_primitive* primitive, const 
 
 static bool bound_joints(sn_model* model, const sn_primitive* primitive, scratch* work,
                          sn_primitive_bounds* bounds) {
-    size_t total = (size_t)primitive->vertex_count * primitive->influence_count;
-    uint32_t limit = 0;
-    for (size_t i = 0; i < total; i++) {
-        limit = SN_MAX(limit, primitive->joints[i] + 1u);
-    }
+    uint32_t limit = sn_primitive_find_joint_limit(primitive);
     if (!SN_ARRAY_RESIZE(model->context, work->joint_boxes, limit)) {
         return false;
     }
-    sn_box* by_joint = work->joint_boxes.items;
+    quad_box* by_joint = work->joint_boxes.items;
     for (uint32_t joint = 0; joint < limit; joint++) {
-        by_joint[joint] = (sn_box)SN_BOX_EMPTY;
+        by_joint[joint] = to_quad_box((sn_box)SN_BOX_EMPTY);
     }
-
-    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-        size_t first = vertex * primitive->influence_count;
-        for (size_t i = first; work->referenced[vertex] && i < first + primitive->influence_count; i++) {
-            if (primitive->weights[i] > 0) {
-                include_point(&by_joint[primitive->joints[i]], primitive->positions[vertex]);
-            }
-        }
-    }
+    include_by_joint(primitive, work->referenced, by_joint);
 
     uint32_t used_count = 0;
     for (uint32_t joint = 0; joint < limit; joint++) {
-        used_count += !sn_box_is_empty(by_joint[joint]);
+        used_count += !sn_box_is_empty(from_quad_box(by_joint[joint]));
     }
     sn_joint_box* boxes = sn_arena_alloc(&model->arena, used_count, sizeof *boxes);
     for (uint32_t joint = 0; boxes && joint < limit; joint++) {
-        if (!sn_box_is_empty(by_joint[joint])) {
-            sn_vec3 center = sn_box_get_center(by_joint[joint]);
-            boxes[bounds->joint_box_count++] = (sn_joint_box){
-                .center = center, .joint = joint, .half_size = sn_vec3_sub(by_joint[joint].max, center)};
+        sn_box box = from_quad_box(by_joint[joint]);
+        if (!sn_box_is_empty(box)) {
+            sn_vec3 center = sn_box_get_center(box);
+            boxes[bounds->joint_box_count++] =
+                (sn_joint_box){.center = center, .joint = joint, .half_size = sn_vec3_sub(box.max, center)};
         }
     }
     bounds->joint_boxes = boxes;
@@ -80,9 +104,11 @@ static bool bound_primitive(sn_model* model, const sn_primitive* primitive, scra
                             sn_primitive_bounds* bounds) {
     *bounds = (sn_primitive_bounds){.box = SN_BOX_EMPTY};
     work->vertex_count = primitive->vertex_count;
-    memset(work->referenced, 0, primitive->vertex_count * sizeof(bool));
-    for (uint32_t i = 0; i < primitive->index_count; i++) {
-        work->referenced[primitive->indices[i]] = true;
+    bool* referenced = memset(work->referenced, 0, primitive->vertex_count * sizeof(bool));
+    const uint32_t* indices = primitive->indices;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < primitive->index_count; i++) {
+        referenced[indices[i]] = true;
     }
     bounds->box = include_referenced(bounds->box, primitive->positions, work);
     return (primitive->target_count == 0 || bound_targets(model, primitive, work, bounds)) &&

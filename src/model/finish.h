@@ -16,6 +16,9 @@ sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error);
 void sn_builder_repair_attributes(sn_builder* builder, uint32_t index);
 bool sn_builder_finish_influences(sn_builder* builder, uint32_t index);
 
+// One more than the largest of its joints; 0 if it has none.
+uint32_t sn_primitive_find_joint_limit(const sn_primitive* primitive);
+
 // Gives a triangle list tangents, duplicating each vertex whose corners disagree about theirs.
 sn_status sn_primitive_add_tangents(sn_model* model, sn_primitive* primitive, uint32_t uv_set,
                                     sn_diagnostic* error);

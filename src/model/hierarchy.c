@@ -6,17 +6,17 @@
 
 // Scratch, by node index.
 typedef struct tree_link {
-    uint32_t first_child, next_sibling;
+    uint32_t parent, first_child, next_sibling;
     uint32_t listed_in; // the last scene whose roots included this node
     uint32_t subtree_size;
 } tree_link;
 
 static void link_children(const sn_model* model, tree_link* links) {
     for (uint32_t i = 0; i < model->nodes.count; i++) {
-        links[i] = (tree_link){SN_NONE, SN_NONE, SN_NONE, 1};
+        links[i] = (tree_link){model->nodes.items[i].parent.index, SN_NONE, SN_NONE, SN_NONE, 1};
     }
     for (uint32_t i = model->nodes.count; i-- > 0;) {
-        uint32_t parent = model->nodes.items[i].parent.index;
+        uint32_t parent = links[i].parent;
         if (parent != SN_NONE) {
             links[i].next_sibling = links[parent].first_child;
             links[parent].first_child = i;
@@ -60,7 +60,7 @@ static sn_status order_nodes(sn_model* model, tree_link* links, uint32_t* root_c
         return sn_fail_memory(error);
     }
     for (uint32_t i = 0; i < model->nodes.count; i++) {
-        if (model->nodes.items[i].parent.index == SN_NONE) {
+        if (links[i].parent == SN_NONE) {
             order[(*root_count)++].index = i;
         }
     }
@@ -69,8 +69,7 @@ static sn_status order_nodes(sn_model* model, tree_link* links, uint32_t* root_c
         return refuse_cycle(model, links, order, reached_count, error);
     }
     for (uint32_t i = model->nodes.count; i-- > *root_count;) {
-        links[model->nodes.items[order[i].index].parent.index].subtree_size +=
-            links[order[i].index].subtree_size;
+        links[links[order[i].index].parent].subtree_size += links[order[i].index].subtree_size;
     }
     model->nodes_by_depth = order;
     return SN_OK;

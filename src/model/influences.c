@@ -3,8 +3,19 @@
 
 #include "base/simd.h"
 
+#include <float.h>
+
 // Four weights stored as bytes can miss one by this much through rounding alone.
 #define WEIGHT_SUM_TOLERANCE 0.01
+
+// The usual case, quickly: four weights, none negative, whose sum is as near to one as floats come.
+static bool are_normal(const float* weights, uint32_t count) {
+    if (count != 4) {
+        return false;
+    }
+    sn_quad quad = sn_quad_load(weights);
+    return sn_quad_all(quad >= 0) && fabsf((quad[0] + quad[1]) + (quad[2] + quad[3]) - 1) <= FLT_EPSILON;
+}
 
 static void normalize_weights(sn_builder* builder, uint32_t index) {
     const sn_primitive* primitive = &builder->model->primitives.items[index];
@@ -12,6 +23,9 @@ static void normalize_weights(sn_builder* builder, uint32_t index) {
     uint32_t unweighted = SN_NONE, misweighted = SN_NONE;
     for (uint32_t vertex = 0; count > 0 && vertex < primitive->vertex_count; vertex++) {
         float* weights = (float*)primitive->weights + (size_t)vertex * count;
+        if (are_normal(weights, count)) {
+            continue;
+        }
         double sum = 0, magnitude = 0;
         for (uint32_t i = 0; i < count; i++) {
             magnitude += fabsf(weights[i]);
@@ -44,24 +58,40 @@ static void normalize_weights(sn_builder* builder, uint32_t index) {
     }
 }
 
+uint32_t sn_primitive_find_joint_limit(const sn_primitive* primitive) {
+    enum {
+        RUN = 64 // compilers turn a loop of constant length into SIMD
+    };
+    size_t total = (size_t)primitive->vertex_count * primitive->influence_count, at = 0;
+    uint16_t largest = 0;
+    for (; at + RUN <= total; at += RUN) {
+        for (size_t i = 0; i < RUN; i++) {
+            largest = SN_MAX(largest, primitive->joints[at + i]);
+        }
+    }
+    for (; at < total; at++) {
+        largest = SN_MAX(largest, primitive->joints[at]);
+    }
+    return total > 0 ? largest + 1u : 0;
+}
+
 // Exporters leave any number beside a weight of zero. Those above all real joints become 0, so that nobody
 // has to look at a weight before using its joint.
 static bool clear_stray_joints(sn_model* model, sn_primitive* primitive) {
     size_t total = (size_t)primitive->vertex_count * primitive->influence_count;
-    uint16_t largest = 0, largest_weighted = 0;
-    for (size_t i = 0; i < total; i++) {
-        uint16_t joint = primitive->joints[i];
-        uint16_t weighted = primitive->weights[i] > 0 ? joint : 0;
-        largest = SN_MAX(largest, joint);
-        largest_weighted = SN_MAX(largest_weighted, weighted);
+    uint32_t limit = sn_primitive_find_joint_limit(primitive), weighted_limit = 0;
+    for (size_t i = 0; i < total && weighted_limit < limit; i++) {
+        if (primitive->joints[i] >= weighted_limit && primitive->weights[i] > 0) {
+            weighted_limit = primitive->joints[i] + 1u;
+        }
     }
-    if (largest == largest_weighted) {
+    if (weighted_limit == limit) {
         return true;
     }
     // A copy, because another primitive may share these joints with other weights.
     uint16_t* joints = sn_arena_alloc(&model->arena, total, sizeof *joints);
     for (size_t i = 0; joints && i < total; i++) {
-        joints[i] = primitive->joints[i] <= largest_weighted ? primitive->joints[i] : 0;
+        joints[i] = primitive->joints[i] < weighted_limit ? primitive->joints[i] : 0;
     }
     primitive->joints = joints;
     return joints != NULL;

@@ -28,8 +28,8 @@ static bool require(validator* v, bool holds, sn_status code, const char* format
 }
 
 static bool check_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
-    return require(v, index < count, SN_ERROR_BAD_REFERENCE, "%s %u does not exist: the model has %u", kind,
-                   index, count);
+    return index < count || require(v, false, SN_ERROR_BAD_REFERENCE,
+                                    "%s %u does not exist: the model has %u", kind, index, count);
 }
 
 static bool check_optional_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
@@ -41,7 +41,7 @@ static bool check_enum(validator* v, const char* what, uint32_t value, uint32_t 
 }
 
 static bool check_array(validator* v, const char* what, const void* array, size_t count) {
-    return require(v, array || count == 0, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
+    return array || count == 0 || require(v, false, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
 }
 
 bool sn_floats_are_finite(const void* values, size_t count) {
@@ -63,8 +63,8 @@ bool sn_floats_are_finite(const void* values, size_t count) {
 }
 
 static bool check_finite(validator* v, const char* what, const void* values, size_t count) {
-    return require(v, sn_floats_are_finite(values, count), SN_ERROR_INVALID_VALUE,
-                   "a number in the %s is infinite or NaN", what);
+    return !values || sn_floats_are_finite(values, count) ||
+           require(v, false, SN_ERROR_INVALID_VALUE, "a number in the %s is infinite or NaN", what);
 }
 
 static bool check_node_list(validator* v, const char* what, const sn_node_id* nodes, uint32_t count) {
@@ -108,9 +108,21 @@ static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
     if (!primitive->indices || primitive->index_count == 0) {
         return true;
     }
+    enum {
+        RUN = 64 // compilers turn a loop of constant length into SIMD
+    };
+    size_t at = 0;
+    for (uint32_t strays = 0; at + RUN <= primitive->index_count; at += RUN) {
+        for (size_t i = 0; i < RUN; i++) {
+            strays += primitive->indices[at + i] >= primitive->vertex_count;
+        }
+        if (strays > 0) {
+            break;
+        }
+    }
     uint32_t largest = 0;
-    for (uint32_t i = 0; i < primitive->index_count; i++) {
-        largest = SN_MAX(largest, primitive->indices[i]);
+    for (; at < primitive->index_count; at++) {
+        largest = SN_MAX(largest, primitive->indices[at]);
     }
     return require(v, largest < primitive->vertex_count, SN_ERROR_OUT_OF_BOUNDS,
                    "an index refers to vertex %u, but there are only %u vertices", largest,
@@ -361,6 +373,6 @@ sn_status sn_builder_validate(const sn_builder* builder, sn_diagnostic* error) {
 
 sn_status sn_model_validate_skinning(const sn_model* model, sn_diagnostic* error) {
     validator v = {.model = model, .error = error};
-    check_all(&v, "nodes", model->nodes.count, check_skinned_node);
+    check_all(&v, "nodes", model->skins.count > 0 ? model->nodes.count : 0, check_skinned_node);
     return v.status;
 }

@@ -50,15 +50,6 @@ const sn_json_value* sn_gltf_expect(sn_gltf* gltf, const sn_json_value* value, s
     return value;
 }
 
-const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                     sn_json_type type) {
-    const sn_json_value* value = sn_gltf_find(gltf, object, key, type);
-    if (!value) {
-        sn_gltf_fail(gltf, object, SN_ERROR_MISSING_PROPERTY, "the required property '%s' is missing", key);
-    }
-    return value;
-}
-
 uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback) {
     uint64_t integer = fallback;
     if (!value || sn_json_get_digits(&gltf->json, value, &integer)) {
@@ -142,12 +133,8 @@ bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* ke
     return value && sn_json_get_bool(&gltf->json, value);
 }
 
-bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* key, void* floats,
-                        size_t size) {
-    const sn_json_value* array = sn_gltf_find(gltf, object, key, SN_JSON_ARRAY);
-    if (!array) {
-        return false;
-    }
+bool sn_gltf_to_floats(sn_gltf* gltf, const sn_json_value* array, void* floats, size_t size) {
+    sn_text key = sn_json_get_key(&gltf->json, array);
     SN_JSON_FOR_EACH (item, array) {
         if (!sn_gltf_expect(gltf, item, SN_JSON_NUMBER)) {
             return false;
@@ -157,27 +144,18 @@ bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* 
     uint32_t needed = (uint32_t)(size / sizeof(float));
     uint32_t count = sn_json_get_floats(&gltf->json, array, numbers, needed);
     if (count != needed) {
-        sn_gltf_fail(gltf, array, SN_ERROR_COUNT_MISMATCH, "%s must have %u numbers, not %u", key, needed,
-                     count);
+        sn_gltf_fail(gltf, array, SN_ERROR_COUNT_MISMATCH, "%.*s must have %u numbers, not %u",
+                     SN_GLTF_QUOTE(key), needed, count);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         if (isinf(numbers[i])) {
             sn_gltf_fail(gltf, array, SN_ERROR_INVALID_VALUE,
-                         "number %u of %s must be within the range of a 32-bit float", i, key);
+                         "number %u of %.*s must be within the range of a 32-bit float", i,
+                         SN_GLTF_QUOTE(key));
         }
     }
     return true;
-}
-
-const char* sn_gltf_get_text(sn_gltf* gltf, const sn_json_value* object, const char* key) {
-    const sn_json_value* value = sn_gltf_find(gltf, object, key, SN_JSON_STRING);
-    return value ? sn_gltf_keep_text(gltf, sn_json_get_string(&gltf->json, value)) : NULL;
-}
-
-const char* sn_gltf_get_extras(sn_gltf* gltf, const sn_json_value* object) {
-    const sn_json_value* value = sn_json_find(&gltf->json, object, "extras");
-    return value ? sn_gltf_keep_text(gltf, sn_json_get_source(&gltf->json, value)) : NULL;
 }
 
 uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, sn_limit limit) {

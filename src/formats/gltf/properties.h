@@ -7,8 +7,8 @@
 // `value` if it has that type, else NULL.
 const sn_json_value* sn_gltf_expect(sn_gltf* gltf, const sn_json_value* value, sn_json_type type);
 
-static inline const sn_json_value* sn_gltf_find(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                                sn_json_type type) {
+SN_ALWAYS_INLINE const sn_json_value* sn_gltf_find(sn_gltf* gltf, const sn_json_value* object,
+                                                   const char* key, sn_json_type type) {
     const sn_json_value* value = sn_json_find(&gltf->json, object, key);
     return value && value->type != SN_JSON_NULL ? sn_gltf_expect(gltf, value, type) : NULL;
 }
@@ -20,8 +20,14 @@ static inline const sn_json_value* sn_gltf_find_extension(sn_gltf* gltf, const s
 }
 
 // As sn_gltf_find, but absence fails the load.
-const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                     sn_json_type type);
+SN_ALWAYS_INLINE const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_json_value* object,
+                                                      const char* key, sn_json_type type) {
+    const sn_json_value* value = sn_gltf_find(gltf, object, key, type);
+    if (!value) {
+        sn_gltf_fail(gltf, object, SN_ERROR_MISSING_PROPERTY, "the required property '%s' is missing", key);
+    }
+    return value;
+}
 
 // Whole and not negative.
 uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback);
@@ -46,22 +52,24 @@ uint32_t sn_gltf_to_choice(sn_gltf* gltf, const sn_json_value* string, const cha
 // A copy in the model's memory, ended with a zero.
 const char* sn_gltf_keep_text(sn_gltf* gltf, sn_text text);
 
-static inline uint64_t sn_gltf_get_integer(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                           uint64_t fallback) {
+SN_ALWAYS_INLINE uint64_t sn_gltf_get_integer(sn_gltf* gltf, const sn_json_value* object, const char* key,
+                                              uint64_t fallback) {
     return sn_gltf_to_integer(gltf, sn_gltf_find(gltf, object, key, SN_JSON_NUMBER), fallback);
 }
 
-static inline uint64_t sn_gltf_require_integer(sn_gltf* gltf, const sn_json_value* object, const char* key) {
+SN_ALWAYS_INLINE uint64_t sn_gltf_require_integer(sn_gltf* gltf, const sn_json_value* object,
+                                                  const char* key) {
     return sn_gltf_to_integer(gltf, sn_gltf_require(gltf, object, key, SN_JSON_NUMBER), 0);
 }
 
-static inline uint32_t sn_gltf_get_index(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                         sn_gltf_kind kind) {
-    return sn_gltf_to_index(gltf, sn_gltf_find(gltf, object, key, SN_JSON_NUMBER), kind);
+SN_ALWAYS_INLINE uint32_t sn_gltf_get_index(sn_gltf* gltf, const sn_json_value* object, const char* key,
+                                            sn_gltf_kind kind) {
+    const sn_json_value* value = sn_gltf_find(gltf, object, key, SN_JSON_NUMBER);
+    return value ? sn_gltf_to_index(gltf, value, kind) : SN_NONE;
 }
 
-static inline uint32_t sn_gltf_require_index(sn_gltf* gltf, const sn_json_value* object, const char* key,
-                                             sn_gltf_kind kind) {
+SN_ALWAYS_INLINE uint32_t sn_gltf_require_index(sn_gltf* gltf, const sn_json_value* object, const char* key,
+                                                sn_gltf_kind kind) {
     return sn_gltf_to_index(gltf, sn_gltf_require(gltf, object, key, SN_JSON_NUMBER), kind);
 }
 
@@ -77,14 +85,26 @@ static inline float sn_gltf_require_float(sn_gltf* gltf, const sn_json_value* ob
 // False if absent.
 bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* key);
 
-// Fills a struct of `size` bytes from an array of exactly that many floats. False after a fault, and,
-// leaving it alone, if absent.
-bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* key, void* floats,
-                        size_t size);
+// Fills a struct of `size` bytes from an array of exactly that many floats. False after a fault.
+bool sn_gltf_to_floats(sn_gltf* gltf, const sn_json_value* array, void* floats, size_t size);
+
+// False too, leaving the struct alone, if absent.
+SN_ALWAYS_INLINE bool sn_gltf_get_floats(sn_gltf* gltf, const sn_json_value* object, const char* key,
+                                         void* floats, size_t size) {
+    const sn_json_value* array = sn_gltf_find(gltf, object, key, SN_JSON_ARRAY);
+    return array && sn_gltf_to_floats(gltf, array, floats, size);
+}
 
 // These are kept in the model's memory, and NULL if absent.
-const char* sn_gltf_get_text(sn_gltf* gltf, const sn_json_value* object, const char* key);
-const char* sn_gltf_get_extras(sn_gltf* gltf, const sn_json_value* object);
+SN_ALWAYS_INLINE const char* sn_gltf_get_text(sn_gltf* gltf, const sn_json_value* object, const char* key) {
+    const sn_json_value* value = sn_gltf_find(gltf, object, key, SN_JSON_STRING);
+    return value ? sn_gltf_keep_text(gltf, sn_json_get_string(&gltf->json, value)) : NULL;
+}
+
+static inline const char* sn_gltf_get_extras(sn_gltf* gltf, const sn_json_value* object) {
+    const sn_json_value* value = sn_json_find(&gltf->json, object, "extras");
+    return value ? sn_gltf_keep_text(gltf, sn_json_get_source(&gltf->json, value)) : NULL;
+}
 
 // Sets the name and the extras of one of the model's structs.
 #define SN_GLTF_READ_LABELS(gltf, object, item) \
