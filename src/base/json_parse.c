@@ -4,6 +4,7 @@
 // once it has described a fault.
 #include "base/json.h"
 #include "base/limit.h"
+#include "base/simd.h"
 
 #include <stdio.h>
 
@@ -82,16 +83,21 @@ static inline uint64_t load_word(const char* at) {
     return word;
 }
 
+static inline bool is_space(char letter) {
+    return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
+}
+
 static inline const char* skip_space(const json_parser* parser, const char* at) {
-    for (char next; (next = peek(parser, at)) <= ' ';) {
-        if (next != ' ' && next != '\n' && next != '\r' && next != '\t') {
-            break;
-        }
+    while ((uint8_t)peek(parser, at) <= ' ' && is_space(peek(parser, at))) {
         at++;
-        if (parser->end - at >= 8) { // indentation, a word at a time
-            uint64_t others = load_word(at) ^ EACH_BYTE(' ');
-            at += others ? __builtin_ctzll(others) / 8 : 8;
+#if defined(__SSE2__)
+        if (parser->end - at >= 32) { // a whole indentation at once
+            __m128i low = _mm_loadu_si128((const void*)at), high = _mm_loadu_si128((const void*)(at + 16));
+            uint64_t spaces = (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(low, _mm_set1_epi8(' '))) |
+                              (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(high, _mm_set1_epi8(' '))) << 16;
+            at += __builtin_ctzll(~spaces);
         }
+#endif
     }
     return at;
 }
@@ -212,6 +218,14 @@ static inline const char* read_string(json_parser* parser, const char* quote, st
 
 static inline const char* read_digits(json_parser* parser, const char* at) {
     const char* first = at;
+    for (; parser->end - at >= 8; at += 8) {
+        uint64_t values = load_word(at) ^ EACH_BYTE('0');
+        uint64_t others = (values | (values + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+        if (others) {
+            at += __builtin_ctzll(others) / 8;
+            break;
+        }
+    }
     while (at < parser->end && *at >= '0' && *at <= '9') {
         at++;
     }
@@ -256,7 +270,10 @@ static inline const char* read_key(json_parser* parser, const char* quote, sn_js
     value->key_length = (uint16_t)key.length;
     value->flags = key.unescaped ? SN_JSON_KEY_UNESCAPED : 0;
     at = skip_space(parser, at);
-    return peek(parser, at) == ':' ? skip_space(parser, at + 1) : fail_syntax(parser, at, "':'");
+    if (peek(parser, at) != ':') {
+        return fail_syntax(parser, at, "':'");
+    }
+    return skip_space(parser, at + 1 + (peek(parser, at + 1) == ' '));
 }
 
 // Of a container, reads only the opening bracket.

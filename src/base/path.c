@@ -164,3 +164,15 @@ sn_status sn_path_find(const sn_path_scope* scope, const char* relative, sn_foun
     found->size = (uint64_t)status.st_size;
     return SN_OK;
 }
+
+bool sn_path_find_beside(const char* folder, const char* name, sn_found_file* found) {
+    struct stat status;
+    if (!folder[0] || strchr(name, '/') ||
+        snprintf(found->path, SN_PATH_CAPACITY, "%s/%s", folder, name) >= SN_PATH_CAPACITY ||
+        lstat(found->path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    found->size = (uint64_t)status.st_size;
+    found->case_differs = false;
+    return true;
+}

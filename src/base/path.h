@@ -32,3 +32,7 @@ sn_status sn_path_scope_init(sn_path_scope* scope, const char* folder, const cha
 // it is something else, and SN_ERROR_PATH_REFUSED if the path leads outside the root, whatever is there.
 sn_status sn_path_find(const sn_path_scope* scope, const char* relative, sn_found_file* found,
                        sn_diagnostic* error);
+
+// A short cut that needs no scope: true if `name` is one component that names a regular file, and not a link,
+// in `folder`.
+bool sn_path_find_beside(const char* folder, const char* name, sn_found_file* found);

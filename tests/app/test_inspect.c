@@ -120,8 +120,9 @@ static void strict_makes_warnings_fail(void** state) {
 }
 
 static void a_limit_names_its_option(void** state) {
-    static const char* const options[] = {"--max-json-depth",    "--max-objects",       "--max-joints",
-                                          "--max-morph-targets", "--max-decoded-bytes", "--max-triangles"};
+    static const char* const options[] = {"--max-json-depth",    "--max-objects",    "--max-joints",
+                                          "--max-morph-targets", "--max-image-side", "--max-image-pixels",
+                                          "--max-decoded-bytes", "--max-triangles"};
     shell* sh = *state;
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         shell_run(sh, 0, "sinew info \"$CHARACTER\" %s 1e10", options[i]);

@@ -94,17 +94,23 @@ static bool make_scope(sn_gltf* gltf) {
     return sn_gltf_is_sound(gltf);
 }
 
+static sn_status find_file(const uri_request* request, const char* path, sn_found_file* found) {
+    sn_gltf* gltf = request->gltf;
+    bool root_holds_folder = !gltf->options.root || strcmp(gltf->options.root, "/") == 0;
+    if (root_holds_folder && sn_path_find_beside(gltf->options.base_folder, path, found)) {
+        return SN_OK;
+    }
+    return make_scope(gltf) ? sn_path_find(gltf->scope, path, found, request->problem) : give_up(request);
+}
+
 static sn_status read_file(const uri_request* request, const char* path) {
     sn_gltf* gltf = request->gltf;
     if (!gltf->options.base_folder) {
         return SN_FAIL(request->problem, SN_ERROR_FILE_NOT_FOUND,
                        "'%s' is a separate file, and the document was given no base folder or reader", path);
     }
-    if (!make_scope(gltf)) {
-        return give_up(request);
-    }
     sn_found_file found;
-    sn_status status = sn_path_find(gltf->scope, path, &found, request->problem);
+    sn_status status = find_file(request, path, &found);
     if (status != SN_OK) {
         return status;
     }
