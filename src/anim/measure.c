@@ -13,8 +13,9 @@ typedef struct point {
 typedef struct survey {
     const sn_pose* pose;
     const sn_mat4* world;
-    SN_ARRAY(point) points;    // of the primitive at hand
-    SN_ARRAY(sn_mat4) palette; // of `skin`
+    SN_ARRAY(point) points;      // of the primitive at hand
+    SN_ARRAY(point) copy_points; // of its copy at hand
+    SN_ARRAY(sn_mat4) palette;   // of `skin`
     sn_skin_id skin;
     sn_box bounds;
     double area;
@@ -125,8 +126,9 @@ static bool add_node(survey* totals, sn_node_id id) {
         bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
         uint32_t copy_count = skinned ? 0 : node->copy_count;
         if (!use_skin(totals, node->skin) ||
-            !SN_ARRAY_RESERVE(model->context, totals->points,
-                              (size_t)primitive->vertex_count * (copy_count > 0 ? 2 : 1))) {
+            !SN_ARRAY_RESERVE(model->context, totals->points, primitive->vertex_count) ||
+            (copy_count > 0 &&
+             !SN_ARRAY_RESERVE(model->context, totals->copy_points, primitive->vertex_count))) {
             return false;
         }
         morph_vertices(primitive, sn_pose_get_weights(totals->pose, id), totals->points.items);
@@ -135,7 +137,7 @@ static bool add_node(survey* totals, sn_node_id id) {
         }
         for (uint32_t copy = 0; copy < copy_count; copy++) {
             sn_mat4 matrix = sn_mat4_mul(&totals->world[id.index], &node->copies[copy]);
-            add_placed(totals, primitive, &matrix, totals->points.items + primitive->vertex_count);
+            add_placed(totals, primitive, &matrix, totals->copy_points.items);
         }
     }
     return true;
@@ -161,6 +163,7 @@ sn_status sn_pose_measure(const sn_pose* pose, const sn_mat4* world, sn_scene_id
     }
     sn_free(model->context, shown);
     sn_free(model->context, totals.points.items);
+    sn_free(model->context, totals.copy_points.items);
     sn_free(model->context, totals.palette.items);
     if (!done) {
         return sn_fail_memory(error);

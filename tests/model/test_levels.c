@@ -11,8 +11,8 @@
 static const float knee_radians = 1.2f;
 
 // Two legs that touch, one red and one blue. A clip bends the left one's knee, and a morph target raises a
-// spike on the right one.
-static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up) {
+// spike on the right one. Its UVs are multiplied by `uv_scale`, which its material undoes.
+static sn_model* build_scaled_legs(test_fixture* fixture, uint32_t around, uint32_t up, float uv_scale) {
     static figure legs;
     static uint16_t joints[FIGURE_CORNERS][2];
     static float weights[FIGURE_CORNERS][2];
@@ -28,6 +28,7 @@ static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up)
         weights[i][0] = 1 - weights[i][1];
         offsets[i] = sn_vec3_make(p.x > 0.39f && fabsf(p.y) < 0.01f ? 0.5f : 0, 0, 0);
         legs.uvs[i].x = legs.uvs[i].x / 4 + (is_left ? 0.125f : 0.625f);
+        legs.uvs[i] = (sn_vec2){legs.uvs[i].x * uv_scale, legs.uvs[i].y * uv_scale};
     }
     sn_builder* builder;
     assert_ok(fixture, sn_builder_create(fixture->context, &builder, &fixture->error));
@@ -38,6 +39,7 @@ static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up)
     texture.image = sn_builder_add_image(builder, &image);
     sn_material material = SN_MATERIAL_INIT;
     material.maps[SN_MAP_BASE_COLOR].texture = sn_builder_add_texture(builder, &texture);
+    material.values.uv_transforms[SN_MAP_BASE_COLOR].scale = (sn_vec2){1 / uv_scale, 1 / uv_scale};
 
     sn_primitive primitive = figure_get_primitive(&legs);
     primitive.material = sn_builder_add_material(builder, &material);
@@ -68,6 +70,26 @@ static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up)
     sn_model* model;
     assert_ok(fixture, sn_builder_finish(builder, &model, &fixture->error));
     return model;
+}
+
+static sn_model* build_legs(test_fixture* fixture, uint32_t around, uint32_t up) {
+    return build_scaled_legs(fixture, around, up, 1);
+}
+
+static void quantized_uvs_give_the_same_levels(void** state) {
+    sn_model* models[] = {build_legs(*state, 16, 12), build_scaled_legs(*state, 16, 12, 4096)};
+    sn_detail plain = build_checked_detail(*state, models[0], models[0]->primitives.items, true);
+    sn_detail scaled = build_checked_detail(*state, models[1], models[1]->primitives.items, true);
+    assert_true(plain.level_count > 1 && scaled.level_count == plain.level_count);
+    for (uint32_t i = 1; i < plain.level_count; i++) {
+        const sn_level *a = &plain.levels[i], *b = &scaled.levels[i];
+        assert_int_equal(a->vertex_count, b->vertex_count);
+        assert_memory_equal(a->looks, b->looks, a->vertex_count * sizeof *a->looks);
+    }
+    sn_arena_free(&plain.arena);
+    sn_arena_free(&scaled.arena);
+    sn_model_release(models[0]);
+    sn_model_release(models[1]);
 }
 
 // Where a level's corners are when the legs are at rest, or else both morphed and bent.
@@ -304,6 +326,7 @@ int main(void) {
         fixture_test(error_bounds_the_distance_at_rest_and_in_motion),
         fixture_test(parts_stay_apart_closed_and_in_their_own_colour),
         fixture_test(a_flat_shaded_ball_keeps_its_silhouette_at_any_scale),
+        fixture_test(quantized_uvs_give_the_same_levels),
         fixture_test(degenerate_primitives_get_no_coarser_level),
         fixture_test(survives_any_allocation_failing),
         fixture_test(survives_meshoptimizer_running_out_of_memory),

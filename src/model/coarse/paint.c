@@ -75,7 +75,7 @@ static brush load_brush(const sn_original* original, const uint32_t looks[3],
         b.corners[i] = (appearance){
             .color = primitive->colors ? primitive->colors[source] : (sn_vec4){1, 1, 1, 1},
             .normal = primitive->normals ? primitive->normals[source] : (sn_vec3){0, 0, 0},
-            .uv = original->swatch.uvs ? original->swatch.uvs[source] : (sn_vec2){0, 0},
+            .uv = sn_swatch_get_uv(&original->swatch, source),
         };
     }
     float footprint = 0;

@@ -38,7 +38,7 @@ static void finish_mip(sn_vec4* texels, size_t side, sn_vec4* smaller) {
 
 bool sn_swatch_create(sn_arena* arena, const sn_model* model, const sn_primitive* primitive,
                       sn_swatch* swatch) {
-    *swatch = (sn_swatch){.uvs = primitive->uvs[0]};
+    *swatch = (sn_swatch){.uvs = primitive->uvs[0], .matrix = {{1, 0}, {0, 1}, {0, 0}}};
     if (!model) {
         return true;
     }
@@ -66,9 +66,11 @@ bool sn_swatch_create(sn_arena* arena, const sn_model* model, const sn_primitive
     return true;
 }
 
+sn_vec2 sn_swatch_get_uv(const sn_swatch* swatch, uint32_t vertex) {
+    return swatch->uvs ? sn_uv_matrix_apply(&swatch->matrix, swatch->uvs[vertex]) : (sn_vec2){0, 0};
+}
+
 uint32_t sn_swatch_choose_mip(const sn_swatch* swatch, float footprint) {
-    const sn_uv_matrix* matrix = &swatch->matrix;
-    footprint *= sqrtf(fabsf(matrix->along_u.x * matrix->along_v.y - matrix->along_u.y * matrix->along_v.x));
     uint32_t mip = FINEST_MIP;
     while (mip > 0 && swatch->sampler.mip_filter != SN_FILTER_NONE &&
            footprint * (float)(1 << mip) > sqrtf(2)) {
@@ -98,7 +100,6 @@ sn_vec4 sn_swatch_sample(const sn_swatch* swatch, sn_vec2 uv, uint32_t mip) {
     if (!swatch->mips[mip]) {
         return (sn_vec4){1, 1, 1, 1};
     }
-    uv = sn_uv_matrix_apply(&swatch->matrix, uv);
     int side = 1 << mip;
     int columns[2];
     int rows[2];

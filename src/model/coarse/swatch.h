@@ -20,6 +20,9 @@ typedef struct sn_swatch {
 bool sn_swatch_create(sn_arena* arena, const sn_model* model, const sn_primitive* primitive,
                       sn_swatch* swatch);
 
+// Where a vertex is in the texture, after the material's transform.
+sn_vec2 sn_swatch_get_uv(const sn_swatch* swatch, uint32_t vertex);
+
 // The mip for a pixel that spans this much UV.
 uint32_t sn_swatch_choose_mip(const sn_swatch* swatch, float footprint);
 
