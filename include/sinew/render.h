@@ -46,7 +46,7 @@ typedef struct sn_renderer_options {
 
 // clang-format off
 #define SN_RENDERER_OPTIONS_INIT {sizeof(sn_renderer_options), NULL, SN_BACKEND_AUTO, SN_NONE, 4, true, false, \
-    false, 0, NULL, SN_RASTER_AUTO, 1.0f, 0}
+    false, 0, NULL, SN_RASTER_AUTO, 1.0f / 3, 0}
 // clang-format on
 
 /// For one thread at a time.

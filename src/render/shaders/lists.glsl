@@ -47,7 +47,7 @@ struct Bin {
 
 const uint SHADE_GROUP_SIZE = 64u;
 
-// Starting workgroups, not running them, is the limit when each has only one.
+// On an H100 two are a few percent faster than one or four.
 const uint CLUSTERS_PER_GROUP = 2u;
 
 // A dispatch of at least `count` workgroups that keeps each axis within every device's limit.

@@ -7,7 +7,7 @@ const uint THREAD_COUNT = 64u; // SN_CLUSTER_VERTICES
 layout(local_size_x = THREAD_COUNT, local_size_y = CLUSTERS_PER_GROUP) in;
 
 // A thread draws a box of at most this many pixels, and at most this long, so that 32 bits hold its products.
-const int SMALL_PIXELS = 64;
+const int SMALL_PIXELS = 192;
 const int SMALL_SIDE = 64 * SUBPIXELS;
 
 // The low bits say which sides of the frustum a vertex is beyond.
