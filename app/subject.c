@@ -175,3 +175,25 @@ void subject_close(subject* s) {
     sn_model_release(s->model);
     sn_context_destroy(s->context);
 }
+
+exit_status subject_inspect(cli* line, int argc, char** argv,
+                            void (*show)(const subject* s, const sn_measure* measure, bool as_json)) {
+    subject s = {0};
+    bool as_json = false;
+    subject_add_options(&s, line);
+    cli_add_flag(line, "json", &as_json, "Print JSON");
+    exit_status status;
+    if (!cli_parse(line, argc, argv, &status)) {
+        return status;
+    }
+    sn_measure measure;
+    status = subject_load(&s, line->file);
+    if (status == EXIT_DONE) {
+        status = subject_place(&s, &measure);
+    }
+    if (status == EXIT_DONE) {
+        show(&s, &measure, as_json);
+    }
+    subject_close(&s);
+    return status;
+}

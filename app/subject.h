@@ -50,3 +50,7 @@ exit_status subject_place(subject* s, sn_measure* measure);
 
 // Frees whatever the steps have made.
 void subject_close(subject* s);
+
+// The whole course of a command that prints something about the placed model, as text or with --json.
+exit_status subject_inspect(cli* line, int argc, char** argv,
+                            void (*show)(const subject* s, const sn_measure* measure, bool as_json));

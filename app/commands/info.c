@@ -255,6 +255,11 @@ static void print_summary(const subject* s, const summary* all) {
     }
 }
 
+static void show_info(const subject* s, const sn_measure* measure, bool as_json) {
+    summary all = summarize(s, measure->bounds);
+    (as_json ? write_summary : print_summary)(s, &all);
+}
+
 exit_status run_info(int argc, char** argv) {
     cli line = {
         .command = "info",
@@ -266,23 +271,5 @@ exit_status run_info(int argc, char** argv) {
                     "sinew info upload/model.gltf --root upload --json",
         .needs_file = true,
     };
-    subject s = {0};
-    bool as_json = false;
-    subject_add_options(&s, &line);
-    cli_add_flag(&line, "json", &as_json, "Print JSON");
-    exit_status status;
-    if (!cli_parse(&line, argc, argv, &status)) {
-        return status;
-    }
-    sn_measure measure;
-    status = subject_load(&s, line.file);
-    if (status == EXIT_DONE) {
-        status = subject_place(&s, &measure);
-    }
-    if (status == EXIT_DONE) {
-        summary all = summarize(&s, measure.bounds);
-        (as_json ? write_summary : print_summary)(&s, &all);
-    }
-    subject_close(&s);
-    return status;
+    return subject_inspect(&line, argc, argv, show_info);
 }

@@ -75,6 +75,10 @@ static void print_pose(const subject* s, const sn_measure* measure) {
     }
 }
 
+static void show_pose(const subject* s, const sn_measure* measure, bool as_json) {
+    (as_json ? write_pose : print_pose)(s, measure);
+}
+
 exit_status run_pose(int argc, char** argv) {
     cli line = {
         .command = "pose",
@@ -86,22 +90,5 @@ exit_status run_pose(int argc, char** argv) {
                     "sinew pose Fox.gltf --json",
         .needs_file = true,
     };
-    subject s = {0};
-    bool as_json = false;
-    subject_add_options(&s, &line);
-    cli_add_flag(&line, "json", &as_json, "Print JSON, with column-major matrices");
-    exit_status status;
-    if (!cli_parse(&line, argc, argv, &status)) {
-        return status;
-    }
-    sn_measure measure;
-    status = subject_load(&s, line.file);
-    if (status == EXIT_DONE) {
-        status = subject_place(&s, &measure);
-    }
-    if (status == EXIT_DONE) {
-        (as_json ? write_pose : print_pose)(&s, &measure);
-    }
-    subject_close(&s);
-    return status;
+    return subject_inspect(&line, argc, argv, show_pose);
 }

@@ -48,7 +48,7 @@ static uint64_t share_queue(sn_renderer* renderer) {
     }
     uint64_t capacity = SN_MIN(wanted, SN_MIN(MOST_QUEUED, renderer->options.chunk_bytes / QUEUED_BYTES));
     // Half is dealt out evenly, so that a crowd cannot starve the ground that it stands on.
-    uint64_t even_share = capacity / 2 / batch->groups.count;
+    uint64_t even_share = capacity / 2 / SN_MAX(batch->groups.count, 1);
     uint32_t given = 0;
     for (uint32_t i = 0; i < batch->groups.count; i++) {
         sn_batch_group* group = &batch->groups.items[i];
