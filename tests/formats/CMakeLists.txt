@@ -15,3 +15,6 @@ sinew_add_test(draco SOURCES draco_encoder.cpp LIBRARIES sinew_test_document Pkg
 sinew_add_test(meshopt LIBRARIES sinew_test_document meshoptimizer::meshoptimizer)
 sinew_add_test(meshopt_streams)
 sinew_add_test(sources LIBRARIES sinew_test_document sinew_test_ktx2)
+
+sinew_add_test(allocations SOURCES draco_encoder.cpp
+    LIBRARIES sinew_test_document sinew_test_ktx2 PkgConfig::DRACO meshoptimizer::meshoptimizer)

@@ -141,21 +141,28 @@ static void check_materials(sn_pose* pose, sn_pose* rest) {
 static void drives_materials_and_blends_them(void** state) {
     check_poses(
         *state,
-        CHANNEL(4, "/materials/1/pbrMetallicRoughness/baseColorFactor") "," CHANNEL(3, "/materials/1/"
-                                                                                       "emissiveFactor") "," CHANNEL(2, "/materials/1/pbrMetallicRoughness/baseColorTexture" TRANSFORM "/offset") "," CHANNEL(
-            5,
-            "/materials/1/normalTexture" TRANSFORM
-            "/rotation") "," CHANNEL(2,
-                                     "/materials/1/emissiveTexture" TRANSFORM
-                                     "/scale") "," CHANNEL(1, "/materials/0/pbrMetallicRoughness/"
-                                                              "metallicFactor") "," CHANNEL(1, "/materials/0/"
-                                                                                               "pbrMetallicRo"
-                                                                                               "ughness/"
-                                                                                               "roughnessFact"
-                                                                                               "or") "," CHANNEL(1,
-                                                                                                                 "/materials/0/normalTexture/scale") "," CHANNEL(1,
-                                                                                                                                                                 "/materials/0/occlusionTexture/strength") "," CHANNEL(1,
-                                                                                                                                                                                                                       "/materials/0/alphaCutoff"),
+        CHANNEL(4, "/materials/1/pbrMetallicRoughness/baseColorFactor") "," CHANNEL(
+            3,
+            "/materials/1/"
+            "emissiveFactor") "," CHANNEL(2,
+                                          "/materials/1/pbrMetallicRoughness/baseColorTexture" TRANSFORM
+                                          "/offset") "," CHANNEL(5,
+                                                                 "/materials/1/normalTexture" TRANSFORM
+                                                                 "/rotation") "," CHANNEL(2,
+                                                                                          "/materials/1/"
+                                                                                          "emissiveTextur"
+                                                                                          "e" TRANSFORM
+                                                                                          "/scale") "," CHANNEL(1,
+                                                                                                                "/materials/0/pbrMetallicRoughness/"
+                                                                                                                "metallicFactor") "," CHANNEL(1,
+                                                                                                                                              "/materials/0/"
+                                                                                                                                              "pbrMetallicRo"
+                                                                                                                                              "ughness/"
+                                                                                                                                              "roughnessFact"
+                                                                                                                                              "or") "," CHANNEL(1,
+                                                                                                                                                                "/materials/0/normalTexture/scale") "," CHANNEL(1,
+                                                                                                                                                                                                                "/materials/0/occlusionTexture/strength") "," CHANNEL(1,
+                                                                                                                                                                                                                                                                      "/materials/0/alphaCutoff"),
         check_materials);
 }
 
@@ -177,9 +184,9 @@ static void drives_lights_and_cameras(void** state) {
         *state,
         CHANNEL(3, LIGHT "/color") "," CHANNEL(1, LIGHT "/intensity") "," CHANNEL(
             1, LIGHT "/range") "," CHANNEL(1, LIGHT
-                                           "/spot/outerConeAngle") "," CHANNEL(1, "/cameras/0/perspective/"
-                                                                                  "yfov") "," CHANNEL(1,
-                                                                                                      "/camer"
+                                           "/spot/outerConeAngle") "," CHANNEL(1,
+                                                                               "/cameras/0/perspective/"
+                                                                               "yfov") "," CHANNEL(1, "/camer"
                                                                                                       "as/0/"
                                                                                                       "perspe"
                                                                                                       "ctive/"
@@ -188,17 +195,17 @@ static void drives_lights_and_cameras(void** state) {
 }
 
 static void warns_once_of_pointers_to_other_things(void** state) {
-    test_bytes
-        glb =
-            make_file(
-                CHANNEL(1, "/materials/0/extensions/KHR_materials_ior/ior") "," CHANNEL(1, "/nodes/0/extras/"
-                                                                                           "x") "," CHANNEL(
-                    1,
-                    "/nodes//scale") "," CHANNEL(1,
-                                                 "/cameras/0/scale") "," CHANNEL(1,
-                                                                                 "") "," CHANNEL(3,
-                                                                                                 "/nodes/0/"
-                                                                                                 "scale"));
+    test_bytes glb = make_file(CHANNEL(1, "/materials/0/extensions/KHR_materials_ior/ior") "," CHANNEL(
+        1,
+        "/nodes/0/extras/"
+        "x") "," CHANNEL(1,
+                         "/nodes//scale") "," CHANNEL(1,
+                                                      "/cameras/0/scale") "," CHANNEL(1,
+                                                                                      "") "," CHANNEL(3,
+                                                                                                      "/nodes"
+                                                                                                      "/0/"
+                                                                                                      "scal"
+                                                                                                      "e"));
     sn_model* model;
     assert_ok(*state, test_try_load(*state, &glb, NULL, &model));
     test_check_warning(model, 1, SN_WARNING_CONTENT_IGNORED,
