@@ -111,8 +111,9 @@ static double compare_matrices(const sn_affine* actual, const sn_mat4* expected,
     return worst;
 }
 
-static double compare_part(const sn_frame_crowd_part* part, sn_node_id node_id, const sn_member_pose* pose,
-                           const sn_affine* transforms, const sn_frame_morph* morphs) {
+static double compare_part(const sn_frame_crowd_part* part, sn_node_id node_id, uint32_t copy,
+                           const sn_member_pose* pose, const sn_affine* transforms,
+                           const sn_frame_morph* morphs) {
     const sn_frame_shape* shape = &canvas.frame->shapes.items[part->shape];
     const sn_primitive_bounds* bounds = &shape->model->primitive_bounds[shape->primitive.index];
     assert_int_equal(part->morph_count, shape->model->primitives.items[shape->primitive.index].target_count);
@@ -121,11 +122,13 @@ static double compare_part(const sn_frame_crowd_part* part, sn_node_id node_id, 
         assert_near(morphs[part->first_morph + target].weight,
                     sn_pose_get_weights(pose->pose, node_id)[target], TOLERANCE);
     }
+    const sn_node* node = sn_model_get_node(shape->model, node_id);
     if (!shape->skinned) {
-        return compare_matrices(&transforms[part->transform], &pose->node_matrices[node_id.index],
-                                bounds->box);
+        const sn_mat4* world = &pose->node_matrices[node_id.index];
+        sn_mat4 expected = node->copy_count > 0 ? sn_mat4_mul(world, &node->copies[copy]) : *world;
+        return compare_matrices(&transforms[part->transform], &expected, bounds->box);
     }
-    const sn_skin* skin = sn_model_get_skin(shape->model, sn_model_get_node(shape->model, node_id)->skin);
+    const sn_skin* skin = sn_model_get_skin(shape->model, node->skin);
     double worst = 0;
     for (uint32_t i = 0; i < bounds->joint_box_count; i++) {
         const sn_joint_box* joint = &bounds->joint_boxes[i];
@@ -142,7 +145,14 @@ static double compare_part(const sn_frame_crowd_part* part, sn_node_id node_id, 
     return worst;
 }
 
-// Parts come in the order of the model's nodes and their primitives.
+static bool is_hidden(const sn_model* model, const sn_node* node) {
+    while (node && !node->hidden) {
+        node = sn_model_get_node(model, node->parent);
+    }
+    return node != NULL;
+}
+
+// Parts come in the order of the model's nodes, their primitives and their copies.
 static double compare_member(const sn_member_pose* pose, const sn_affine* transforms,
                              const sn_frame_morph* morphs) {
     const sn_frame_crowd* crowd = &canvas.frame->crowds.items[0];
@@ -151,10 +161,14 @@ static double compare_member(const sn_member_pose* pose, const sn_affine* transf
     const sn_frame_crowd_part* part = crowd->parts;
     double worst = 0;
     for (uint32_t i = 0; i < scene->node_count; i++) {
-        const sn_mesh* mesh = sn_model_get_mesh(model, sn_model_get_node(model, scene->nodes[i])->mesh);
+        const sn_node* node = sn_model_get_node(model, scene->nodes[i]);
+        const sn_mesh* mesh = is_hidden(model, node) ? NULL : sn_model_get_mesh(model, node->mesh);
         for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++) {
-            if (sn_model_get_primitive(model, mesh->primitives[p])->index_count > 0) {
-                worst = fmax(worst, compare_part(part++, scene->nodes[i], pose, transforms, morphs));
+            const sn_primitive* primitive = sn_model_get_primitive(model, mesh->primitives[p]);
+            bool skinned = primitive->influence_count > 0 && node->skin.index != SN_NONE;
+            uint32_t copy_count = skinned ? 1 : SN_MAX(node->copy_count, 1);
+            for (uint32_t copy = 0; primitive->index_count > 0 && copy < copy_count; copy++) {
+                worst = fmax(worst, compare_part(part++, scene->nodes[i], copy, pose, transforms, morphs));
             }
         }
     }
