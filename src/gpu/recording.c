@@ -25,7 +25,7 @@ static bool can_record(sn_gpu* gpu, place where, const char* call) {
 }
 
 bool sn_gpu_use_span(sn_gpu* gpu, sn_gpu_span span, const char* call) {
-    return sn_gpu_use(gpu, span.buffer, call) &&
+    return sn_gpu_use(gpu, span.buffer, call) && span.buffer &&
            require(gpu, span.offset <= span.buffer->size && span.size <= span.buffer->size - span.offset,
                    call, "reaches past the end of its buffer");
 }

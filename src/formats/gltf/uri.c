@@ -109,7 +109,7 @@ static sn_status read_file(const uri_request* request, const char* path) {
         return SN_FAIL(request->problem, SN_ERROR_FILE_NOT_FOUND,
                        "'%s' is a separate file, and the document was given no base folder or reader", path);
     }
-    sn_found_file found;
+    sn_found_file found = {0};
     sn_status status = find_file(request, path, &found);
     if (status != SN_OK) {
         return status;

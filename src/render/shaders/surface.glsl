@@ -54,7 +54,8 @@ vec2 choose_uv(uint map, vec4 uvs) {
 
 // Where the map is read, and how that changes across and down.
 mat3x2 get_uvs(uint map, SurfacePoint point, Values values) {
-    mat3x2 uvs = mat3x2(choose_uv(map, point.uvs), choose_uv(map, point.uvs_dx), choose_uv(map, point.uvs_dy));
+    mat3x2 uvs =
+        mat3x2(choose_uv(map, point.uvs), choose_uv(map, point.uvs_dx), choose_uv(map, point.uvs_dy));
     if (HAS(FEATURE_UV_TRANSFORMS)) {
         mat3x2 matrix = value_records[values.index].uv_matrices[map];
         uvs = mat2(matrix) * uvs;
@@ -163,7 +164,8 @@ vec4 shade_surface(SurfacePoint point, Values values) {
     vec3 reflected =
         view.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
     if (HAS_MAP(MAP_OCCLUSION)) {
-        reflected *= mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point, values).r, values.occlusion_strength);
+        reflected *=
+            mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point, values).r, values.occlusion_strength);
     }
     return vec4(expose(reflected + emitted), alpha);
 }
