@@ -87,8 +87,8 @@ static inline bool is_space(char letter) {
     return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
 }
 
-static inline const char* skip_space(const json_parser* parser, const char* at) {
-    while ((uint8_t)peek(parser, at) <= ' ' && is_space(peek(parser, at))) {
+SN_ALWAYS_INLINE const char* skip_space(const json_parser* parser, const char* at) {
+    while (at < parser->end && (uint8_t)*at <= ' ' && is_space(*at)) {
         at++;
 #if defined(__SSE2__)
         if (parser->end - at >= 32) { // a whole indentation at once
@@ -104,15 +104,17 @@ static inline const char* skip_space(const json_parser* parser, const char* at) 
 
 // Stops at a quote, a backslash, a control character or the end.
 static inline const char* skip_plain_text(const json_parser* parser, const char* at) {
-    for (; parser->end - at >= 8; at += 8) {
-        uint64_t word = load_word(at);
-        uint64_t borrows = (word - EACH_BYTE(' ')) | ((word ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
-                           ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1));
-        uint64_t stops = borrows & ~word & EACH_BYTE(0x80);
+#if defined(__SSE2__)
+    for (; parser->end - at >= 16; at += 16) {
+        __m128i text = _mm_loadu_si128((const void*)at);
+        __m128i controls = _mm_cmpeq_epi8(_mm_min_epu8(text, _mm_set1_epi8(' ' - 1)), text);
+        __m128i marks = _mm_cmpeq_epi8(text, _mm_set1_epi8('"')) | _mm_cmpeq_epi8(text, _mm_set1_epi8('\\'));
+        unsigned stops = (unsigned)_mm_movemask_epi8(controls | marks);
         if (stops) {
-            return at + __builtin_ctzll(stops) / 8;
+            return at + __builtin_ctz(stops);
         }
     }
+#endif
     while (at < parser->end && (uint8_t)*at >= ' ' && *at != '"' && *at != '\\') {
         at++;
     }
@@ -206,7 +208,7 @@ static const char* read_escaped_string(json_parser* parser, const char* at, stri
     return at + 1;
 }
 
-static inline const char* read_string(json_parser* parser, const char* quote, string_place* place) {
+SN_ALWAYS_INLINE const char* read_string(json_parser* parser, const char* quote, string_place* place) {
     const char* content = quote + 1;
     const char* stop = skip_plain_text(parser, content);
     if (peek(parser, stop) != '"') {
@@ -216,7 +218,7 @@ static inline const char* read_string(json_parser* parser, const char* quote, st
     return stop + 1;
 }
 
-static inline const char* read_digits(json_parser* parser, const char* at) {
+SN_ALWAYS_INLINE const char* read_digits(json_parser* parser, const char* at) {
     const char* first = at;
     for (; parser->end - at >= 8; at += 8) {
         uint64_t values = load_word(at) ^ EACH_BYTE('0');

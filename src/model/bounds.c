@@ -41,20 +41,33 @@ static sn_box include_referenced(sn_box start, const sn_vec3* points, const scra
     return from_quad_box(box);
 }
 
+// Whether the vertex has four influences, and its weights on the same joints as the one before.
+static inline bool continues_run(const uint16_t* joints, const float* weights, size_t width) {
+    return width == 4 && memcmp(joints, joints - 4, 4 * sizeof *joints) == 0 &&
+           sn_quad_all((sn_quad_load(weights) > 0) == (sn_quad_load(weights - 4) > 0));
+}
+
+// Neighbouring vertices mostly share their joints, so a whole run of them is added at once.
 static void include_by_joint(const sn_primitive* primitive, const bool* referenced, quad_box* by_joint) {
     // Copies, because the compiler must assume that writing a box changes the primitive.
     const sn_vec3* positions = primitive->positions;
     const uint16_t* joints = primitive->joints;
     const float* weights = primitive->weights;
     size_t vertex_count = primitive->vertex_count, width = primitive->influence_count;
-    for (size_t vertex = 0; vertex < vertex_count; vertex++, joints += width, weights += width) {
-        if (!referenced[vertex]) {
-            continue;
-        }
-        sn_quad point = to_quad(positions[vertex]);
-        for (size_t i = 0; i < width; i++) {
+    for (size_t first = 0, end; first < vertex_count; first = end) {
+        quad_box run = to_quad_box((sn_box)SN_BOX_EMPTY);
+        end = first;
+        do {
+            if (referenced[end]) {
+                include_point(&run, to_quad(positions[end]));
+            }
+            end++;
+        } while (end < vertex_count && continues_run(joints + end * width, weights + end * width, width));
+
+        for (size_t i = first * width; i < (first + 1) * width; i++) {
             if (weights[i] > 0) {
-                include_point(&by_joint[joints[i]], point);
+                quad_box* box = &by_joint[joints[i]];
+                *box = (quad_box){sn_quad_min(box->min, run.min), sn_quad_max(box->max, run.max)};
             }
         }
     }
@@ -70,6 +83,7 @@ static bool bound_targets(sn_model* model, const sn_primitive* primitive, const 
     return boxes != NULL;
 }
 
+// Every vertex has a joint, so the joints' boxes also give the primitive's.
 static bool bound_joints(sn_model* model, const sn_primitive* primitive, scratch* work,
                          sn_primitive_bounds* bounds) {
     uint32_t limit = sn_primitive_find_joint_limit(primitive);
@@ -91,6 +105,7 @@ static bool bound_joints(sn_model* model, const sn_primitive* primitive, scratch
         sn_box box = from_quad_box(by_joint[joint]);
         if (!sn_box_is_empty(box)) {
             sn_vec3 center = sn_box_get_center(box);
+            bounds->box = sn_box_union(bounds->box, box);
             boxes[bounds->joint_box_count++] =
                 (sn_joint_box){.center = center, .joint = joint, .half_size = sn_vec3_sub(box.max, center)};
         }
@@ -110,7 +125,9 @@ static bool bound_primitive(sn_model* model, const sn_primitive* primitive, scra
     for (size_t i = 0; i < primitive->index_count; i++) {
         referenced[indices[i]] = true;
     }
-    bounds->box = include_referenced(bounds->box, primitive->positions, work);
+    if (primitive->influence_count == 0) {
+        bounds->box = include_referenced(bounds->box, primitive->positions, work);
+    }
     return (primitive->target_count == 0 || bound_targets(model, primitive, work, bounds)) &&
            (primitive->influence_count == 0 || bound_joints(model, primitive, work, bounds));
 }

@@ -1,6 +1,7 @@
 // From the content as it was given to a finished model: defaults filled in, rotations made unit.
 #include "model/finish.h"
 
+#include "base/simd.h"
 #include "model/uv_transform.h"
 
 #include <math.h>
@@ -10,17 +11,20 @@
 #define ROTATION_TOLERANCE 0.02f
 
 // Returns whether the rotation was near enough to unit length to pass in silence. Zero becomes the identity.
-static bool normalize_rotation(float* values) {
+static inline bool normalize_rotation(float* values) {
     sn_quat q;
     memcpy(&q, values, sizeof q);
-    float excess = fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1);
-    if (excess > 2e-7f) {
+    float excess = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1;
+    if (fabsf(excess) > 1e-4f) {
         if (!sn_quat_normalize(&q)) {
             q = (sn_quat)SN_QUAT_IDENTITY;
         }
         memcpy(values, &q, sizeof q);
+    } else if (fabsf(excess) > 2e-7f) { // this near, one step of Newton's method is exact in floats
+        sn_quad quad = sn_quad_load(values);
+        sn_quad_store(values, quad - quad * (excess / 2));
     }
-    return excess <= ROTATION_TOLERANCE;
+    return fabsf(excess) <= ROTATION_TOLERANCE;
 }
 
 static bool fill_checkerboard(sn_context* context, sn_image* image) {

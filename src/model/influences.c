@@ -8,13 +8,16 @@
 // Four weights stored as bytes can miss one by this much through rounding alone.
 #define WEIGHT_SUM_TOLERANCE 0.01
 
-// The usual case, quickly: four weights, none negative, whose sum is as near to one as floats come.
-static bool are_normal(const float* weights, uint32_t count) {
-    if (count != 4) {
-        return false;
-    }
-    sn_quad quad = sn_quad_load(weights);
-    return sn_quad_all(quad >= 0) && fabsf((quad[0] + quad[1]) + (quad[2] + quad[3]) - 1) <= FLT_EPSILON;
+// The usual case, quickly: four vertices of four weights, none negative, whose sums are as near to one as
+// floats come.
+static bool are_four_normal(const float* weights) {
+    sn_quad a = sn_quad_load(weights), b = sn_quad_load(weights + 4);
+    sn_quad c = sn_quad_load(weights + 8), d = sn_quad_load(weights + 12);
+    sn_quad ab = __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+    sn_quad cd = __builtin_shufflevector(c, d, 0, 2, 4, 6) + __builtin_shufflevector(c, d, 1, 3, 5, 7);
+    sn_quad sums = __builtin_shufflevector(ab, cd, 0, 2, 4, 6) + __builtin_shufflevector(ab, cd, 1, 3, 5, 7);
+    sn_quad least = sn_quad_min(sn_quad_min(a, b), sn_quad_min(c, d));
+    return sn_quad_all((least >= 0) & (sn_quad_abs(sums - 1) <= FLT_EPSILON));
 }
 
 static void normalize_weights(sn_builder* builder, uint32_t index) {
@@ -23,7 +26,8 @@ static void normalize_weights(sn_builder* builder, uint32_t index) {
     uint32_t unweighted = SN_NONE, misweighted = SN_NONE;
     for (uint32_t vertex = 0; count > 0 && vertex < primitive->vertex_count; vertex++) {
         float* weights = (float*)primitive->weights + (size_t)vertex * count;
-        if (are_normal(weights, count)) {
+        if (count == 4 && primitive->vertex_count - vertex >= 4 && are_four_normal(weights)) {
+            vertex += 3;
             continue;
         }
         double sum = 0, magnitude = 0;
@@ -60,17 +64,21 @@ static void normalize_weights(sn_builder* builder, uint32_t index) {
 
 uint32_t sn_primitive_find_joint_limit(const sn_primitive* primitive) {
     enum {
-        RUN = 64 // compilers turn a loop of constant length into SIMD
+        RUN = 16 // compilers turn a loop of constant length into SIMD
     };
+    const uint16_t* joints = primitive->joints;
     size_t total = (size_t)primitive->vertex_count * primitive->influence_count, at = 0;
-    uint16_t largest = 0;
+    uint16_t lanes[RUN] = {0}, largest = 0;
     for (; at + RUN <= total; at += RUN) {
         for (size_t i = 0; i < RUN; i++) {
-            largest = SN_MAX(largest, primitive->joints[at + i]);
+            lanes[i] = SN_MAX(lanes[i], joints[at + i]);
         }
     }
     for (; at < total; at++) {
-        largest = SN_MAX(largest, primitive->joints[at]);
+        largest = SN_MAX(largest, joints[at]);
+    }
+    for (size_t i = 0; i < RUN; i++) {
+        largest = SN_MAX(largest, lanes[i]);
     }
     return total > 0 ? largest + 1u : 0;
 }
