@@ -9,6 +9,31 @@ void sn_json_free(sn_json* json) {
     *json = (sn_json){.context = json->context};
 }
 
+bool sn_json_empty_members(sn_json* json, const sn_json_value* first, const sn_json_value* second) {
+    const sn_json_value* root = json->values.items;
+    uint32_t count = root->extent - (first ? first->extent - 1 : 0) - (second ? second->extent - 1 : 0);
+    sn_json_value* kept = sn_alloc(json->context, count, sizeof *kept);
+    if (!kept) {
+        return false;
+    }
+    sn_json_value* next = kept;
+    *next = *root;
+    (next++)->extent = count;
+    SN_JSON_FOR_EACH (member, root) {
+        if (member == first || member == second) {
+            *next = *member;
+            (next++)->extent = 1;
+        } else {
+            size_t span = (size_t)(sn_json_skip(member) - member);
+            next = (sn_json_value*)memcpy(next, member, span * sizeof *next) + span;
+        }
+    }
+    sn_free(json->context, json->values.items);
+    json->values.items = kept;
+    json->values.count = json->values.capacity = count;
+    return true;
+}
+
 uint32_t sn_json_count_children(const sn_json_value* container) {
     uint32_t count = 0;
     SN_JSON_FOR_EACH (child, container) {

@@ -86,6 +86,10 @@ static inline sn_status sn_json_parse(sn_context* context, sn_text text, sn_json
 
 void sn_json_free(sn_json* json);
 
+// Empties these containers, which are members of the root or NULL, and gives their memory back. All pointers
+// to values are then stale. False, changing nothing, if memory ran out.
+bool sn_json_empty_members(sn_json* json, const sn_json_value* first, const sn_json_value* second);
+
 // The value that follows `value` and all that it contains.
 static inline const sn_json_value* sn_json_skip(const sn_json_value* value) {
     return value + (value->type >= SN_JSON_ARRAY ? value->extent : 1);

@@ -127,12 +127,33 @@ static void peak_memory_follows_the_model(void** state) {
     check_peak(fixture, repeat(MANY_VERTICES, "'uri': 'zeros.bin'", 1, "}]"), sizeof zeros);
 }
 
+static void many_accessors_leave_the_rest_readable(void** state) {
+    test_fixture* fixture = *state;
+    text json = repeat(
+        "'nodes': [{'mesh': 0}], 'accessors': [", "{" TEST_FLOATS(VEC3, 3) "}, ", 2000,
+        "{" TEST_FLOATS(
+            VEC3, 6) "}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 2000}}]}], 'scene': 7");
+    sn_model* model;
+    assert_status(
+        fixture, sn_model_load_memory(fixture->context, json.start, json.size, NULL, &model, &fixture->error),
+        SN_ERROR_BAD_REFERENCE);
+    assert_string_equal(fixture->error.pointer, "/scene");
+
+    strstr(json.start, "scene")[0] = '_';
+    assert_ok(fixture,
+              sn_model_load_memory(fixture->context, json.start, json.size, NULL, &model, &fixture->error));
+    assert_int_equal(sn_model_get_primitive(model, (sn_primitive_id){0})->vertex_count, 6);
+    sn_model_release(model);
+    free(json.start);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(each_limit_holds_exactly),
         fixture_test(a_raised_depth_needs_no_stack),
         fixture_test(refuses_before_allocating),
         fixture_test(peak_memory_follows_the_model),
+        fixture_test(many_accessors_leave_the_rest_readable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

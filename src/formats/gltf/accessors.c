@@ -61,7 +61,7 @@ static sn_accessor get_element(const sn_accessor* accessor, uint32_t index) {
 }
 
 static uint32_t get_sparse_index(const sn_gltf_accessor* accessor, uint32_t position) {
-    sn_accessor element = get_element(&accessor->sparse_indices, position);
+    sn_accessor element = get_element(&accessor->sparse->indices, position);
     uint32_t index = 0;
     sn_accessor_read_u32(&element, &index, 0);
     return index;
@@ -79,12 +79,15 @@ static void read_sparse(sn_gltf* gltf, const sn_json_value* sparse, sn_gltf_acce
     } else if (!is_unsigned(index_type)) {
         sn_gltf_fail(gltf, indices, SN_ERROR_INVALID_VALUE, "sparse indices must be unsigned integers");
     }
-    accessor->sparse_indices =
+    if (count == 0 || !(accessor->sparse = sn_gltf_alloc_scratch(gltf, 1, sizeof *accessor->sparse))) {
+        return;
+    }
+    accessor->sparse->indices =
         (sn_accessor){.count = (uint32_t)count, .element = SN_ELEMENT_SCALAR, .component = index_type};
-    accessor->sparse_values = accessor->dense;
-    accessor->sparse_values.count = (uint32_t)count;
-    place_in_view(gltf, indices, true, &accessor->sparse_indices);
-    place_in_view(gltf, values, true, &accessor->sparse_values);
+    accessor->sparse->values = accessor->dense;
+    accessor->sparse->values.count = (uint32_t)count;
+    place_in_view(gltf, indices, true, &accessor->sparse->indices);
+    place_in_view(gltf, values, true, &accessor->sparse->values);
     sn_gltf_charge(gltf, sparse, count * sizeof(uint32_t));
     for (uint32_t i = 0; i < count && sn_gltf_is_sound(gltf); i++) {
         uint32_t index = get_sparse_index(accessor, i);
@@ -176,8 +179,8 @@ void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* us
                          size_t stride) {
     convert(accessor->dense, use, values, stride);
     size_t byte_stride = stride * sn_component_get_size(use->result);
-    for (uint32_t i = 0; i < accessor->sparse_values.count; i++) {
-        convert(get_element(&accessor->sparse_values, i), use,
+    for (uint32_t i = 0; accessor->sparse && i < accessor->sparse->values.count; i++) {
+        convert(get_element(&accessor->sparse->values, i), use,
                 (uint8_t*)values + get_sparse_index(accessor, i) * byte_stride, stride);
     }
     if (use->widens_to_vec4 && accessor->dense.element == SN_ELEMENT_VEC3) {
@@ -190,8 +193,7 @@ void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* us
 static void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
     uint32_t width = get_decoded_width(accessor, use);
     void* values = accessor->spare_floats;
-    if (values && accessor->sparse_values.count == 0 &&
-        width == sn_element_get_width(accessor->dense.element)) {
+    if (values && !accessor->sparse && width == sn_element_get_width(accessor->dense.element)) {
         accessor->spare_floats = NULL;
         return values;
     }

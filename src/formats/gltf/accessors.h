@@ -14,11 +14,15 @@ typedef struct sn_gltf_use {
     float fourth;
 } sn_gltf_use;
 
+typedef struct sn_gltf_sparse {
+    sn_accessor indices, values;
+} sn_gltf_sparse;
+
 typedef struct sn_gltf_accessor {
     sn_accessor dense;
-    sn_accessor sparse_indices, sparse_values; // replace some elements of `dense`
-    struct sn_gltf_decoded* decoded;           // a list, with one entry a use
-    struct sn_gltf_accessor* as_joints;        // where joints were stored in a type that glTF does not allow
+    sn_gltf_sparse* sparse;             // replaces some elements of `dense`; NULL if none
+    struct sn_gltf_decoded* decoded;    // a list, with one entry a use
+    struct sn_gltf_accessor* as_joints; // where joints were stored in a type that glTF does not allow
 
     // Where `dense` came from a Draco stream. Packed floats lie in the model's memory, for one use to take.
     const struct sn_gltf_draco_stream* draco_stream;

@@ -13,7 +13,7 @@ static void check_count(sn_gltf* gltf, const sn_json_value* reference, const sn_
     if (accessor->dense.count == decoded_count) {
         return;
     }
-    if (accessor->sparse_values.count > 0) {
+    if (accessor->sparse) {
         sn_gltf_fail(gltf, reference, SN_ERROR_COUNT_MISMATCH,
                      "the sparse accessor has a count of %u, but its Draco stream holds %u elements",
                      accessor->dense.count, decoded_count);
