@@ -9,6 +9,8 @@ target_compile_definitions(sinew_test_support PRIVATE TEST_LOCALE_DIR="${CMAKE_C
 target_include_directories(sinew_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew_test_support PUBLIC sinew_core PkgConfig::CMOCKA)
 
+add_custom_target(sinew_thread_tests)
+
 # sinew_add_test(<name> [SOURCES ...] [LIBRARIES ...] [LABELS ...] [WINDOW])
 #
 # Builds test_<name>.c and registers it as <folder>/<name>. The label "threads" also runs it under
@@ -19,6 +21,9 @@ function(sinew_add_test name)
     set(target test_${folder}_${name})
     add_executable(${target} test_${name}.c ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE sinew_test_support ${arg_LIBRARIES})
+    if("threads" IN_LIST arg_LABELS)
+        add_dependencies(sinew_thread_tests ${target})
+    endif()
     sinew_register_test(${folder}/${name} "${arg_LABELS}" ${arg_WINDOW} $<TARGET_FILE:${target}>)
 endfunction()
 
