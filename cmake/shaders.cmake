@@ -1,10 +1,7 @@
 # sinew_add_shaders(<target> <files>...)
 #
-# Compiles each GLSL file to SPIR-V, as a C initialiser on the target's private include path:
-#
-#     static const uint32_t words[] =
-#     #include "mesh.vert.inc"
-#         ;
+# Compiles each GLSL file to SPIR-V. For mesh.vert, the header "mesh.vert.h" on the target's private include path
+# then defines `static const uint32_t mesh_vert[]`.
 #
 # A shader's own #include starts from its folder or from src/.
 
@@ -18,6 +15,9 @@ function(sinew_add_shaders target)
         cmake_path(ABSOLUTE_PATH file NORMALIZE)
         cmake_path(GET file FILENAME name)
         set(output ${folder}/${name}.inc)
+        string(MAKE_C_IDENTIFIER ${name} array)
+        file(CONFIGURE OUTPUT ${folder}/${name}.h
+             CONTENT "#include <stdint.h>\nstatic const uint32_t ${array}[] =\n#include \"${name}.inc\"\n;\n")
         add_custom_command(
             OUTPUT ${output}
             COMMAND ${SINEW_GLSLC} -O --target-env=vulkan1.3 -Werror -mfmt=c -I ${PROJECT_SOURCE_DIR}/src

@@ -2,8 +2,10 @@
 find_path(SINEW_VOLK_INCLUDE_DIR volk.c REQUIRED)
 
 target_sources(sinew_render PRIVATE
+    descriptions.c
     device.c
     recording.c
+    reflection.c
     resources.c
     staging.c
     null/null.c

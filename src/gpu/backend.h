@@ -9,7 +9,7 @@
 enum {
     SN_GPU_MAX_LEVELS = 16,
     SN_GPU_WRAP_COUNT = SN_GPU_CLAMP + 1,
-    SN_GPU_SAMPLER_COUNT = 32 * SN_GPU_WRAP_COUNT * SN_GPU_WRAP_COUNT, // five switches and two wraps
+    SN_GPU_SAMPLER_COUNT = 64 * SN_GPU_WRAP_COUNT * SN_GPU_WRAP_COUNT, // six switches and two wraps
 };
 
 typedef enum sn_gpu_kind {
@@ -55,6 +55,7 @@ struct sn_gpu_sampler {
 struct sn_gpu_pipeline {
     sn_gpu_resource resource;
     sn_gpu_pipeline_desc desc; // sample_count is not 0
+    sn_gpu_slots slots;
 };
 
 typedef struct sn_gpu_span {
@@ -72,15 +73,16 @@ typedef struct sn_gpu_binding {
 
 typedef struct sn_gpu_recording {
     bool active;
-    sn_gpu_texture* target; // of the open pass
+    sn_gpu_pass_desc pass;
+    sn_gpu_texture* target; // any one of the open pass's; NULL outside a pass
     bool overlaps_next;
     sn_gpu_pipeline* pipeline;
     sn_gpu_binding bindings[SN_GPU_SLOT_COUNT];
     sn_gpu_slots bound;    // what each slot can serve as
-    uint32_t target_slots; // those that hold `target`
+    uint64_t target_slots; // those that hold a target of the open pass
     uint8_t constants[SN_GPU_PUSH_BYTES];
     // Since the last draw or dispatch.
-    uint32_t changed_slots;
+    uint64_t changed_slots;
     bool changed_constants;
 } sn_gpu_recording;
 
@@ -109,7 +111,8 @@ typedef struct sn_gpu_functions {
     // These report a failure with sn_gpu_fail.
     void (*submit)(sn_gpu* gpu, sn_gpu_texture* present);
     void (*copy_to_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
-    void (*copy_to_texture)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
+    void (*copy_to_texture)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
+                            sn_gpu_rect area);
     void (*copy_from_texture)(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
     void (*copy_from_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
     void (*generate_mips)(sn_gpu* gpu, sn_gpu_texture* texture);
@@ -117,7 +120,9 @@ typedef struct sn_gpu_functions {
     void (*dispatch_indirect)(sn_gpu* gpu, sn_gpu_span counts);
     void (*fill_buffer)(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
     void (*mark)(sn_gpu* gpu, uint32_t timer);
-    void (*begin_pass)(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear);
+    void (*begin_pass)(sn_gpu* gpu, const sn_gpu_pass_desc* desc);
+    void (*set_viewport)(sn_gpu* gpu, sn_gpu_rect area);
+    void (*set_scissor)(sn_gpu* gpu, sn_gpu_rect area);
     void (*end_pass)(sn_gpu* gpu);
     void (*draw)(sn_gpu* gpu, const sn_gpu_draw_desc* desc);
 } sn_gpu_functions;
@@ -158,7 +163,7 @@ static inline sn_diagnostic* sn_gpu_get_failure(sn_gpu* gpu) {
 // Marks a resource as needed by this recording. False, and a failure of `call`, if it is NULL or destroyed.
 bool sn_gpu_use(sn_gpu* gpu, void* resource, const char* call);
 
-static inline uint32_t sn_gpu_slots_get_all(const sn_gpu_slots* slots) {
+static inline uint64_t sn_gpu_slots_get_all(const sn_gpu_slots* slots) {
     return slots->uniform_buffers | slots->storage_buffers | slots->textures | slots->images;
 }
 
@@ -167,16 +172,35 @@ static inline uint32_t sn_gpu_get_level_extent(uint32_t extent, uint32_t level) 
 }
 
 static inline uint32_t sn_gpu_get_layer_count(const sn_gpu_texture_desc* desc) {
-    return desc->cube ? 6 : 1;
+    return desc->cube ? 6 : SN_MAX(desc->layer_count, 1u);
 }
 
-uint64_t sn_gpu_get_level_bytes(const sn_gpu_texture_desc* desc, uint32_t level);
+static inline sn_gpu_rect sn_gpu_get_level_area(const sn_gpu_texture_desc* desc, uint32_t level) {
+    return (sn_gpu_rect){0, 0, sn_gpu_get_level_extent(desc->width, level),
+                         sn_gpu_get_level_extent(desc->height, level)};
+}
+
+static inline bool sn_gpu_format_has_blocks(sn_gpu_format format) {
+    return format >= SN_GPU_BC5;
+}
+
+static inline uint32_t sn_gpu_pass_count_colors(const sn_gpu_pass_desc* desc) {
+    uint32_t count = 0;
+    while (count < SN_GPU_MAX_COLORS && desc->colors[count]) {
+        count++;
+    }
+    return count;
+}
 
 // As sn_gpu_use, and checks that the span lies in its buffer.
 bool sn_gpu_use_span(sn_gpu* gpu, sn_gpu_span span, const char* call);
 
-// Whether a level can be copied to or from: it exists, and has colour and one sample.
+// Whether a level can be copied to or from: it exists, and has one sample.
 bool sn_gpu_can_copy_level(const sn_gpu_texture_desc* desc, uint32_t level);
+
+// NULL if the description has none. Neither looks at the device's limits.
+const char* sn_gpu_find_texture_fault(const sn_gpu_texture_desc* desc);
+const char* sn_gpu_find_pipeline_fault(const sn_gpu_pipeline_desc* desc, const sn_gpu_slots* slots);
 
 sn_status sn_gpu_create_heap_buffer(sn_gpu* gpu, sn_gpu_heap heap, uint64_t size, sn_gpu_buffer** buffer,
                                     sn_diagnostic* error);

@@ -113,7 +113,7 @@ static void check_present(sn_gpu* gpu, sn_gpu_texture* present) {
         sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "there is no surface to show a picture on");
     } else if (sn_gpu_use(gpu, present, "sn_gpu_submit") &&
                (present->desc.format != SN_GPU_RGBA8 || present->desc.sample_count > 1 ||
-                present->desc.cube)) {
+                sn_gpu_get_layer_count(&present->desc) > 1)) {
         sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "only a flat RGBA8 texture with one sample can be shown");
     }
 }

@@ -19,7 +19,8 @@ typedef struct sn_gpu_pipeline sn_gpu_pipeline;
 
 enum {
     SN_GPU_FRAMES_IN_FLIGHT = 2,
-    SN_GPU_SLOT_COUNT = 32, // bindings, all in set 0. Slot 0 is reserved: OpenGL puts push constants there
+    SN_GPU_SLOT_COUNT = 64, // bindings, all in set 0. Slot 0 is reserved: OpenGL puts push constants there
+    SN_GPU_MAX_COLORS = 4,  // targets of one pass, besides depth
     SN_GPU_PUSH_BYTES = 128,
     SN_GPU_UNIFORM_BYTES = 16384, // at most, in one binding
     SN_GPU_MAX_CONSTANTS = 8,
@@ -51,12 +52,14 @@ typedef struct sn_gpu_info {
     uint64_t memory_bytes;    // of the device's largest heap, or the memory limit if that is less
     const char* backend_name; // "vulkan" or "null"
     uint32_t max_texture_size;
+    uint32_t max_layer_count;
     uint32_t sample_counts; // each count that works for colour, depth and sampling is a set bit: 1 | 4
     uint64_t max_buffer_bytes;
     uint64_t max_storage_bytes; // in one binding
     uint32_t binding_alignment; // of a bound buffer's offset
     bool has_atomics64;         // 64-bit integers in shaders, with atomics on storage buffers
     bool has_anisotropy;        // samplers honour `anisotropic`
+    bool has_block_compression; // the BC formats
     bool has_present_fences;    // and uses them
 } sn_gpu_info;
 
@@ -92,12 +95,20 @@ typedef enum sn_gpu_format {
     SN_GPU_RGBA8,
     SN_GPU_RGBA8_SRGB,
     SN_GPU_RGBA16F,
-    SN_GPU_DEPTH32F,
+    SN_GPU_RGBA32F,
+    SN_GPU_R8,
+    SN_GPU_R16F,
+    SN_GPU_R32F,
+    SN_GPU_R32UI,    // read with texelFetch, through a sampler that is nearest in all three ways
+    SN_GPU_DEPTH32F, // the same, unless the sampler compares
+    // Blocks of 4x4 texels in 16 bytes. Only for sampling, and every level must be written.
+    SN_GPU_BC5,
+    SN_GPU_BC7,
+    SN_GPU_BC7_SRGB,
+    SN_GPU_FORMAT_COUNT,
 } sn_gpu_format;
 
-uint32_t sn_gpu_format_get_size(sn_gpu_format format);
-
-// Every colour texture can be sampled, and if it has one sample also written and read back.
+// Every texture can be sampled, and if it has one sample also written and read back.
 typedef enum sn_gpu_usage {
     SN_GPU_SAMPLED,
     SN_GPU_STORAGE, // also written by shaders
@@ -111,7 +122,16 @@ typedef struct sn_gpu_texture_desc {
     uint32_t level_count;  // 0 means 1
     uint32_t sample_count; // 0 means 1
     bool cube;             // six layers: +X, -X, +Y, -Y, +Z, -Z
+    uint32_t layer_count;  // not 0: a 2D array, even of one layer. A target has at most one
 } sn_gpu_texture_desc;
+
+// Of all the level's layers and samples.
+uint64_t sn_gpu_get_level_bytes(const sn_gpu_texture_desc* desc, uint32_t level);
+
+// In pixels from the top left.
+typedef struct sn_gpu_rect {
+    uint32_t x, y, width, height;
+} sn_gpu_rect;
 
 sn_status sn_gpu_create_texture(sn_gpu* gpu, const sn_gpu_texture_desc* desc, sn_gpu_texture** texture,
                                 sn_diagnostic* error);
@@ -128,6 +148,7 @@ typedef struct sn_gpu_sampler_desc {
     bool no_mips;     // level 0 at every distance, still choosing between the min and mag filters
     bool anisotropic; // as much as the device has, up to 16
     sn_gpu_wrap wrap_u, wrap_v;
+    bool compares; // for a sampler2DShadow: 1 where the reference is at least the texture's depth
 } sn_gpu_sampler_desc;
 
 // Equal descriptions give the same sampler, which lives as long as the device.
@@ -140,12 +161,22 @@ typedef struct sn_gpu_shader {
     size_t size; // bytes
 } sn_gpu_shader;
 
-// The slots that a pipeline's shaders declare, as masks of 1u << slot.
+// For the array of a shader's header; see cmake/shaders.cmake.
+#define SN_GPU_SHADER(words) \
+    { words, sizeof(words) }
+
+// The slots that shaders use, as masks of SN_GPU_SLOT_BIT.
 typedef struct sn_gpu_slots {
-    uint32_t uniform_buffers, storage_buffers;
-    uint32_t textures; // combined with a sampler
-    uint32_t images;   // storage
+    uint64_t uniform_buffers, storage_buffers;
+    uint64_t textures; // combined with a sampler
+    uint64_t images;   // storage
 } sn_gpu_slots;
+
+#define SN_GPU_SLOT_BIT(slot) ((uint64_t)1 << (slot))
+
+// Adds those that the shader declares. It fails on a resource that no slot can hold, and is safe on any
+// words.
+sn_status sn_gpu_shader_add_slots(sn_gpu_shader shader, sn_gpu_slots* slots, sn_diagnostic* error);
 
 typedef enum sn_gpu_topology {
     SN_GPU_TRIANGLES,
@@ -153,16 +184,41 @@ typedef enum sn_gpu_topology {
     SN_GPU_POINTS,
 } sn_gpu_topology;
 
-// Either `compute`, or `vertex` and `fragment` with the state below them. There are no vertex buffers.
+typedef enum sn_gpu_blend {
+    SN_GPU_REPLACE,
+    SN_GPU_OVER, // source + (1 - source alpha) * target
+    SN_GPU_ADD,
+} sn_gpu_blend;
+
+typedef struct sn_gpu_color_state {
+    sn_gpu_format format;
+    sn_gpu_blend blend;
+} sn_gpu_color_state;
+
+// The test passes when a fragment's depth is greater or equal.
+typedef enum sn_gpu_depth_use {
+    SN_GPU_DEPTH_WRITE, // and test
+    SN_GPU_DEPTH_TEST,
+    SN_GPU_DEPTH_IGNORE,
+    SN_GPU_DEPTH_NONE, // for a pass without a depth target
+} sn_gpu_depth_use;
+
+// Either `compute`, or `vertex` with all that follows it. The shaders say which slots must be bound. There
+// are no vertex buffers.
 typedef struct sn_gpu_pipeline_desc {
-    sn_gpu_slots slots;
     uint32_t constants[SN_GPU_MAX_CONSTANTS]; // specialization constants, by constant_id
     sn_gpu_shader compute;
-    sn_gpu_shader vertex, fragment;
+    sn_gpu_shader vertex;
+    sn_gpu_shader fragment; // may be left out if there is no colour
     sn_gpu_topology topology;
-    sn_gpu_format color_format;
+    bool wireframe;        // only the edges of triangles
     uint32_t sample_count; // 0 means 1
-    bool blend;            // premultiplied "over", and no depth write. Depth passes when greater or equal
+    uint32_t color_count;
+    sn_gpu_color_state colors[SN_GPU_MAX_COLORS];
+    sn_gpu_depth_use depth;
+    // Added to a triangle's depth, so positive is nearer: in least steps of depth, and in its slope a pixel.
+    float depth_bias, slope_bias;
+    bool depth_clamp; // depth beyond 0 to 1 is clamped, not clipped
 } sn_gpu_pipeline_desc;
 
 sn_status sn_gpu_create_pipeline(sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, sn_gpu_pipeline** pipeline,
@@ -200,7 +256,12 @@ sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset
 void* sn_gpu_write_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size);
 void* sn_gpu_write_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level); // all its layers
 
-// Fills every other level from level 0, averaging in linear light.
+// From rows without padding, in every layer, to `area` of a level; NULL for all of it. `offset` is a multiple
+// of 16. Not for the BC formats.
+void sn_gpu_copy_to_texture(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, sn_gpu_texture* texture,
+                            uint32_t level, const sn_gpu_rect* area);
+
+// Fills every other level from level 0, averaging in linear light. Not for depth, integers or the BC formats.
 void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 
 void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
@@ -218,10 +279,15 @@ void sn_gpu_overlap_next(sn_gpu* gpu);
 // Adds the time since the last mark, or since the start, to a timer; see sn_gpu_stats.
 void sn_gpu_mark(sn_gpu* gpu, uint32_t timer);
 
-// Draws to the whole area of both targets. The first clears them, colour to transparent black and depth to 0;
-// the second goes on from what the last pass on them left.
-void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
-void sn_gpu_resume_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth);
+// One or more targets of one size and sample count. Those that are not kept are cleared to zeros: transparent
+// black, and the farthest depth.
+typedef struct sn_gpu_pass_desc {
+    sn_gpu_texture* colors[SN_GPU_MAX_COLORS]; // up to the first NULL
+    sn_gpu_texture* depth;                     // may be NULL
+    bool keep_colors, keep_depth;
+} sn_gpu_pass_desc;
+
+void sn_gpu_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc);
 void sn_gpu_end_pass(sn_gpu* gpu);
 
 // ---- Recording, anywhere. Bindings and push constants last until they are replaced or the submit;
@@ -236,6 +302,10 @@ void sn_gpu_set_image(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, uint3
 void sn_gpu_push(sn_gpu* gpu, const void* constants, uint32_t size);
 
 // ---- Recording, inside a pass
+
+// Both lie within the targets, and begin each pass as all of them. Setting the viewport sets the scissor too.
+void sn_gpu_set_viewport(sn_gpu* gpu, sn_gpu_rect area);
+void sn_gpu_set_scissor(sn_gpu* gpu, sn_gpu_rect area);
 
 typedef struct sn_gpu_draw_command {
     uint32_t index_count, instance_count, first_index;

@@ -38,7 +38,7 @@ static bool use_words(sn_gpu* gpu, sn_gpu_span span, const char* call) {
 
 static bool use_level(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level, const char* call) {
     return sn_gpu_use(gpu, texture, call) && require(gpu, sn_gpu_can_copy_level(&texture->desc, level), call,
-                                                     "needs a level that exists, with colour and one sample");
+                                                     "needs a level that exists, with one sample");
 }
 
 static void* get_pointer(const sn_gpu* gpu, sn_gpu_span staged) {
@@ -64,13 +64,40 @@ void* sn_gpu_write_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level)
     sn_gpu_span staged =
         sn_gpu_take_staging(gpu, SN_GPU_HEAP_UPLOAD, sn_gpu_get_level_bytes(&texture->desc, level));
     if (staged.buffer) {
-        gpu->functions->copy_to_texture(gpu, staged, texture, level);
+        gpu->functions->copy_to_texture(gpu, staged, texture, level,
+                                        sn_gpu_get_level_area(&texture->desc, level));
     }
     return get_pointer(gpu, staged);
 }
 
+static bool require_within(sn_gpu* gpu, sn_gpu_rect area, sn_gpu_rect whole, const char* call) {
+    return require(gpu,
+                   area.width > 0 && area.height > 0 && (uint64_t)area.x + area.width <= whole.width &&
+                       (uint64_t)area.y + area.height <= whole.height,
+                   call, "needs an area within its texture");
+}
+
+void sn_gpu_copy_to_texture(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, sn_gpu_texture* texture,
+                            uint32_t level, const sn_gpu_rect* area) {
+    if (!can_record(gpu, OUTSIDE_PASS, __func__) || !use_level(gpu, texture, level, __func__) ||
+        !require(gpu, offset % 16 == 0 && !sn_gpu_format_has_blocks(texture->desc.format), __func__,
+                 "needs an aligned offset and a format without blocks")) {
+        return;
+    }
+    sn_gpu_rect whole = sn_gpu_get_level_area(&texture->desc, level);
+    sn_gpu_rect to = area ? *area : whole;
+    sn_gpu_texture_desc copied = texture->desc;
+    copied.width = to.width;
+    copied.height = to.height;
+    sn_gpu_span from = {buffer, offset, sn_gpu_get_level_bytes(&copied, 0)};
+    if (require_within(gpu, to, whole, __func__) && sn_gpu_use_span(gpu, from, __func__)) {
+        gpu->functions->copy_to_texture(gpu, from, texture, level, to);
+    }
+}
+
 void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
     if (can_record(gpu, OUTSIDE_PASS, __func__) && use_level(gpu, texture, 0, __func__) &&
+        require(gpu, texture->desc.format < SN_GPU_R32UI, __func__, "needs a format that can be averaged") &&
         texture->desc.level_count > 1) {
         gpu->functions->generate_mips(gpu, texture);
     }
@@ -95,34 +122,62 @@ void sn_gpu_mark(sn_gpu* gpu, uint32_t timer) {
     }
 }
 
-static bool can_draw_into(const sn_gpu_texture_desc* color, const sn_gpu_texture_desc* depth) {
-    return color->usage == SN_GPU_TARGET && color->format != SN_GPU_DEPTH32F &&
-           depth->format == SN_GPU_DEPTH32F && color->width == depth->width &&
-           color->height == depth->height && color->sample_count == depth->sample_count;
+static bool use_target(sn_gpu* gpu, sn_gpu_texture* texture, bool is_depth, const sn_gpu_texture* first,
+                       const char* call) {
+    const sn_gpu_texture_desc* desc = &texture->desc;
+    return sn_gpu_use(gpu, texture, call) &&
+           require(gpu, desc->usage == SN_GPU_TARGET && (desc->format == SN_GPU_DEPTH32F) == is_depth, call,
+                   "was given a texture that is no target of that kind") &&
+           require(gpu,
+                   desc->width == first->desc.width && desc->height == first->desc.height &&
+                       desc->sample_count == first->desc.sample_count,
+                   call, "needs targets of one size and sample count");
 }
 
-static void open_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear,
-                      const char* call) {
-    if (!can_record(gpu, OUTSIDE_PASS, call) || !sn_gpu_use(gpu, color, call) ||
-        !sn_gpu_use(gpu, depth, call) ||
-        !require(gpu, can_draw_into(&color->desc, &depth->desc), call,
-                 "needs a colour and a depth target of one size and sample count")) {
+static bool is_target(const sn_gpu_recording* recording, const sn_gpu_texture* texture) {
+    bool found = texture == recording->pass.depth;
+    for (uint32_t i = 0; i < SN_GPU_MAX_COLORS; i++) {
+        found |= texture == recording->pass.colors[i];
+    }
+    return found && texture && recording->target;
+}
+
+void sn_gpu_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc) {
+    sn_gpu_texture* first = desc->colors[0] ? desc->colors[0] : desc->depth;
+    bool is_sound = can_record(gpu, OUTSIDE_PASS, __func__) && sn_gpu_use(gpu, first, __func__) && first &&
+                    (!desc->depth || use_target(gpu, desc->depth, true, first, __func__));
+    for (uint32_t i = 0; is_sound && i < sn_gpu_pass_count_colors(desc); i++) {
+        is_sound = use_target(gpu, desc->colors[i], false, first, __func__);
+    }
+    if (!is_sound) {
         return;
     }
     sn_gpu_recording* recording = &gpu->recording;
-    recording->target = color;
+    recording->pass = *desc;
+    recording->target = first;
     for (uint32_t slot = 0; slot < SN_GPU_SLOT_COUNT; slot++) {
-        recording->target_slots |= (uint32_t)(recording->bindings[slot].texture == color) << slot;
+        recording->target_slots |= (uint64_t)is_target(recording, recording->bindings[slot].texture) << slot;
     }
-    gpu->functions->begin_pass(gpu, color, depth, clear);
+    gpu->functions->begin_pass(gpu, desc);
+    sn_gpu_set_viewport(gpu, sn_gpu_get_level_area(&first->desc, 0));
 }
 
-void sn_gpu_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {
-    open_pass(gpu, color, depth, true, __func__);
+static bool can_set_area(sn_gpu* gpu, sn_gpu_rect area, const char* call) {
+    return can_record(gpu, INSIDE_PASS, call) &&
+           require_within(gpu, area, sn_gpu_get_level_area(&gpu->recording.target->desc, 0), call);
 }
 
-void sn_gpu_resume_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth) {
-    open_pass(gpu, color, depth, false, __func__);
+void sn_gpu_set_viewport(sn_gpu* gpu, sn_gpu_rect area) {
+    if (can_set_area(gpu, area, __func__)) {
+        gpu->functions->set_viewport(gpu, area);
+        gpu->functions->set_scissor(gpu, area);
+    }
+}
+
+void sn_gpu_set_scissor(sn_gpu* gpu, sn_gpu_rect area) {
+    if (can_set_area(gpu, area, __func__)) {
+        gpu->functions->set_scissor(gpu, area);
+    }
 }
 
 void sn_gpu_end_pass(sn_gpu* gpu) {
@@ -139,8 +194,8 @@ void sn_gpu_set_pipeline(sn_gpu* gpu, sn_gpu_pipeline* pipeline) {
     }
 }
 
-static void set_bit(uint32_t* mask, uint32_t slot, bool value) {
-    *mask = (*mask & ~(1u << slot)) | (uint32_t)value << slot;
+static void set_bit(uint64_t* mask, uint32_t slot, bool value) {
+    *mask = (*mask & ~SN_GPU_SLOT_BIT(slot)) | (uint64_t)value << slot;
 }
 
 static bool are_equal(const sn_gpu_binding* a, const sn_gpu_binding* b) {
@@ -156,13 +211,13 @@ static void bind(sn_gpu* gpu, uint32_t slot, const sn_gpu_binding* binding, cons
         return;
     }
     recording->bindings[slot] = *binding;
-    recording->changed_slots |= 1u << slot;
+    recording->changed_slots |= SN_GPU_SLOT_BIT(slot);
     bool is_buffer = binding->span.buffer != NULL;
     set_bit(&recording->bound.uniform_buffers, slot, is_buffer && binding->span.size <= SN_GPU_UNIFORM_BYTES);
     set_bit(&recording->bound.storage_buffers, slot, is_buffer);
     set_bit(&recording->bound.textures, slot, binding->sampler != NULL);
     set_bit(&recording->bound.images, slot, !is_buffer && !binding->sampler);
-    set_bit(&recording->target_slots, slot, !is_buffer && binding->texture == recording->target);
+    set_bit(&recording->target_slots, slot, is_target(recording, binding->texture));
 }
 
 void sn_gpu_set_buffer(sn_gpu* gpu, uint32_t slot, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size) {
@@ -179,7 +234,8 @@ void sn_gpu_set_buffer(sn_gpu* gpu, uint32_t slot, sn_gpu_buffer* buffer, uint64
 void sn_gpu_set_texture(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, sn_gpu_sampler* sampler) {
     if (can_record(gpu, ANYWHERE, __func__) && sn_gpu_use(gpu, texture, __func__) &&
         sn_gpu_use(gpu, sampler, __func__) &&
-        require(gpu, texture->desc.format != SN_GPU_DEPTH32F, __func__, "needs a colour texture")) {
+        require(gpu, !sampler->desc.compares || texture->desc.format == SN_GPU_DEPTH32F, __func__,
+                "can compare only depth")) {
         bind(gpu, slot, &(sn_gpu_binding){.texture = texture, .sampler = sampler}, __func__);
     }
 }
@@ -206,14 +262,14 @@ static bool can_run_pipeline(sn_gpu* gpu, bool computes, const char* call) {
                  call, "has no pipeline of its kind")) {
         return false;
     }
-    const sn_gpu_slots* needed = &recording->pipeline->desc.slots;
+    const sn_gpu_slots* needed = &recording->pipeline->slots;
     const sn_gpu_slots* bound = &recording->bound;
-    uint32_t missing = (needed->uniform_buffers & ~bound->uniform_buffers) |
+    uint64_t missing = (needed->uniform_buffers & ~bound->uniform_buffers) |
                        (needed->storage_buffers & ~bound->storage_buffers) |
                        (needed->textures & ~bound->textures) | (needed->images & ~bound->images);
     if (missing) {
         sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "%s finds nothing in slot %d that its pipeline can use",
-                    call, __builtin_ctz(missing));
+                    call, __builtin_ctzll(missing));
         return false;
     }
     return require(gpu, !(needed->textures & recording->target_slots), call, "samples its own target");
@@ -242,6 +298,18 @@ void sn_gpu_dispatch_indirect(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offse
     }
 }
 
+static bool suits_pass(const sn_gpu_recording* recording) {
+    const sn_gpu_pipeline_desc* pipeline = &recording->pipeline->desc;
+    const sn_gpu_pass_desc* pass = &recording->pass;
+    bool suits = pipeline->sample_count == recording->target->desc.sample_count &&
+                 (pipeline->depth != SN_GPU_DEPTH_NONE) == (pass->depth != NULL) &&
+                 pipeline->color_count == sn_gpu_pass_count_colors(pass);
+    for (uint32_t i = 0; suits && i < pipeline->color_count; i++) {
+        suits = pipeline->colors[i].format == pass->colors[i]->desc.format;
+    }
+    return suits;
+}
+
 void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
     sn_gpu_span indices = {desc->indices, desc->first_index * sizeof(uint32_t),
                            desc->index_count * sizeof(uint32_t)};
@@ -251,11 +319,7 @@ void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
         (desc->commands && !use_words(gpu, command, __func__))) {
         return;
     }
-    const sn_gpu_pipeline_desc* pipeline = &gpu->recording.pipeline->desc;
-    const sn_gpu_texture_desc* target = &gpu->recording.target->desc;
-    if (require(gpu,
-                pipeline->color_format == target->format && pipeline->sample_count == target->sample_count,
-                __func__, "has a pipeline for another format or sample count")) {
+    if (require(gpu, suits_pass(&gpu->recording), __func__, "has a pipeline for other targets")) {
         gpu->functions->draw(gpu, desc);
         forget_changes(&gpu->recording);
     }

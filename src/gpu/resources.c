@@ -4,20 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-uint32_t sn_gpu_format_get_size(sn_gpu_format format) {
-    return format == SN_GPU_RGBA16F ? 8 : 4;
-}
-
-uint64_t sn_gpu_get_level_bytes(const sn_gpu_texture_desc* desc, uint32_t level) {
-    return (uint64_t)sn_gpu_get_level_extent(desc->width, level) *
-           sn_gpu_get_level_extent(desc->height, level) * sn_gpu_get_layer_count(desc) * desc->sample_count *
-           sn_gpu_format_get_size(desc->format);
-}
-
-bool sn_gpu_can_copy_level(const sn_gpu_texture_desc* desc, uint32_t level) {
-    return level < desc->level_count && desc->sample_count == 1 && desc->format != SN_GPU_DEPTH32F;
-}
-
 // `shared` is the start of the new resource, as the struct of its kind. NULL on failure.
 static void* create(sn_gpu* gpu, const sn_gpu_resource* shared, size_t shared_size, sn_status* status,
                     sn_diagnostic* error) {
@@ -145,39 +131,24 @@ static sn_status check_sample_count(const sn_gpu* gpu, uint32_t count, sn_diagno
     return SN_OK;
 }
 
-// NULL if there is none.
-static const char* find_texture_fault(const sn_gpu_texture_desc* desc) {
-    bool plain = !desc->cube && desc->level_count == 1;
-    if (desc->width == 0 || desc->height == 0) {
-        return "has no area";
-    }
-    if (desc->level_count > SN_GPU_MAX_LEVELS ||
-        SN_MAX(desc->width, desc->height) >> (desc->level_count - 1) == 0) {
-        return "has more levels than its size allows";
-    }
-    if (desc->cube && (desc->width != desc->height || desc->usage == SN_GPU_TARGET)) {
-        return "is a cube, so it must be square and cannot be a target";
-    }
-    if ((desc->sample_count > 1 || desc->format == SN_GPU_DEPTH32F) &&
-        !(plain && desc->usage == SN_GPU_TARGET)) {
-        return "has depth or several samples, so it must be a target with one level";
-    }
-    if (desc->usage == SN_GPU_STORAGE && desc->format == SN_GPU_RGBA8_SRGB) {
-        return "is sRGB, which shaders cannot write";
-    }
-    return NULL;
-}
-
 static sn_status check_texture(const sn_gpu* gpu, const sn_gpu_texture_desc* desc, sn_diagnostic* error) {
     if (SN_MAX(desc->width, desc->height) > gpu->info.max_texture_size) {
         return SN_FAIL(error, SN_ERROR_LIMIT,
                        "a texture of %ux%u is larger than the device's limit of %u a side", desc->width,
                        desc->height, gpu->info.max_texture_size);
     }
-    const char* fault = find_texture_fault(desc);
+    if (desc->layer_count > gpu->info.max_layer_count) {
+        return SN_FAIL(error, SN_ERROR_LIMIT,
+                       "an array of %u textures is longer than the device's limit of %u", desc->layer_count,
+                       gpu->info.max_layer_count);
+    }
+    const char* fault = sn_gpu_find_texture_fault(desc);
     if (fault) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a texture of %ux%u %s", desc->width, desc->height,
                        fault);
+    }
+    if (sn_gpu_format_has_blocks(desc->format) && !gpu->info.has_block_compression) {
+        return SN_FAIL(error, SN_ERROR_LIMIT, "the device has no block-compressed textures");
     }
     return check_sample_count(gpu, desc->sample_count, error);
 }
@@ -209,8 +180,8 @@ sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gp
     if ((uint32_t)desc->wrap_u >= SN_GPU_WRAP_COUNT || (uint32_t)desc->wrap_v >= SN_GPU_WRAP_COUNT) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a sampler has an unknown wrap mode");
     }
-    const bool switches[] = {desc->nearest_mag, desc->nearest_min, desc->nearest_mip, desc->no_mips,
-                             desc->anisotropic};
+    const bool switches[] = {desc->nearest_mag, desc->nearest_min, desc->nearest_mip,
+                             desc->no_mips,     desc->anisotropic, desc->compares};
     uint32_t index = (uint32_t)desc->wrap_u * SN_GPU_WRAP_COUNT + (uint32_t)desc->wrap_v;
     for (size_t i = 0; i < SN_COUNT_OF(switches); i++) {
         index = index * 2 + switches[i];
@@ -224,28 +195,27 @@ sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gp
     return status;
 }
 
-static sn_status check_pipeline(const sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, sn_diagnostic* error) {
-    const sn_gpu_slots* slots = &desc->slots;
-    uint32_t all = sn_gpu_slots_get_all(slots);
-    // Masks add up to their union only if no two share a bit.
-    if ((all & 1) ||
-        all != (uint64_t)slots->uniform_buffers + slots->storage_buffers + slots->textures + slots->images) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a pipeline uses slot 0, or one slot in two ways");
+// Also finds its slots.
+static sn_status check_pipeline(const sn_gpu* gpu, sn_gpu_pipeline* pipeline, sn_diagnostic* error) {
+    const sn_gpu_pipeline_desc* desc = &pipeline->desc;
+    const sn_gpu_shader shaders[] = {desc->compute, desc->vertex, desc->fragment};
+    for (size_t i = 0; i < SN_COUNT_OF(shaders); i++) {
+        sn_status status =
+            shaders[i].words ? sn_gpu_shader_add_slots(shaders[i], &pipeline->slots, error) : SN_OK;
+        if (status != SN_OK) {
+            return status;
+        }
     }
-    bool computes = desc->compute.words && !desc->vertex.words && !desc->fragment.words;
-    bool draws = !desc->compute.words && desc->vertex.words && desc->fragment.words;
-    if (!computes && !draws) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
-                       "a pipeline needs a compute shader, or else a vertex and a fragment shader");
-    }
-    return check_sample_count(gpu, desc->sample_count, error);
+    const char* fault = sn_gpu_find_pipeline_fault(desc, &pipeline->slots);
+    return fault ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a pipeline %s", fault)
+                 : check_sample_count(gpu, desc->sample_count, error);
 }
 
 sn_status sn_gpu_create_pipeline(sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, sn_gpu_pipeline** pipeline,
                                  sn_diagnostic* error) {
     sn_gpu_pipeline shared = {.resource.kind = SN_GPU_PIPELINE, .desc = *desc};
     shared.desc.sample_count = SN_MAX(desc->sample_count, 1u);
-    sn_status status = check_pipeline(gpu, &shared.desc, error);
+    sn_status status = check_pipeline(gpu, &shared, error);
     *pipeline = status == SN_OK ? create(gpu, &shared.resource, sizeof shared, &status, error) : NULL;
     return status;
 }

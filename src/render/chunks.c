@@ -2,6 +2,10 @@
 // and drawn; then the next chunk reuses the buffers, against the same depth.
 #include "render/renderer.h"
 
+#include "choose_levels.comp.h"
+
+static const sn_program levels_program = {.compute = SN_GPU_SHADER(choose_levels_comp)};
+
 // The twin of Settings in choose_levels.comp.
 typedef struct level_constants {
     uint32_t transform_count, morph_count;
@@ -14,6 +18,12 @@ typedef struct level_constants {
 typedef struct member_needs {
     uint64_t draws, clusters;
 } member_needs;
+
+sn_status sn_renderer_prepare_levels(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+    return frame->crowds.count > 0 ? sn_renderer_get_variant(renderer, SN_OK, &levels_program, 0,
+                                                             &renderer->plan.choose_levels, error)
+                                   : SN_OK;
+}
 
 static member_needs get_needs(const sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t layers) {
     member_needs needs = {0};

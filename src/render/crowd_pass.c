@@ -1,6 +1,16 @@
 // Culling a crowd's members and posing the visible ones, a page of members at a time.
 #include "render/renderer.h"
 
+#include "crowd_begin.comp.h"
+#include "crowd_cull.comp.h"
+#include "crowd_pose.comp.h"
+#include "crowd_pose_large.comp.h"
+
+static const sn_program begin_program = {.compute = SN_GPU_SHADER(crowd_begin_comp)};
+static const sn_program cull_program = {.compute = SN_GPU_SHADER(crowd_cull_comp)};
+static const sn_program pose_program = {.compute = SN_GPU_SHADER(crowd_pose_comp)};
+static const sn_program large_pose_program = {.compute = SN_GPU_SHADER(crowd_pose_large_comp)};
+
 // Before the matrices in scratch memory: the counts of the dispatch that poses, and the page's first visible.
 #define SCRATCH_HEADER_BYTES 16u
 
@@ -55,21 +65,14 @@ sn_status sn_renderer_prepare_crowd_poses(sn_renderer* renderer, const sn_rig_la
     sn_crowd_state* state = &renderer->crowds;
     bool is_large = rig->members_per_group == 0;
     sn_status status = fit_scratch(renderer, rig, member_count, error);
-    if (status == SN_OK) {
-        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_BEGIN};
-        status = sn_renderer_get_pipeline(renderer, &key, &state->begin, error);
+    status = sn_renderer_get_variant(renderer, status, &begin_program, 0, &state->begin, error);
+    status = sn_renderer_get_variant(renderer, status, &cull_program, 0, &state->cull, error);
+    if (!is_large) {
+        status = sn_renderer_get_variant(renderer, status, &pose_program, 0, &state->pose, error);
     }
-    if (status == SN_OK) {
-        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_CULL};
-        status = sn_renderer_get_pipeline(renderer, &key, &state->cull, error);
-    }
-    if (status == SN_OK && !is_large) {
-        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_POSE};
-        status = sn_renderer_get_pipeline(renderer, &key, &state->pose, error);
-    }
-    for (uint32_t step = 0; status == SN_OK && is_large && step < SN_COUNT_OF(state->pose_steps); step++) {
-        sn_pipeline_key key = {.program = SN_PROGRAM_CROWD_POSE_LARGE, .variant = step};
-        status = sn_renderer_get_pipeline(renderer, &key, &state->pose_steps[step], error);
+    for (uint32_t step = 0; is_large && step < SN_COUNT_OF(state->pose_steps); step++) {
+        status = sn_renderer_get_variant(renderer, status, &large_pose_program, step,
+                                         &state->pose_steps[step], error);
     }
     return status;
 }

@@ -20,9 +20,9 @@ static sn_status fit_targets(sn_renderer* renderer, uint32_t width, uint32_t hei
                        width, height, limit);
     }
     sn_targets made = {.width = width, .height = height};
-    sn_gpu_texture_desc picture = {SN_GPU_RGBA8, SN_GPU_STORAGE, width, height, 1, 1, false};
-    sn_gpu_texture_desc light = {
-        SN_GPU_RGBA16F, SN_GPU_TARGET, width, height, 1, renderer->options.sample_count, false};
+    sn_gpu_texture_desc picture = {SN_GPU_RGBA8, SN_GPU_STORAGE, .width = width, .height = height};
+    sn_gpu_texture_desc light = {SN_GPU_RGBA16F, SN_GPU_TARGET, width, height,
+                                 .sample_count = renderer->options.sample_count};
     sn_gpu_texture_desc depth = light;
     depth.format = SN_GPU_DEPTH32F;
 

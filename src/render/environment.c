@@ -4,15 +4,24 @@
 
 #include "base/file.h"
 
+#include "environment_cube.comp.h"
+#include "environment_filter.comp.h"
+#include "reflectance.comp.h"
+#include "studio.comp.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+static const sn_program studio_program = {.compute = SN_GPU_SHADER(studio_comp)};
+static const sn_program cube_program = {.compute = SN_GPU_SHADER(environment_cube_comp)};
+static const sn_program filter_program = {.compute = SN_GPU_SHADER(environment_filter_comp)};
+static const sn_program reflectance_program = {.compute = SN_GPU_SHADER(reflectance_comp)};
 
 enum {
     CUBE_SIDE = 256,
     CUBE_LEVELS = 9,
     STUDIO_WIDTH = 512,
-    TEXEL_BYTES = 8
 };
 
 // The brightest that a stored texel may be: well inside a 16-bit float.
@@ -73,11 +82,12 @@ static sn_status create_textures(environment_job* job, sn_diagnostic* error) {
     uint32_t width = job->panorama ? job->panorama->width : STUDIO_WIDTH;
     uint32_t height = job->panorama ? job->panorama->height : STUDIO_WIDTH / 2;
     sn_gpu_texture_desc* descs = job->descs;
-    descs[SN_PANORAMA] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, width, height, 1, 1, false};
-    descs[SN_SPECULAR_LIGHT] =
-        (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, CUBE_SIDE, CUBE_SIDE, SPECULAR_LEVELS, 1, true};
-    descs[SN_DIFFUSE_LIGHT] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, 32, 32, 1, 1, true};
-    descs[SN_REFLECTANCE] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, 64, 64, 1, 1, false};
+    descs[SN_PANORAMA] =
+        (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, width, height, .level_count = 1};
+    descs[SN_SPECULAR_LIGHT] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE,  CUBE_SIDE,
+                                                     CUBE_SIDE,      SPECULAR_LEVELS, .cube = true};
+    descs[SN_DIFFUSE_LIGHT] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, 32, 32, 1, .cube = true};
+    descs[SN_REFLECTANCE] = (sn_gpu_texture_desc){SN_GPU_RGBA16F, SN_GPU_STORAGE, 64, 64, .level_count = 1};
     sn_status status = SN_OK;
     for (int i = 0; status == SN_OK && i < SN_ENVIRONMENT_TEXTURE_COUNT; i++) {
         status = sn_gpu_create_texture(job->renderer->gpu, &descs[i], &job->made.textures[i], error);
@@ -104,14 +114,11 @@ static sn_status upload_panorama(environment_job* job, sn_diagnostic* error) {
 }
 
 // Runs a program over one level of `result`, unless an earlier step has failed.
-static sn_status run_program(environment_job* job, sn_status status, sn_program program,
+static sn_status run_program(environment_job* job, sn_status status, const sn_program* program,
                              sn_gpu_texture* result, const sn_gpu_texture_desc* desc, uint32_t level,
                              sn_diagnostic* error) {
     sn_gpu_pipeline* pipeline = NULL;
-    if (status == SN_OK) {
-        status =
-            sn_renderer_get_pipeline(job->renderer, &(sn_pipeline_key){.program = program}, &pipeline, error);
-    }
+    status = sn_renderer_get_variant(job->renderer, status, program, 0, &pipeline, error);
     if (status == SN_OK) {
         sn_gpu_set_pipeline(job->renderer->gpu, pipeline);
         sn_gpu_set_image(job->renderer->gpu, SLOT_RESULT, result, level);
@@ -136,22 +143,22 @@ static sn_status filter_light(environment_job* job, sn_diagnostic* error) {
 
     if (!job->panorama) {
         status =
-            run_program(job, status, SN_PROGRAM_STUDIO, textures[SN_PANORAMA], &descs[SN_PANORAMA], 0, error);
+            run_program(job, status, &studio_program, textures[SN_PANORAMA], &descs[SN_PANORAMA], 0, error);
     }
     sn_gpu_set_texture(gpu, SLOT_SOURCE, textures[SN_PANORAMA], renderer->panorama_sampler);
-    status = run_program(job, status, SN_PROGRAM_ENVIRONMENT_CUBE, cube, &cube_desc, 0, error);
+    status = run_program(job, status, &cube_program, cube, &cube_desc, 0, error);
     sn_gpu_generate_mips(gpu, cube);
     sn_gpu_set_texture(gpu, SLOT_SOURCE, cube, renderer->clamping_sampler);
     for (uint32_t level = 0; level < SPECULAR_LEVELS; level++) {
         sn_gpu_push(gpu, &specular_lobes[level], sizeof(filter_constants));
-        status = run_program(job, status, SN_PROGRAM_ENVIRONMENT_FILTER, textures[SN_SPECULAR_LIGHT],
+        status = run_program(job, status, &filter_program, textures[SN_SPECULAR_LIGHT],
                              &descs[SN_SPECULAR_LIGHT], level, error);
     }
     sn_gpu_push(gpu, &diffuse_lobe, sizeof diffuse_lobe);
-    status = run_program(job, status, SN_PROGRAM_ENVIRONMENT_FILTER, textures[SN_DIFFUSE_LIGHT],
-                         &descs[SN_DIFFUSE_LIGHT], 0, error);
-    status = run_program(job, status, SN_PROGRAM_REFLECTANCE, textures[SN_REFLECTANCE],
-                         &descs[SN_REFLECTANCE], 0, error);
+    status = run_program(job, status, &filter_program, textures[SN_DIFFUSE_LIGHT], &descs[SN_DIFFUSE_LIGHT],
+                         0, error);
+    status = run_program(job, status, &reflectance_program, textures[SN_REFLECTANCE], &descs[SN_REFLECTANCE],
+                         0, error);
     status = sn_renderer_submit(renderer, status, error);
     sn_gpu_destroy_texture(gpu, cube);
     return status;
@@ -162,8 +169,9 @@ static void name_cache_file(environment_job* job) {
     const char* device = sn_gpu_get_info(job->renderer->gpu)->device_name;
     uint64_t hash = sn_hash(device, strlen(device), job->descs[SN_PANORAMA].width);
     hash = sn_hash(specular_lobes, sizeof specular_lobes, sn_hash(&diffuse_lobe, sizeof diffuse_lobe, hash));
-    for (sn_program program = SN_PROGRAM_STUDIO; program <= SN_PROGRAM_REFLECTANCE; program++) {
-        hash = sn_program_hash(program, hash);
+    const sn_program* programs[] = {&studio_program, &cube_program, &filter_program, &reflectance_program};
+    for (size_t i = 0; i < SN_COUNT_OF(programs); i++) {
+        hash = sn_hash(programs[i]->compute.words, programs[i]->compute.size, hash);
     }
     if (job->panorama) {
         hash = sn_hash(job->panorama->pixels, sn_image_get_byte_count(job->panorama), hash);
@@ -191,8 +199,7 @@ static size_t visit_cached_levels(const environment_job* job, level_visitor* vis
     for (int i = job->panorama ? SN_PANORAMA + 1 : SN_PANORAMA; i < SN_ENVIRONMENT_TEXTURE_COUNT; i++) {
         const sn_gpu_texture_desc* desc = &job->descs[i];
         for (uint32_t level = 0; level < desc->level_count; level++) {
-            size_t size =
-                (size_t)(desc->width >> level) * (desc->height >> level) * (desc->cube ? 6 : 1) * TEXEL_BYTES;
+            size_t size = sn_gpu_get_level_bytes(desc, level);
             if (visit && !visit(job->renderer->gpu, job->made.textures[i], level, file + offset, size)) {
                 return 0;
             }

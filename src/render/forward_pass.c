@@ -2,6 +2,40 @@
 // interrupts it, so it may be opened several times in a frame.
 #include "render/renderer.h"
 
+#include "forward.frag.h"
+#include "forward.vert.h"
+#include "merge.frag.h"
+#include "merge.vert.h"
+
+const sn_program sn_forward_program = {
+    .vertex = SN_GPU_SHADER(forward_vert),
+    .fragment = SN_GPU_SHADER(forward_frag),
+    .color_count = 1,
+    .colors = {{SN_GPU_RGBA16F, SN_GPU_REPLACE}},
+};
+
+const sn_program sn_blended_program = {
+    .vertex = SN_GPU_SHADER(forward_vert),
+    .fragment = SN_GPU_SHADER(forward_frag),
+    .color_count = 1,
+    .colors = {{SN_GPU_RGBA16F, SN_GPU_OVER}},
+    .depth = SN_GPU_DEPTH_TEST,
+};
+
+static const sn_program merge_program = {
+    .vertex = SN_GPU_SHADER(merge_vert),
+    .fragment = SN_GPU_SHADER(merge_frag),
+    .color_count = 1,
+    .colors = {{SN_GPU_RGBA16F, SN_GPU_REPLACE}},
+};
+
+sn_status sn_renderer_prepare_forward_pass(sn_renderer* renderer, sn_diagnostic* error) {
+    sn_plan* plan = &renderer->plan;
+    return plan->computes && sn_plan_draws_forward(plan)
+               ? sn_renderer_get_variant(renderer, SN_OK, &merge_program, 0, &plan->merge, error)
+               : SN_OK;
+}
+
 // What the compute rasteriser drew becomes the start of the targets, so that what follows is tested against
 // its depth and blended over its light.
 static void merge_visibility(sn_renderer* renderer) {
@@ -11,13 +45,15 @@ static void merge_visibility(sn_renderer* renderer) {
 }
 
 void sn_renderer_open_forward_pass(sn_renderer* renderer) {
-    if (renderer->forward == SN_FORWARD_CLOSED) {
-        sn_gpu_resume_pass(renderer->gpu, renderer->targets.light, renderer->targets.depth);
-    } else if (renderer->forward == SN_FORWARD_UNUSED) {
-        sn_gpu_begin_pass(renderer->gpu, renderer->targets.light, renderer->targets.depth);
-        if (renderer->plan.computes && renderer->failure.code == SN_OK) {
-            merge_visibility(renderer);
-        }
+    if (renderer->forward == SN_FORWARD_OPEN) {
+        return;
+    }
+    bool resumes = renderer->forward == SN_FORWARD_CLOSED;
+    sn_gpu_begin_pass(
+        renderer->gpu,
+        &(sn_gpu_pass_desc){{renderer->targets.light}, renderer->targets.depth, resumes, resumes});
+    if (!resumes && renderer->plan.computes && renderer->failure.code == SN_OK) {
+        merge_visibility(renderer);
     }
     renderer->forward = SN_FORWARD_OPEN;
 }

@@ -1,21 +1,28 @@
 // The output pass: from the light target to the sRGB picture.
 #include "render/renderer.h"
 
+#include "output.comp.h"
+#include "output_buffer.comp.h"
+#include "output_samples.comp.h"
+
 #include <math.h>
+
+static const sn_program target_program = {.compute = SN_GPU_SHADER(output_comp)};
+static const sn_program samples_program = {.compute = SN_GPU_SHADER(output_samples_comp)};
+static const sn_program buffer_program = {.compute = SN_GPU_SHADER(output_buffer_comp)};
 
 static float decode_srgb(float encoded) {
     encoded = fminf(fmaxf(encoded, 0), 1);
     return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
-sn_pipeline_key sn_renderer_get_output_key(const sn_renderer* renderer, const sn_view* view) {
-    sn_program from_target =
-        renderer->options.sample_count > 1 ? SN_PROGRAM_OUTPUT_SAMPLES : SN_PROGRAM_OUTPUT;
-    return (sn_pipeline_key){
-        .program = sn_plan_draws_forward(&renderer->plan) ? from_target : SN_PROGRAM_OUTPUT_BUFFER,
-        .variant = view->tonemap,
-        .second_variant = view->background == SN_BACKGROUND_SKY,
+sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_view* view, sn_diagnostic* error) {
+    const sn_program* from_target = renderer->options.sample_count > 1 ? &samples_program : &target_program;
+    sn_pipeline_key key = {
+        .program = sn_plan_draws_forward(&renderer->plan) ? from_target : &buffer_program,
+        .constants = {view->tonemap, 0, view->background == SN_BACKGROUND_SKY},
     };
+    return sn_renderer_get_pipeline(renderer, &key, &renderer->plan.output, error);
 }
 
 void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view) {

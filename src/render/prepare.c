@@ -65,25 +65,18 @@ static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* sh
     return sn_gpu_get_info(renderer->gpu)->is_software ? SN_FORM_OWN : SN_FORM_ORDERED;
 }
 
-// Gets a pipeline, unless an earlier step has failed.
-static sn_status get_program(sn_renderer* renderer, sn_status status, sn_program program, uint32_t variant,
-                             sn_gpu_pipeline** pipeline, sn_diagnostic* error) {
-    sn_pipeline_key key = {.program = program, .variant = variant};
-    return status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, pipeline, error) : status;
-}
-
 static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
                                      sn_diagnostic* error) {
     const uint32_t for_position = FEATURE_SKIN | FEATURE_MANY_INFLUENCES | FEATURE_MORPH;
     const uint32_t for_mask = FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV |
                               FEATURE_OWN_ANISOTROPY | FEATURE_TINT | FEATURE_UV_TRANSFORMS;
     uint32_t raster_features = features & (prepared->masked ? for_position | for_mask : for_position);
-    sn_status status = get_program(renderer, SN_OK, SN_PROGRAM_RASTER_CLUSTERS, raster_features,
-                                   &prepared->cluster_pipeline, error);
-    status = get_program(renderer, status, SN_PROGRAM_RASTER_QUEUE, raster_features,
-                         &prepared->queue_pipeline, error);
-    status = get_program(renderer, status, SN_PROGRAM_SHADE, features & ~FEATURE_ALPHA_MASK,
-                         &prepared->shading.pipeline, error);
+    sn_status status = sn_renderer_get_variant(renderer, SN_OK, &sn_cluster_program, raster_features,
+                                               &prepared->cluster_pipeline, error);
+    status = sn_renderer_get_variant(renderer, status, &sn_queue_program, raster_features,
+                                     &prepared->queue_pipeline, error);
+    status = sn_renderer_get_variant(renderer, status, &sn_shade_program, features & ~FEATURE_ALPHA_MASK,
+                                     &prepared->shading.pipeline, error);
     if (status != SN_OK) {
         return status;
     }
@@ -130,29 +123,20 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     if (renderer->plan.computes && prepared->layer == SN_LAYER_SOLID) {
         return prepare_for_compute(renderer, prepared, features, error);
     }
-    sn_pipeline_key key = {SN_PROGRAM_FORWARD, topologies[primitive->topology], features, 0};
+    sn_pipeline_key key = {
+        .program = prepared->layer == SN_LAYER_BLENDED ? &sn_blended_program : &sn_forward_program,
+        .topology = topologies[primitive->topology],
+        .constants[CONSTANT_VARIANT] = features,
+    };
     return sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error);
 }
 
 // The programs that belong to no one shape.
 static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
-    sn_plan* plan = &renderer->plan;
-    sn_pipeline_key output = sn_renderer_get_output_key(renderer, &frame->view);
-    sn_status status = sn_renderer_get_pipeline(renderer, &output, &plan->output, error);
-    if (frame->crowds.count > 0) {
-        status = get_program(renderer, status, SN_PROGRAM_CHOOSE_LEVELS, 0, &plan->choose_levels, error);
-    }
-    if (plan->computes) {
-        status = get_program(renderer, status, SN_PROGRAM_CLUSTER_PLAN, 0, &plan->cluster_plan, error);
-        status = get_program(renderer, status, SN_PROGRAM_CLUSTER_LIST, 0, &plan->cluster_list, error);
-        status = get_program(renderer, status, SN_PROGRAM_BIN_PIXELS, false, &plan->count_pixels, error);
-        status = get_program(renderer, status, SN_PROGRAM_BIN_PLAN, 0, &plan->bin_plan, error);
-        status = get_program(renderer, status, SN_PROGRAM_BIN_PIXELS, true, &plan->fill_bins, error);
-    }
-    if (plan->computes && sn_plan_draws_forward(plan)) {
-        status = get_program(renderer, status, SN_PROGRAM_MERGE, 0, &plan->merge, error);
-    }
-    return status;
+    sn_status status = sn_renderer_prepare_levels(renderer, frame, error);
+    status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
+    status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
+    return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, &frame->view, error) : status;
 }
 
 sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {

@@ -1,6 +1,16 @@
 // The compute rasteriser: lists a batch's clusters, and draws their triangles into the visibility buffer.
 #include "render/renderer.h"
 
+#include "cluster_list.comp.h"
+#include "cluster_plan.comp.h"
+#include "raster_clusters.comp.h"
+#include "raster_queue.comp.h"
+
+const sn_program sn_cluster_program = {.compute = SN_GPU_SHADER(raster_clusters_comp)};
+const sn_program sn_queue_program = {.compute = SN_GPU_SHADER(raster_queue_comp)};
+static const sn_program plan_program = {.compute = SN_GPU_SHADER(cluster_plan_comp)};
+static const sn_program list_program = {.compute = SN_GPU_SHADER(cluster_list_comp)};
+
 // Places in the queue of large triangles, shared among a batch's groups. What finds no place is drawn more
 // slowly.
 #define MOST_QUEUED (4u << 20)
@@ -12,6 +22,16 @@ enum {
 typedef struct list_constants {
     uint32_t draw_count, group_count;
 } list_constants;
+
+sn_status sn_renderer_prepare_raster_pass(sn_renderer* renderer, sn_diagnostic* error) {
+    sn_plan* plan = &renderer->plan;
+    if (!plan->computes) {
+        return SN_OK;
+    }
+    sn_status status = sn_renderer_prepare_shade_pass(renderer, error);
+    status = sn_renderer_get_variant(renderer, status, &plan_program, 0, &plan->cluster_plan, error);
+    return sn_renderer_get_variant(renderer, status, &list_program, 0, &plan->cluster_list, error);
+}
 
 void sn_renderer_clear_visibility(sn_renderer* renderer) {
     uint64_t pixel_count = (uint64_t)renderer->targets.width * renderer->targets.height;

@@ -9,6 +9,7 @@
 #include "render/batch.h"
 #include "render/crowds.h"
 #include "render/pack.h"
+#include "render/pipelines.h"
 #include "render/shaders/interface.h"
 
 #include <sinew/render.h>
@@ -107,37 +108,6 @@ typedef struct sn_environment {
     sn_gpu_texture* textures[SN_ENVIRONMENT_TEXTURE_COUNT]; // NULL until the first is set
     float light_scale; // what the textures were divided by, so that the sun fits 16 bits
 } sn_environment;
-
-typedef enum sn_program {
-    SN_PROGRAM_FORWARD,
-    SN_PROGRAM_OUTPUT,
-    SN_PROGRAM_OUTPUT_SAMPLES,
-    SN_PROGRAM_OUTPUT_BUFFER,
-    SN_PROGRAM_RASTER_CLUSTERS,
-    SN_PROGRAM_RASTER_QUEUE,
-    SN_PROGRAM_SHADE,
-    SN_PROGRAM_CHOOSE_LEVELS,
-    SN_PROGRAM_CLUSTER_PLAN,
-    SN_PROGRAM_CLUSTER_LIST,
-    SN_PROGRAM_BIN_PIXELS,
-    SN_PROGRAM_BIN_PLAN,
-    SN_PROGRAM_MERGE,
-    SN_PROGRAM_STUDIO,
-    SN_PROGRAM_ENVIRONMENT_CUBE,
-    SN_PROGRAM_ENVIRONMENT_FILTER,
-    SN_PROGRAM_REFLECTANCE,
-    SN_PROGRAM_CROWD_BEGIN,
-    SN_PROGRAM_CROWD_CULL,
-    SN_PROGRAM_CROWD_POSE,
-    SN_PROGRAM_CROWD_POSE_LARGE,
-} sn_program;
-
-typedef struct sn_pipeline_key {
-    sn_program program;
-    sn_gpu_topology topology;
-    uint32_t variant; // specialization constants 0 and 2; constant 1 is always the sample count
-    uint32_t second_variant;
-} sn_pipeline_key;
 
 // ---- State that follows the picture's size.
 
@@ -258,20 +228,6 @@ sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic
 
 void sn_targets_free(sn_renderer* renderer, const sn_targets* targets);
 
-// ---- pipelines.c
-
-// Builds the pipeline when it is first asked for. It lives as long as the renderer.
-sn_status sn_renderer_get_pipeline(sn_renderer* renderer, const sn_pipeline_key* key,
-                                   sn_gpu_pipeline** pipeline, sn_diagnostic* error);
-void sn_renderer_free_pipelines(sn_renderer* renderer);
-
-// Changes when the program's code does.
-uint64_t sn_program_hash(sn_program program, uint64_t seed);
-
-// One invocation for each texel of `layer_count` images.
-void sn_renderer_dispatch_pixels(sn_renderer* renderer, uint32_t width, uint32_t height,
-                                 uint32_t layer_count);
-
 // ---- geometry.c and textures.c. What fails to compile may be left half made, and must then be dropped.
 
 sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, const sn_primitive* primitive,
@@ -349,6 +305,17 @@ uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer);
 
 // ---- The passes. `layers` is a set of sn_layer.
 
+// What shapes are drawn with.
+extern const sn_program sn_forward_program, sn_blended_program;
+extern const sn_program sn_cluster_program, sn_queue_program, sn_shade_program;
+
+// These find the pipelines of a pass that belong to no one shape, if the plan needs them.
+sn_status sn_renderer_prepare_levels(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
+sn_status sn_renderer_prepare_raster_pass(sn_renderer* renderer, sn_diagnostic* error);
+sn_status sn_renderer_prepare_shade_pass(sn_renderer* renderer, sn_diagnostic* error);
+sn_status sn_renderer_prepare_forward_pass(sn_renderer* renderer, sn_diagnostic* error);
+sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_view* view, sn_diagnostic* error);
+
 // Culls, poses and draws every crowd's parts of those layers, a chunk of members at a time.
 void sn_renderer_record_crowds(sn_renderer* renderer, const sn_frame* frame, uint32_t layers);
 
@@ -365,5 +332,4 @@ void sn_renderer_forward_batch(sn_renderer* renderer);
 void sn_renderer_open_forward_pass(sn_renderer* renderer);
 void sn_renderer_close_forward_pass(sn_renderer* renderer);
 
-sn_pipeline_key sn_renderer_get_output_key(const sn_renderer* renderer, const sn_view* view);
 void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view);

@@ -3,11 +3,27 @@
 // needed.
 #include "render/renderer.h"
 
+#include "bin_pixels.comp.h"
+#include "bin_plan.comp.h"
+#include "shade.comp.h"
+
+const sn_program sn_shade_program = {.compute = SN_GPU_SHADER(shade_comp)};
+static const sn_program bin_pixels_program = {.compute = SN_GPU_SHADER(bin_pixels_comp)};
+static const sn_program bin_plan_program = {.compute = SN_GPU_SHADER(bin_plan_comp)};
+
 // The buffer at SLOT_BINS is one word, then a Bin of lists.glsl for each, which starts with its dispatch.
 enum {
     BINS_OFFSET = 4,
     BIN_BYTES = 24
 };
+
+sn_status sn_renderer_prepare_shade_pass(sn_renderer* renderer, sn_diagnostic* error) {
+    sn_plan* plan = &renderer->plan;
+    sn_status status =
+        sn_renderer_get_variant(renderer, SN_OK, &bin_pixels_program, false, &plan->count_pixels, error);
+    status = sn_renderer_get_variant(renderer, status, &bin_plan_program, 0, &plan->bin_plan, error);
+    return sn_renderer_get_variant(renderer, status, &bin_pixels_program, true, &plan->fill_bins, error);
+}
 
 static void sort_pixels(sn_renderer* renderer) {
     sn_gpu* gpu = renderer->gpu;

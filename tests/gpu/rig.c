@@ -1,37 +1,31 @@
 // A device with a few things to draw.
 #include "gpu/rig.h"
 
+#include "flat.frag.h"
+#include "flat.vert.h"
+#include "inspect.comp.h"
+#include "pair.frag.h"
+#include "probe.comp.h"
+#include "resolve.comp.h"
+#include "unpack.comp.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-static const uint32_t flat_vertex[] =
-#include "flat.vert.inc"
-    ;
-static const uint32_t flat_fragment[] =
-#include "flat.frag.inc"
-    ;
-static const uint32_t unpack[] =
-#include "unpack.comp.inc"
-    ;
-static const uint32_t resolve[] =
-#include "resolve.comp.inc"
-    ;
-static const uint32_t probe[] =
-#include "probe.comp.inc"
-    ;
 
 static const float corners[][4] = {{-1, -1}, {3, -1}, {-1, 3}, {-1, -1}, {1, 1}, {-1, 1}};
 
 sn_gpu_pipeline_desc rig_describe_pipeline(rig_shader shader) {
-    const sn_gpu_slots filter_slots = {.textures = 1u << 1, .images = 1u << 2};
-    const sn_gpu_pipeline_desc descs[] = {
-        [RIG_FLAT] = {.slots = {.storage_buffers = 1u << 1, .textures = 1u << 2},
-                      .vertex = {flat_vertex, sizeof flat_vertex},
-                      .fragment = {flat_fragment, sizeof flat_fragment}},
-        [RIG_UNPACK] = {.slots = {.storage_buffers = 1u << 1, .uniform_buffers = 1u << 3, .images = 1u << 31},
-                        .compute = {unpack, sizeof unpack}},
-        [RIG_RESOLVE] = {.slots = filter_slots, .compute = {resolve, sizeof resolve}},
-        [RIG_PROBE] = {.slots = filter_slots, .compute = {probe, sizeof probe}},
+    static const sn_gpu_pipeline_desc descs[] = {
+        [RIG_FLAT] = {.vertex = SN_GPU_SHADER(flat_vert),
+                      .fragment = SN_GPU_SHADER(flat_frag),
+                      .color_count = 1},
+        [RIG_PAIR] = {.vertex = SN_GPU_SHADER(flat_vert),
+                      .fragment = SN_GPU_SHADER(pair_frag),
+                      .color_count = 2},
+        [RIG_UNPACK] = {.compute = SN_GPU_SHADER(unpack_comp)},
+        [RIG_RESOLVE] = {.compute = SN_GPU_SHADER(resolve_comp)},
+        [RIG_PROBE] = {.compute = SN_GPU_SHADER(probe_comp)},
+        [RIG_INSPECT] = {.compute = SN_GPU_SHADER(inspect_comp)},
     };
     return descs[shader];
 }
@@ -161,9 +155,13 @@ void rig_bind(test_rig* rig) {
     rig_paint(rig, (rig_constants){.color = {1, 1, 1, 1}});
 }
 
+void rig_clear_targets(test_rig* rig, sn_gpu_texture* color, sn_gpu_texture* depth) {
+    sn_gpu_begin_pass(rig->gpu, &(sn_gpu_pass_desc){.colors = {color}, .depth = depth});
+}
+
 void rig_begin_pass(test_rig* rig) {
     rig_bind(rig);
-    sn_gpu_begin_pass(rig->gpu, rig->color, rig->depth);
+    rig_clear_targets(rig, rig->color, rig->depth);
 }
 
 void rig_paint(test_rig* rig, rig_constants constants) {

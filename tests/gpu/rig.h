@@ -57,9 +57,11 @@ void rig_close(test_rig* rig);
 
 typedef enum rig_shader {
     RIG_FLAT,
+    RIG_PAIR,
     RIG_UNPACK,
     RIG_RESOLVE,
     RIG_PROBE,
+    RIG_INSPECT,
 } rig_shader;
 
 sn_gpu_pipeline_desc rig_describe_pipeline(rig_shader shader);
@@ -74,6 +76,9 @@ void rig_submit(test_rig* rig, sn_status expected);
 void rig_write_buffer(test_rig* rig, sn_gpu_buffer* buffer, uint64_t offset, const void* bytes, size_t size);
 void rig_write_texture(test_rig* rig, sn_gpu_texture* texture, uint32_t level, const void* bytes,
                        size_t size);
+
+// Begins a pass. Either may be NULL.
+void rig_clear_targets(test_rig* rig, sn_gpu_texture* color, sn_gpu_texture* depth);
 
 // Binds all that the flat pipeline needs, with white for the colour and the texture.
 void rig_bind(test_rig* rig);

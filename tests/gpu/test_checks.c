@@ -48,7 +48,7 @@ static void arguments_must_fit_their_resources(void** state) {
     assert_null(sn_gpu_write_texture(gpu, rig->white, 1));
     assert_refused(rig, "a level that exists");
     sn_gpu_generate_mips(gpu, rig->depth);
-    assert_refused(rig, "with colour");
+    assert_refused(rig, "averaged");
     sn_gpu_set_buffer(gpu, 1, rig->corners, 1, 4);
     assert_refused(rig, "aligned");
     sn_gpu_set_buffer(gpu, 1, rig->corners, 0, 0);
@@ -63,8 +63,15 @@ static void arguments_must_fit_their_resources(void** state) {
     assert_refused(rig, "storage");
     sn_gpu_push(gpu, (uint8_t[SN_GPU_PUSH_BYTES + 4]){0}, SN_GPU_PUSH_BYTES + 4);
     assert_refused(rig, "too many bytes");
-    sn_gpu_begin_pass(gpu, rig->color, rig_make_square(rig, SN_GPU_DEPTH32F, SN_GPU_TARGET, RIG_SIDE + 1));
+    rig_clear_targets(rig, rig->color, rig_make_square(rig, SN_GPU_DEPTH32F, SN_GPU_TARGET, RIG_SIDE + 1));
     assert_refused(rig, "one size");
+    rig_clear_targets(rig, rig->depth, NULL);
+    assert_refused(rig, "no target of that kind");
+    rig_begin_pass(rig);
+    sn_gpu_set_scissor(gpu, (sn_gpu_rect){1, 0, RIG_SIDE, 1});
+    assert_refused(rig, "an area within");
+    sn_gpu_copy_to_texture(gpu, rig->indices, 0, rig->depth, 0, NULL);
+    assert_refused(rig, "past the end");
     assert_non_null(sn_gpu_write_buffer(gpu, rig->indices, 0, 0));
     rig_submit(rig, SN_OK);
 }
@@ -77,7 +84,7 @@ static void work_must_suit_its_pipeline(void** state) {
     sn_gpu_dispatch(gpu, 1, 1, 1);
     assert_refused(rig, "no pipeline of its kind");
 
-    sn_gpu_begin_pass(gpu, rig->color, rig->depth);
+    rig_clear_targets(rig, rig->color, rig->depth);
     sn_gpu_set_pipeline(gpu, rig->flat);
     rig_draw(rig, RIG_WHOLE);
     assert_refused(rig, "nothing in slot 1"); // bindings end with their recording
@@ -89,13 +96,19 @@ static void work_must_suit_its_pipeline(void** state) {
     sn_gpu_set_texture(gpu, 2, rig->color, rig->sampler);
     rig_draw(rig, RIG_WHOLE);
     assert_refused(rig, "its own target");
+    sn_gpu_set_texture(gpu, 2, rig->depth, rig->sampler);
+    rig_clear_targets(rig, rig->color, rig->depth);
+    sn_gpu_set_pipeline(gpu, rig->flat);
+    sn_gpu_set_buffer(gpu, 1, rig->corners, 0, 16);
+    rig_draw(rig, RIG_WHOLE);
+    assert_refused(rig, "its own target");
     rig_begin_pass(rig);
     rig_draw(rig, RIG_TOP_LEFT + 1);
     assert_refused(rig, "past the end");
     rig_bind(rig);
-    sn_gpu_begin_pass(gpu, rig_make_square(rig, SN_GPU_RGBA16F, SN_GPU_TARGET, RIG_SIDE), rig->depth);
+    rig_clear_targets(rig, rig_make_square(rig, SN_GPU_RGBA16F, SN_GPU_TARGET, RIG_SIDE), rig->depth);
     rig_draw(rig, RIG_WHOLE);
-    assert_refused(rig, "another format");
+    assert_refused(rig, "other targets");
 
     sn_gpu_set_pipeline(gpu, rig_make_pipeline(rig, rig_describe_pipeline(RIG_PROBE)));
     sn_gpu_set_texture(gpu, 1, rig->white, rig->sampler);
@@ -117,7 +130,10 @@ static void impossible_resources_are_refused(void** state) {
         {{.width = 4, .height = 4, .level_count = 99}, SN_ERROR_INVALID_ARGUMENT},
         {{.width = 4, .height = 2, .cube = true}, SN_ERROR_INVALID_ARGUMENT},
         {{.width = 4, .height = 4, .sample_count = 4}, SN_ERROR_INVALID_ARGUMENT},
-        {{.width = 4, .height = 4, .format = SN_GPU_DEPTH32F}, SN_ERROR_INVALID_ARGUMENT},
+        {{.width = 4, .height = 4, .format = SN_GPU_DEPTH32F, .level_count = 2}, SN_ERROR_INVALID_ARGUMENT},
+        {{.width = 4, .height = 4, .layer_count = 1u << 20}, SN_ERROR_LIMIT},
+        {{SN_GPU_RGBA8, SN_GPU_TARGET, 4, 4, .layer_count = 2}, SN_ERROR_INVALID_ARGUMENT},
+        {{SN_GPU_BC7, SN_GPU_STORAGE, .width = 4, .height = 4}, SN_ERROR_INVALID_ARGUMENT},
         {{SN_GPU_RGBA8, SN_GPU_TARGET, 4, 4, .sample_count = 5}, SN_ERROR_LIMIT},
         {{SN_GPU_RGBA8_SRGB, SN_GPU_STORAGE, .width = 4, .height = 4}, SN_ERROR_INVALID_ARGUMENT},
     };
@@ -135,8 +151,8 @@ static void impossible_resources_are_refused(void** state) {
 
     sn_gpu_pipeline_desc descs[] = {rig_describe_pipeline(RIG_FLAT), rig_describe_pipeline(RIG_FLAT),
                                     rig_describe_pipeline(RIG_FLAT)};
-    descs[0].slots.images = 1;
-    descs[1].slots.images = descs[1].slots.textures;
+    descs[0].fragment.size = 8;
+    descs[1].fragment = rig_describe_pipeline(RIG_PROBE).compute; // has a texture where the corners are
     descs[2].fragment.words = NULL;
     for (size_t i = 0; i < SN_COUNT_OF(descs); i++) {
         sn_gpu_pipeline* pipeline;
@@ -145,12 +161,23 @@ static void impossible_resources_are_refused(void** state) {
     }
 }
 
+static void shaders_name_their_slots(void** state) {
+    test_rig* rig = *state;
+    sn_gpu_slots slots = {0};
+    assert_ok(rig->fixture,
+              sn_gpu_shader_add_slots(rig_describe_pipeline(RIG_UNPACK).compute, &slots, rig->error));
+    assert_ok(rig->fixture,
+              sn_gpu_shader_add_slots(rig_describe_pipeline(RIG_FLAT).fragment, &slots, rig->error));
+    sn_gpu_slots expected = {SN_GPU_SLOT_BIT(3), SN_GPU_SLOT_BIT(1), SN_GPU_SLOT_BIT(2), SN_GPU_SLOT_BIT(63)};
+    assert_memory_equal(&slots, &expected, sizeof slots);
+}
+
 static void equal_descriptions_share_a_sampler(void** state) {
     test_rig* rig = *state;
     sn_gpu_sampler* sampler;
     assert_ok(rig->fixture, sn_gpu_get_sampler(rig->gpu, &(sn_gpu_sampler_desc){0}, &sampler, rig->error));
     assert_ptr_equal(sampler, rig->sampler);
-    sn_gpu_sampler_desc last = {true, true, true, true, true, SN_GPU_CLAMP, SN_GPU_CLAMP};
+    sn_gpu_sampler_desc last = {true, true, true, true, true, SN_GPU_CLAMP, SN_GPU_CLAMP, true};
     assert_ok(rig->fixture, sn_gpu_get_sampler(rig->gpu, &last, &sampler, rig->error));
     assert_ptr_not_equal(sampler, rig->sampler);
 }
@@ -176,9 +203,13 @@ static void the_null_backend_reads_back_zeros(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        both_tests(calls_must_come_in_order),           both_tests(arguments_must_fit_their_resources),
-        both_tests(work_must_suit_its_pipeline),        both_tests(impossible_resources_are_refused),
-        both_tests(equal_descriptions_share_a_sampler), null_test(use_after_destroy_is_caught),
+        both_tests(calls_must_come_in_order),
+        both_tests(arguments_must_fit_their_resources),
+        both_tests(work_must_suit_its_pipeline),
+        both_tests(impossible_resources_are_refused),
+        both_tests(equal_descriptions_share_a_sampler),
+        null_test(use_after_destroy_is_caught),
+        null_test(shaders_name_their_slots),
         null_test(the_null_backend_reads_back_zeros),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,8 @@ static void only_back_faces_are_culled(void** state) {
 static void greater_depth_wins_and_blending_writes_none(void** state) {
     test_rig* rig = *state;
     sn_gpu_pipeline_desc desc = rig_describe_pipeline(RIG_FLAT);
-    desc.blend = true;
+    desc.colors[0].blend = SN_GPU_OVER;
+    desc.depth = SN_GPU_DEPTH_TEST;
     rig_begin(rig);
     rig_begin_pass(rig);
     rig_paint(rig, (rig_constants){.color = {1, 0, 0, 1}, .depth = 0.5f});
@@ -94,13 +95,13 @@ static void four_samples_soften_an_edge(void** state) {
     target.format = SN_GPU_DEPTH32F;
     sn_gpu_texture* resolved = rig_make_square(rig, SN_GPU_RGBA8, SN_GPU_STORAGE, RIG_SIDE);
     sn_gpu_pipeline_desc desc = rig_describe_pipeline(RIG_FLAT);
-    desc.color_format = SN_GPU_RGBA16F;
+    desc.colors[0].format = SN_GPU_RGBA16F;
     desc.sample_count = 4;
 
     rig_begin(rig);
     rig_bind(rig);
     sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, desc));
-    sn_gpu_begin_pass(rig->gpu, color, rig_make_texture(rig, target));
+    rig_clear_targets(rig, color, rig_make_texture(rig, target));
     rig_draw(rig, RIG_TOP_LEFT);
     sn_gpu_end_pass(rig->gpu);
     sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, rig_describe_pipeline(RIG_RESOLVE)));
@@ -129,7 +130,7 @@ static void a_dispatch_sees_its_buffers_and_constants(void** state) {
     sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, desc));
     sn_gpu_set_buffer(rig->gpu, 1, buffer, offset, sizeof pixels);
     sn_gpu_set_buffer(rig->gpu, 3, buffer, 0, sizeof(uint32_t));
-    sn_gpu_set_image(rig->gpu, 31, cube, 1);
+    sn_gpu_set_image(rig->gpu, 63, cube, 1);
     sn_gpu_dispatch(rig->gpu, 2, 2, 6);
     rig_write_buffer(rig, buffer, 0, &(uint32_t){0}, sizeof(uint32_t)); // too late to be seen
     rig_submit(rig, SN_OK);
@@ -308,7 +309,8 @@ static void a_resumed_pass_keeps_colour_and_depth(void** state) {
     rig_paint(rig, (rig_constants){.color = {1, 0, 0, 1}, .depth = 0.5f});
     rig_draw(rig, RIG_TOP_LEFT);
     sn_gpu_end_pass(rig->gpu);
-    sn_gpu_resume_pass(rig->gpu, rig->color, rig->depth);
+    sn_gpu_begin_pass(rig->gpu,
+                      &(sn_gpu_pass_desc){{rig->color}, rig->depth, .keep_colors = true, .keep_depth = true});
     rig_paint(rig, (rig_constants){.color = {0, 1, 0, 1}, .depth = 0.25f});
     rig_draw(rig, RIG_WHOLE);
     finish_pass(rig);

@@ -15,12 +15,14 @@ static sn_status create(sn_gpu* gpu, const sn_gpu_options* options, sn_diagnosti
     (void)error;
     snprintf(gpu->info.device_name, sizeof gpu->info.device_name, "no device");
     gpu->info.max_texture_size = 16384;
+    gpu->info.max_layer_count = 256;
     gpu->info.sample_counts = 1 | 4;
     gpu->info.max_buffer_bytes = 1u << 30;
     gpu->info.max_storage_bytes = 128u << 20;
     gpu->info.binding_alignment = 256;
     gpu->info.memory_bytes = 4ull << 30;
     gpu->info.has_atomics64 = true;
+    gpu->info.has_block_compression = true;
     return SN_OK;
 }
 
@@ -88,13 +90,14 @@ static sn_status wait(sn_gpu* gpu, uint64_t serial, sn_diagnostic* error) {
 // clang-format off
 static void destroy(sn_gpu* gpu) {}
 static void copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset) {}
-static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level) {}
+static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level, sn_gpu_rect area) {}
 static void generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {}
 static void dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {}
 static void dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts) {}
 static void fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {}
 static void mark(sn_gpu* gpu, uint32_t timer) {}
-static void begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear) {}
+static void begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc) {}
+static void set_area(sn_gpu* gpu, sn_gpu_rect area) {}
 static void end_pass(sn_gpu* gpu) {}
 static void draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {}
 // clang-format on
@@ -125,6 +128,8 @@ const sn_gpu_functions* sn_null_get_functions(void) {
         .copy_from_buffer = copy_from_buffer,
         .mark = mark,
         .begin_pass = begin_pass,
+        .set_viewport = set_area,
+        .set_scissor = set_area,
         .end_pass = end_pass,
         .draw = draw,
     };

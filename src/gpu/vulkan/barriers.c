@@ -72,7 +72,7 @@ bool sn_vk_begin_work(sn_vk_device* device) {
 void sn_vk_record_prologue(sn_vk_device* device) {
     for (uint32_t i = 0; i < device->new_textures.count; i++) {
         const sn_vk_texture* texture = device->new_textures.items[i];
-        sn_vk_transition(device, texture->image.handle, VK_IMAGE_LAYOUT_UNDEFINED, texture->resting_layout);
+        sn_vk_transition_texture(device, texture, VK_IMAGE_LAYOUT_UNDEFINED, texture->resting_layout);
     }
     record_barrier(device, device->frame->prologue);
 }

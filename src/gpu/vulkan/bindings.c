@@ -28,8 +28,8 @@ static VkResult create_layout(sn_vk_device* device, sn_vk_layout* layout) {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .pBindings = bindings,
     };
-    for (uint32_t rest = sn_gpu_slots_get_all(&layout->slots); rest; rest &= rest - 1) {
-        uint32_t slot = (uint32_t)__builtin_ctz(rest);
+    for (uint64_t rest = sn_gpu_slots_get_all(&layout->slots); rest; rest &= rest - 1) {
+        uint32_t slot = (uint32_t)__builtin_ctzll(rest);
         bindings[set_info.bindingCount++] =
             (VkDescriptorSetLayoutBinding){slot, get_descriptor_type(&layout->slots, slot), 1, stages, NULL};
     }
@@ -147,8 +147,8 @@ static void write_set(sn_vk_device* device, const sn_gpu_slots* slots, VkDescrip
     VkDescriptorBufferInfo buffers[SN_GPU_SLOT_COUNT];
     VkDescriptorImageInfo images[SN_GPU_SLOT_COUNT];
     uint32_t count = 0;
-    for (uint32_t rest = sn_gpu_slots_get_all(slots); rest; rest &= rest - 1, count++) {
-        uint32_t slot = (uint32_t)__builtin_ctz(rest);
+    for (uint64_t rest = sn_gpu_slots_get_all(slots); rest; rest &= rest - 1, count++) {
+        uint32_t slot = (uint32_t)__builtin_ctzll(rest);
         const sn_gpu_binding* binding = &device->gpu.recording.bindings[slot];
         writes[count] = (VkWriteDescriptorSet){
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -184,7 +184,7 @@ bool sn_vk_bind(sn_vk_device* device) {
         device->table.vkCmdPushConstants(commands, layout->handle, CONSTANT_STAGES, 0, SN_GPU_PUSH_BYTES,
                                          recording->constants);
     }
-    if (sn_gpu_slots_get_all(&layout->slots) & (is_new_layout ? UINT32_MAX : recording->changed_slots)) {
+    if (sn_gpu_slots_get_all(&layout->slots) & (is_new_layout ? UINT64_MAX : recording->changed_slots)) {
         VkDescriptorSet set = VK_NULL_HANDLE;
         if (sn_vk_check(allocate_set(device, layout, &set), "bind resources",
                         sn_gpu_get_failure(&device->gpu)) != SN_OK) {

@@ -30,8 +30,9 @@ static void read_limits(sn_vk_device* device) {
     }
     info->max_texture_size = SN_MIN(SN_MIN(limits->maxImageDimension2D, limits->maxImageDimensionCube),
                                     SN_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
+    info->max_layer_count = limits->maxImageArrayLayers;
     info->sample_counts = limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts &
-                          limits->sampledImageColorSampleCounts;
+                          limits->sampledImageColorSampleCounts & limits->sampledImageDepthSampleCounts;
     info->max_buffer_bytes = SN_MIN(properties13.maxBufferSize, properties11.maxMemoryAllocationSize);
     info->max_storage_bytes = limits->maxStorageBufferRange;
     info->binding_alignment =
@@ -81,7 +82,14 @@ static VkResult create_device(sn_vk_device* device) {
     device->max_anisotropy =
         device->gpu.info.has_anisotropy ? SN_MIN(device->properties.limits.maxSamplerAnisotropy, 16.0f) : 0;
 
-    VkPhysicalDeviceFeatures features = {
+    device->gpu.info.has_block_compression = offered.features.textureCompressionBC;
+
+    device->features = (VkPhysicalDeviceFeatures){
+        .depthClamp = offered.features.depthClamp,
+        .fillModeNonSolid = offered.features.fillModeNonSolid,
+        .independentBlend = offered.features.independentBlend,
+        .shaderStorageImageExtendedFormats = offered.features.shaderStorageImageExtendedFormats,
+        .textureCompressionBC = offered.features.textureCompressionBC,
         .fullDrawIndexUint32 = offered.features.fullDrawIndexUint32,
         .largePoints = offered.features.largePoints,
         .samplerAnisotropy = offered.features.samplerAnisotropy,
@@ -111,7 +119,7 @@ static VkResult create_device(sn_vk_device* device) {
         .pQueueCreateInfos = &queue,
         .enabledExtensionCount = (device->surface ? 1u : 0u) + (has_present_fences ? 1u : 0u),
         .ppEnabledExtensionNames = extensions,
-        .pEnabledFeatures = &features,
+        .pEnabledFeatures = &device->features,
     };
     VkDevice handle;
     result = device->instance_table.vkCreateDevice(device->physical, &info, NULL, &handle);
@@ -179,6 +187,8 @@ const sn_gpu_functions* sn_vk_get_functions(void) {
         .copy_from_buffer = sn_vk_copy_from_buffer,
         .mark = sn_vk_mark,
         .begin_pass = sn_vk_begin_pass,
+        .set_viewport = sn_vk_set_viewport,
+        .set_scissor = sn_vk_set_scissor,
         .end_pass = sn_vk_end_pass,
         .draw = sn_vk_draw,
     };

@@ -97,6 +97,7 @@ typedef struct sn_vk_upload {
     uint64_t offset;
     sn_vk_texture* texture;
     uint32_t level;
+    sn_gpu_rect area;
 } sn_vk_upload;
 
 // Transfers wait here until other work needs them, so that all of them share their barriers.
@@ -151,7 +152,8 @@ typedef struct sn_vk_device {
     VkPhysicalDeviceMemoryProperties memory_properties;
     uint32_t queue_family;
     uint32_t timestamp_bits;
-    float max_anisotropy; // 0 for none
+    VkPhysicalDeviceFeatures features; // those in use
+    float max_anisotropy;              // 0 for none
     VkDevice handle;
     VkQueue queue;
 
@@ -213,6 +215,10 @@ void sn_vk_destroy_image(sn_vk_device* device, const sn_vk_image* image);
 sn_status sn_vk_create_resource(sn_gpu* gpu, sn_gpu_resource* resource, sn_diagnostic* error);
 void sn_vk_release(sn_gpu* gpu, sn_gpu_resource* resource);
 
+static inline VkImageAspectFlags sn_vk_get_aspect(const sn_gpu_texture_desc* desc) {
+    return desc->format == SN_GPU_DEPTH32F ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
 static inline VkBuffer sn_vk_get_buffer(const sn_gpu_buffer* buffer) {
     return ((const sn_vk_buffer*)buffer)->handle;
 }
@@ -254,6 +260,12 @@ static inline void sn_vk_transition(sn_vk_device* device, VkImage image, VkImage
     sn_vk_transition_range(device, image, sn_vk_get_whole_range(VK_IMAGE_ASPECT_COLOR_BIT), from, to);
 }
 
+static inline void sn_vk_transition_texture(sn_vk_device* device, const sn_vk_texture* texture,
+                                            VkImageLayout from, VkImageLayout to) {
+    sn_vk_transition_range(device, texture->image.handle,
+                           sn_vk_get_whole_range(sn_vk_get_aspect(&texture->base.desc)), from, to);
+}
+
 // Orders all work so far before all that follows. Records nothing if there is no need.
 void sn_vk_barrier(sn_vk_device* device);
 
@@ -266,7 +278,8 @@ void sn_vk_record_prologue(sn_vk_device* device);
 // ---- transfers.c
 
 void sn_vk_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
-void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
+void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
+                           sn_gpu_rect area);
 void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
 void sn_vk_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
 void sn_vk_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
@@ -282,7 +295,9 @@ void sn_vk_end_transfer(sn_vk_device* device, const sn_vk_texture* texture);
 void sn_vk_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
 void sn_vk_dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts);
 void sn_vk_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
-void sn_vk_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear);
+void sn_vk_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc);
+void sn_vk_set_viewport(sn_gpu* gpu, sn_gpu_rect area);
+void sn_vk_set_scissor(sn_gpu* gpu, sn_gpu_rect area);
 void sn_vk_end_pass(sn_gpu* gpu);
 void sn_vk_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc);
 

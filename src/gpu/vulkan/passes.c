@@ -32,57 +32,74 @@ void sn_vk_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {
     }
 }
 
-static VkRenderingAttachmentInfo get_attachment(const sn_vk_texture* texture, bool clear) {
+static VkRenderingAttachmentInfo attach(sn_vk_device* device, sn_gpu_texture* target, bool keep) {
+    sn_vk_texture* texture = (sn_vk_texture*)target;
+    sn_vk_lay_out(device, texture);
+    // A clear replaces level 0; other levels must survive.
+    VkImageLayout from =
+        keep || target->desc.level_count > 1 ? texture->resting_layout : VK_IMAGE_LAYOUT_UNDEFINED;
+    sn_vk_transition_texture(device, texture, from, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
     return (VkRenderingAttachmentInfo){
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
         .imageView = texture->level_views[0],
         .imageLayout = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
-        .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+        .loadOp = keep ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
     };
 }
 
-void sn_vk_begin_pass(sn_gpu* gpu, sn_gpu_texture* color, sn_gpu_texture* depth, bool clear) {
+static void detach(sn_vk_device* device, const sn_gpu_texture* target) {
+    const sn_vk_texture* texture = (const sn_vk_texture*)target;
+    sn_vk_transition_texture(device, texture, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, texture->resting_layout);
+}
+
+void sn_vk_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc) {
     sn_vk_device* device = (sn_vk_device*)gpu;
-    sn_vk_texture* color_texture = (sn_vk_texture*)color;
-    const sn_vk_texture* depth_texture = (const sn_vk_texture*)depth;
     sn_vk_flush_transfers(device);
-    sn_vk_lay_out(device, color_texture);
-    // The clear replaces level 0; other levels must survive.
-    VkImageLayout kept =
-        !clear || color->desc.level_count > 1 ? color_texture->resting_layout : VK_IMAGE_LAYOUT_UNDEFINED;
-    sn_vk_transition(device, color_texture->image.handle, kept, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
-    sn_vk_transition_range(device, depth_texture->image.handle,
-                           sn_vk_get_whole_range(VK_IMAGE_ASPECT_DEPTH_BIT),
-                           clear ? VK_IMAGE_LAYOUT_UNDEFINED : VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
-                           VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
-    if (!sn_vk_begin_work(device)) {
-        return;
-    }
-    VkRenderingAttachmentInfo color_attachment = get_attachment(color_texture, clear);
-    VkRenderingAttachmentInfo depth_attachment = get_attachment(depth_texture, clear);
+    VkRenderingAttachmentInfo colors[SN_GPU_MAX_COLORS], depth;
     VkRenderingInfo info = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-        .renderArea.extent = {color->desc.width, color->desc.height},
+        .renderArea.extent = {gpu->recording.target->desc.width, gpu->recording.target->desc.height},
         .layerCount = 1,
-        .colorAttachmentCount = 1,
-        .pColorAttachments = &color_attachment,
-        .pDepthAttachment = &depth_attachment,
+        .colorAttachmentCount = sn_gpu_pass_count_colors(desc),
+        .pColorAttachments = colors,
     };
+    for (uint32_t i = 0; i < info.colorAttachmentCount; i++) {
+        colors[i] = attach(device, desc->colors[i], desc->keep_colors);
+    }
+    if (desc->depth) {
+        depth = attach(device, desc->depth, desc->keep_depth);
+        info.pDepthAttachment = &depth;
+    }
+    if (sn_vk_begin_work(device)) {
+        device->table.vkCmdBeginRendering(device->frame->commands, &info);
+    }
+}
+
+void sn_vk_set_viewport(sn_gpu* gpu, sn_gpu_rect area) {
+    sn_vk_device* device = (sn_vk_device*)gpu;
     // A negative height turns Vulkan's +Y down into +Y up.
-    float height = (float)color->desc.height;
-    VkViewport viewport = {.y = height, .width = (float)color->desc.width, .height = -height, .maxDepth = 1};
-    VkCommandBuffer commands = device->frame->commands;
-    device->table.vkCmdBeginRendering(commands, &info);
-    device->table.vkCmdSetViewport(commands, 0, 1, &viewport);
-    device->table.vkCmdSetScissor(commands, 0, 1, &info.renderArea);
+    VkViewport viewport = {
+        (float)area.x, (float)(area.y + area.height), (float)area.width, -(float)area.height, 0, 1};
+    device->table.vkCmdSetViewport(device->frame->commands, 0, 1, &viewport);
+}
+
+void sn_vk_set_scissor(sn_gpu* gpu, sn_gpu_rect area) {
+    sn_vk_device* device = (sn_vk_device*)gpu;
+    VkRect2D scissor = {{(int32_t)area.x, (int32_t)area.y}, {area.width, area.height}};
+    device->table.vkCmdSetScissor(device->frame->commands, 0, 1, &scissor);
 }
 
 void sn_vk_end_pass(sn_gpu* gpu) {
     sn_vk_device* device = (sn_vk_device*)gpu;
-    const sn_vk_texture* color = (const sn_vk_texture*)gpu->recording.target;
+    const sn_gpu_pass_desc* pass = &gpu->recording.pass;
     device->table.vkCmdEndRendering(device->frame->commands);
-    sn_vk_transition(device, color->image.handle, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, color->resting_layout);
+    for (uint32_t i = 0; i < sn_gpu_pass_count_colors(pass); i++) {
+        detach(device, pass->colors[i]);
+    }
+    if (pass->depth) {
+        detach(device, pass->depth);
+    }
     sn_vk_barrier(device);
 }
 

@@ -28,16 +28,24 @@ static VkResult create_compute(sn_vk_device* device, const VkPipelineShaderStage
                                                   NULL, &pipeline->handle);
 }
 
-static VkPipelineColorBlendAttachmentState get_blending(bool blend) {
+static VkPipelineColorBlendAttachmentState get_blending(sn_gpu_blend blend) {
+    VkBlendFactor kept = blend == SN_GPU_ADD ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
     return (VkPipelineColorBlendAttachmentState){
-        .blendEnable = blend,
+        .blendEnable = blend != SN_GPU_REPLACE,
         .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .dstColorBlendFactor = kept,
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .dstAlphaBlendFactor = kept,
         .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
                           VK_COLOR_COMPONENT_A_BIT,
     };
+}
+
+// Vulkan leaves these optional, though every desktop driver has them.
+static bool has_features_for(const sn_vk_device* device, const sn_gpu_pipeline_desc* desc) {
+    return (!desc->depth_clamp || device->features.depthClamp) &&
+           (!desc->wireframe || device->features.fillModeNonSolid) &&
+           (desc->color_count < 2 || device->features.independentBlend);
 }
 
 static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStageCreateInfo stages[2],
@@ -50,12 +58,18 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     static const VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                                     VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE};
     const sn_gpu_pipeline_desc* desc = &pipeline->base.desc;
-    VkFormat color_format = sn_vk_get_format(desc->color_format);
+    VkFormat formats[SN_GPU_MAX_COLORS];
+    VkPipelineColorBlendAttachmentState blendings[SN_GPU_MAX_COLORS];
+    for (uint32_t i = 0; i < desc->color_count; i++) {
+        formats[i] = sn_vk_get_format(desc->colors[i].format);
+        blendings[i] = get_blending(desc->colors[i].blend);
+    }
     VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &color_format,
-        .depthAttachmentFormat = sn_vk_get_format(SN_GPU_DEPTH32F),
+        .colorAttachmentCount = desc->color_count,
+        .pColorAttachmentFormats = formats,
+        .depthAttachmentFormat =
+            desc->depth == SN_GPU_DEPTH_NONE ? VK_FORMAT_UNDEFINED : sn_vk_get_format(SN_GPU_DEPTH32F),
     };
     VkPipelineVertexInputStateCreateInfo vertex_input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -71,6 +85,11 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     };
     VkPipelineRasterizationStateCreateInfo rasterization = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .depthClampEnable = desc->depth_clamp,
+        .polygonMode = desc->wireframe ? VK_POLYGON_MODE_LINE : VK_POLYGON_MODE_FILL,
+        .depthBiasEnable = desc->depth_bias != 0 || desc->slope_bias != 0,
+        .depthBiasConstantFactor = desc->depth_bias,
+        .depthBiasSlopeFactor = desc->slope_bias,
         .lineWidth = 1,
     };
     VkPipelineMultisampleStateCreateInfo multisample = {
@@ -79,15 +98,14 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     };
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-        .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = !desc->blend,
+        .depthTestEnable = desc->depth <= SN_GPU_DEPTH_TEST,
+        .depthWriteEnable = desc->depth == SN_GPU_DEPTH_WRITE,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
     };
-    VkPipelineColorBlendAttachmentState blending = get_blending(desc->blend);
     VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 1,
-        .pAttachments = &blending,
+        .attachmentCount = desc->color_count,
+        .pAttachments = blendings,
     };
     VkPipelineDynamicStateCreateInfo dynamic = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -97,7 +115,7 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = &rendering,
-        .stageCount = 2,
+        .stageCount = desc->fragment.words ? 2 : 1,
         .pStages = stages,
         .pVertexInputState = &vertex_input,
         .pInputAssemblyState = &assembly,
@@ -120,8 +138,11 @@ static VkResult compile(sn_vk_device* device, const VkSpecializationInfo* consta
         VkResult result = create_stage(device, desc->compute, VK_SHADER_STAGE_COMPUTE_BIT, constants, stages);
         return result == VK_SUCCESS ? create_compute(device, stages, pipeline) : result;
     }
+    if (!has_features_for(device, desc)) {
+        return VK_ERROR_FEATURE_NOT_PRESENT;
+    }
     VkResult result = create_stage(device, desc->vertex, VK_SHADER_STAGE_VERTEX_BIT, constants, &stages[0]);
-    if (result == VK_SUCCESS) {
+    if (result == VK_SUCCESS && desc->fragment.words) {
         result = create_stage(device, desc->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, constants, &stages[1]);
     }
     return result == VK_SUCCESS ? create_graphics(device, stages, pipeline) : result;
@@ -131,7 +152,7 @@ VkResult sn_vk_create_pipeline(sn_vk_device* device, sn_vk_pipeline* pipeline) {
     const sn_gpu_pipeline_desc* desc = &pipeline->base.desc;
     VkPipelineBindPoint bind_point =
         desc->compute.words ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
-    VkResult result = sn_vk_get_layout(device, &desc->slots, bind_point, &pipeline->layout);
+    VkResult result = sn_vk_get_layout(device, &pipeline->base.slots, bind_point, &pipeline->layout);
     if (result != VK_SUCCESS) {
         return result;
     }

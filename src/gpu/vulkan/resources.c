@@ -6,7 +6,15 @@ VkFormat sn_vk_get_format(sn_gpu_format format) {
         [SN_GPU_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
         [SN_GPU_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
         [SN_GPU_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [SN_GPU_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
+        [SN_GPU_R8] = VK_FORMAT_R8_UNORM,
+        [SN_GPU_R16F] = VK_FORMAT_R16_SFLOAT,
+        [SN_GPU_R32F] = VK_FORMAT_R32_SFLOAT,
+        [SN_GPU_R32UI] = VK_FORMAT_R32_UINT,
         [SN_GPU_DEPTH32F] = VK_FORMAT_D32_SFLOAT,
+        [SN_GPU_BC5] = VK_FORMAT_BC5_UNORM_BLOCK,
+        [SN_GPU_BC7] = VK_FORMAT_BC7_UNORM_BLOCK,
+        [SN_GPU_BC7_SRGB] = VK_FORMAT_BC7_SRGB_BLOCK,
     };
     return formats[format];
 }
@@ -64,32 +72,30 @@ void sn_vk_destroy_image(sn_vk_device* device, const sn_vk_image* image) {
 }
 
 static VkImageUsageFlags get_image_usage(const sn_gpu_texture_desc* desc) {
-    static const VkImageUsageFlags usages[] = {
+    const VkImageUsageFlags usages[] = {
         [SN_GPU_SAMPLED] = 0,
         [SN_GPU_STORAGE] = VK_IMAGE_USAGE_STORAGE_BIT,
-        [SN_GPU_TARGET] = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        [SN_GPU_TARGET] = desc->format == SN_GPU_DEPTH32F ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                          : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
     };
-    if (desc->format == SN_GPU_DEPTH32F) {
-        return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    }
     VkImageUsageFlags copies = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     return VK_IMAGE_USAGE_SAMPLED_BIT | usages[desc->usage] | (desc->sample_count == 1 ? copies : 0);
 }
 
 static VkResult create_views(sn_vk_device* device, sn_vk_texture* texture) {
     const sn_gpu_texture_desc* desc = &texture->base.desc;
-    bool is_depth = desc->format == SN_GPU_DEPTH32F;
+    VkImageViewType flat_type =
+        desc->cube || desc->layer_count > 0 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
     VkImageViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = texture->image.handle,
-        .viewType = desc->cube ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
+        .viewType = desc->cube ? VK_IMAGE_VIEW_TYPE_CUBE : flat_type,
         .format = sn_vk_get_format(desc->format),
-        .subresourceRange =
-            sn_vk_get_whole_range(is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT),
+        .subresourceRange = sn_vk_get_whole_range(sn_vk_get_aspect(desc)),
     };
     VkResult result = device->table.vkCreateImageView(device->handle, &info, NULL, &texture->view);
 
-    info.viewType = desc->cube ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+    info.viewType = flat_type;
     info.subresourceRange.levelCount = 1;
     uint32_t count = desc->usage == SN_GPU_SAMPLED ? 0 : desc->level_count;
     for (uint32_t level = 0; level < count && result == VK_SUCCESS; level++) {
@@ -144,6 +150,8 @@ static VkResult create_sampler(sn_vk_device* device, sn_vk_sampler* sampler) {
         .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .anisotropyEnable = desc->anisotropic && device->max_anisotropy > 1,
         .maxAnisotropy = device->max_anisotropy,
+        .compareEnable = desc->compares,
+        .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
         // A quarter rounds to level 0, yet is above 0, where the min filter takes over.
         .maxLod = desc->no_mips ? 0.25f : VK_LOD_CLAMP_NONE,
     };

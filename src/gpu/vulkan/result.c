@@ -17,6 +17,7 @@ sn_status sn_vk_check(VkResult result, const char* action, sn_diagnostic* error)
         {VK_ERROR_SURFACE_LOST_KHR, SN_ERROR_NO_DISPLAY, "the window is gone"},
         {VK_ERROR_NATIVE_WINDOW_IN_USE_KHR, SN_ERROR_DRIVER, "something else draws to the window"},
         {VK_ERROR_INITIALIZATION_FAILED, SN_ERROR_DRIVER, "it failed to initialise"},
+        {VK_ERROR_FEATURE_NOT_PRESENT, SN_ERROR_DRIVER, "the device lacks a feature that it needs"},
     };
     if (result >= VK_SUCCESS) {
         return SN_OK;

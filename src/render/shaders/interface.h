@@ -3,7 +3,7 @@
 #ifndef SN_SHADER_INTERFACE_H
 #define SN_SHADER_INTERFACE_H
 
-// Binding slots.
+// Binding slots. A stage may use up to 32 samplers and 16 storage buffers.
 #define SLOT_GEOMETRY 1
 #define SLOT_INSTANCES 2
 #define SLOT_TRANSFORMS 3
@@ -15,22 +15,34 @@
 #define SLOT_PANORAMA 9
 #define SLOT_SOURCE 10
 #define SLOT_RESULT 11
-#define SLOT_FIRST_MAP 12 // then one for each sn_map
-#define SLOT_VISIBLE_MEMBERS 17
-#define SLOT_MEMBERS 18
-#define SLOT_RIG 19
-#define SLOT_POSE_SCRATCH 20
-#define SLOT_VIEW 22
-#define SLOT_DRAWS 23
-#define SLOT_PARTS 24
-#define SLOT_GROUPS 25
-#define SLOT_CLUSTERS 26
-#define SLOT_QUEUE 27
-#define SLOT_VISIBILITY 28
-#define SLOT_SAMPLE_LIGHT 29
-#define SLOT_BINS 30
-#define SLOT_PIXELS 31
+#define SLOT_VISIBLE_MEMBERS 12
+#define SLOT_MEMBERS 13
+#define SLOT_RIG 14
+#define SLOT_POSE_SCRATCH 15
+#define SLOT_VIEW 16
+#define SLOT_DRAWS 17
+#define SLOT_PARTS 18
+#define SLOT_GROUPS 19
+#define SLOT_CLUSTERS 20
+#define SLOT_QUEUE 21
+#define SLOT_VISIBILITY 22
+#define SLOT_SAMPLE_LIGHT 23
+#define SLOT_BINS 24
+#define SLOT_PIXELS 25
 #define SLOT_TOTALS SLOT_SOURCE // no program has both
+
+// Ranges of slots, which each topic deals out in an interface header of its own.
+#define SLOT_FIRST_MATERIAL 26 // 4, for what materials read besides their maps
+#define SLOT_FIRST_POST 30     // 2. Programs that shade no surface may also borrow those of the maps
+#define SLOT_FIRST_LIGHT 32    // 8, for lights and shadows
+#define SLOT_FIRST_MAP 40      // 24, one for each sn_map
+
+// Specialization constants. A program that neither poses nor shades may use all but the sample count freely.
+#define CONSTANT_VARIANT 0 // for one that does, the FEATURE bits
+#define CONSTANT_SAMPLE_COUNT 1
+#define CONSTANT_FIRST_MATERIAL 2 // 3
+#define CONSTANT_FIRST_LIGHT 5    // 2
+#define CONSTANT_DEBUG_VIEW 7
 
 // What a pipeline that poses or shades is specialised for.
 #define FEATURE_SKIN 0x1u

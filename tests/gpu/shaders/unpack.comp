@@ -10,7 +10,7 @@ layout(binding = 1) readonly buffer Pixels {
 layout(binding = 3) uniform Uniforms {
     uint bias;
 };
-layout(binding = 31, rgba8) uniform writeonly image2DArray cube;
+layout(binding = 63, rgba8) uniform writeonly image2DArray cube;
 
 void main() {
     uvec3 at = gl_GlobalInvocationID;
