@@ -7,7 +7,7 @@
 #define SINEW_MODEL_H
 
 #include <sinew/image.h>
-#include <sinew/math.h>
+#include <sinew/material.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,9 +15,6 @@ extern "C" {
 
 // Indices into one model; SN_NONE is none. Except for primitives, they are the numbers in the glTF file.
 // clang-format off
-typedef struct sn_image_id { uint32_t index; } sn_image_id;
-typedef struct sn_texture_id { uint32_t index; } sn_texture_id;
-typedef struct sn_material_id { uint32_t index; } sn_material_id;
 typedef struct sn_primitive_id { uint32_t index; } sn_primitive_id;
 typedef struct sn_mesh_id { uint32_t index; } sn_mesh_id;
 typedef struct sn_skin_id { uint32_t index; } sn_skin_id;
@@ -36,86 +33,6 @@ typedef struct sn_model_image {
     const char* extras;
     sn_image image; ///< RGBA8. No pixels in the builder: a checkerboard.
 } sn_model_image;
-
-typedef enum sn_filter {
-    SN_FILTER_LINEAR = 0,
-    SN_FILTER_NEAREST = 1,
-    SN_FILTER_NONE = 2, ///< For mip_filter only: the full-size image at every distance.
-} sn_filter;
-
-typedef enum sn_wrap {
-    SN_WRAP_REPEAT = 0,
-    SN_WRAP_MIRROR = 1,
-    SN_WRAP_CLAMP = 2,
-} sn_wrap;
-
-typedef struct sn_sampler {
-    sn_filter mag_filter, min_filter, mip_filter;
-    sn_wrap wrap_u, wrap_v;
-} sn_sampler;
-
-typedef struct sn_texture {
-    size_t size;
-    const char* name;
-    const char* extras;
-    sn_image_id image; ///< None: the material behaves as if it had no texture there.
-    sn_sampler sampler;
-} sn_texture;
-
-typedef enum sn_map {
-    SN_MAP_BASE_COLOR = 0,         ///< sRGB, with alpha.
-    SN_MAP_METALLIC_ROUGHNESS = 1, ///< Roughness in green, metalness in blue.
-    SN_MAP_NORMAL = 2,
-    SN_MAP_OCCLUSION = 3, ///< In red.
-    SN_MAP_EMISSIVE = 4,  ///< sRGB.
-    SN_MAP_COUNT = 5,
-} sn_map;
-
-/// UVs are scaled, then turned about the image's top left corner, then offset.
-typedef struct sn_uv_transform {
-    sn_vec2 offset;
-    float rotation; ///< Radians, counter-clockwise.
-    sn_vec2 scale;
-} sn_uv_transform;
-
-/// The numbers of a material. An instance can change them every frame at no cost. Colours are linear.
-typedef struct sn_material_values {
-    sn_vec4 base_color;
-    sn_vec3 emissive;
-    float metallic;
-    float roughness;
-    float normal_scale;
-    float occlusion_strength;
-    float alpha_cutoff;
-    sn_uv_transform uv_transforms[SN_MAP_COUNT];
-} sn_material_values;
-
-typedef enum sn_alpha_mode {
-    SN_ALPHA_OPAQUE = 0,
-    SN_ALPHA_MASK = 1,
-    SN_ALPHA_BLEND = 2,
-} sn_alpha_mode;
-
-#define SN_UV_SET_COUNT 2
-
-typedef struct sn_material_map {
-    sn_texture_id texture;
-    uint32_t uv_set;
-} sn_material_map;
-
-typedef struct sn_material {
-    size_t size;
-    const char* name;
-    const char* extras;
-    sn_alpha_mode alpha_mode;
-    bool double_sided;
-    sn_material_values values;
-    sn_material_map maps[SN_MAP_COUNT];
-    bool unlit; ///< Shows its base colour and nothing else.
-    /// Its shaders apply `values.uv_transforms`. The builder sets this if one is not the identity, or a clip
-    /// drives one.
-    bool transforms_uvs;
-} sn_material;
 
 /// A named choice of materials for the whole model.
 typedef struct sn_variant {
@@ -284,28 +201,51 @@ typedef enum sn_property {
     SN_PROPERTY_NORMAL_SCALE = 10,
     SN_PROPERTY_OCCLUSION_STRENGTH = 11,
     SN_PROPERTY_ALPHA_CUTOFF = 12,
+    SN_PROPERTY_EMISSIVE_STRENGTH = 13,
+    SN_PROPERTY_GLOSSINESS = 14,
+    SN_PROPERTY_IOR = 15,
+    SN_PROPERTY_SPECULAR = 16,
+    SN_PROPERTY_SPECULAR_COLOR = 17,
+    SN_PROPERTY_CLEARCOAT = 18,
+    SN_PROPERTY_CLEARCOAT_ROUGHNESS = 19,
+    SN_PROPERTY_CLEARCOAT_NORMAL_SCALE = 20,
+    SN_PROPERTY_SHEEN_COLOR = 21,
+    SN_PROPERTY_SHEEN_ROUGHNESS = 22,
+    SN_PROPERTY_TRANSMISSION = 23,
+    SN_PROPERTY_THICKNESS = 24,
+    SN_PROPERTY_ATTENUATION_COLOR = 25,
+    SN_PROPERTY_ATTENUATION_DISTANCE = 26,
+    SN_PROPERTY_DISPERSION = 27,
+    SN_PROPERTY_IRIDESCENCE = 28,
+    SN_PROPERTY_IRIDESCENCE_IOR = 29,
+    SN_PROPERTY_IRIDESCENCE_THICKNESS_MIN = 30,
+    SN_PROPERTY_IRIDESCENCE_THICKNESS_MAX = 31,
+    SN_PROPERTY_ANISOTROPY = 32,
+    SN_PROPERTY_ANISOTROPY_ROTATION = 33,
+    SN_PROPERTY_DIFFUSE_TRANSMISSION = 34,
+    SN_PROPERTY_DIFFUSE_TRANSMISSION_COLOR = 35,
 
     // Of the material `index`, for its map `map`.
-    SN_PROPERTY_UV_OFFSET = 13,
-    SN_PROPERTY_UV_ROTATION = 14,
-    SN_PROPERTY_UV_SCALE = 15,
+    SN_PROPERTY_UV_OFFSET = 36,
+    SN_PROPERTY_UV_ROTATION = 37,
+    SN_PROPERTY_UV_SCALE = 38,
 
     // Of the light `index`.
-    SN_PROPERTY_LIGHT_COLOR = 16,
-    SN_PROPERTY_INTENSITY = 17,
-    SN_PROPERTY_RANGE = 18,
-    SN_PROPERTY_INNER_ANGLE = 19,
-    SN_PROPERTY_OUTER_ANGLE = 20,
+    SN_PROPERTY_LIGHT_COLOR = 39,
+    SN_PROPERTY_INTENSITY = 40,
+    SN_PROPERTY_RANGE = 41,
+    SN_PROPERTY_INNER_ANGLE = 42,
+    SN_PROPERTY_OUTER_ANGLE = 43,
 
     // Of the camera `index`.
-    SN_PROPERTY_FOV_Y = 21,
-    SN_PROPERTY_ASPECT = 22,
-    SN_PROPERTY_HALF_WIDTH = 23,
-    SN_PROPERTY_HALF_HEIGHT = 24,
-    SN_PROPERTY_Z_NEAR = 25,
-    SN_PROPERTY_Z_FAR = 26,
+    SN_PROPERTY_FOV_Y = 44,
+    SN_PROPERTY_ASPECT = 45,
+    SN_PROPERTY_HALF_WIDTH = 46,
+    SN_PROPERTY_HALF_HEIGHT = 47,
+    SN_PROPERTY_Z_NEAR = 48,
+    SN_PROPERTY_Z_FAR = 49,
 
-    SN_PROPERTY_COUNT = 27,
+    SN_PROPERTY_COUNT = 50,
 } sn_property;
 
 typedef enum sn_interpolation {
@@ -362,13 +302,6 @@ typedef struct sn_asset {
 
 // clang-format off
 #define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL, 1}}
-#define SN_TEXTURE_INIT {sizeof(sn_texture), NULL, NULL, {SN_NONE}, \
-    {SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_FILTER_LINEAR, SN_WRAP_REPEAT, SN_WRAP_REPEAT}}
-#define SN_UV_IDENTITY {{0.0f, 0.0f}, 0.0f, {1.0f, 1.0f}}
-#define SN_MATERIAL_VALUES_INIT {{1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f, \
-    {SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY, SN_UV_IDENTITY}}
-#define SN_MATERIAL_INIT {sizeof(sn_material), NULL, NULL, SN_ALPHA_OPAQUE, false, SN_MATERIAL_VALUES_INIT, \
-    {{{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}, {{SN_NONE}, 0}}, false, false}
 #define SN_VARIANT_INIT {sizeof(sn_variant), NULL, NULL}
 #define SN_PRIMITIVE_INIT {sizeof(sn_primitive), NULL, SN_TRIANGLES, {SN_NONE}, 0, 0, NULL, NULL, NULL, NULL, \
     {NULL, NULL}, NULL, 0, NULL, NULL, 0, NULL, 0, NULL, 0, NULL}

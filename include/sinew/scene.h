@@ -87,7 +87,7 @@ SN_API sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, s
 
 /// Has this instance use other values for `original` or what replaces it; NULL restores them. Instances that
 /// differ only in values still share a draw, and changing values compiles and uploads no content. They
-/// stand in for what clips drive, too. Only the first UV transform on a material that lacks `transforms_uvs`
+/// stand in for what clips drive, too. Only the first use of a feature that the material lacks
 /// changes its shaders, and so its draw.
 SN_API sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
                                           const sn_material_values* values, sn_diagnostic* error);

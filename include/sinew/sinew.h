@@ -11,6 +11,7 @@
 #include <sinew/frame.h>
 #include <sinew/image.h>
 #include <sinew/load.h>
+#include <sinew/material.h>
 #include <sinew/math.h>
 #include <sinew/model.h>
 #include <sinew/render.h>

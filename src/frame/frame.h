@@ -19,9 +19,9 @@ typedef struct sn_frame_shape {
     const sn_model* material_model;
     sn_primitive_id primitive;
     sn_material_id material;
-    uint16_t skinned;        // 0 or 1
-    uint16_t in_crowd;       // 0 or 1
-    uint32_t transforms_uvs; // 0 or 1
+    uint16_t skinned;  // 0 or 1
+    uint16_t in_crowd; // 0 or 1
+    uint32_t features; // a set of sn_material_feature
 } sn_frame_shape;
 
 typedef struct sn_frame_morph {

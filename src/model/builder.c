@@ -172,6 +172,8 @@ sn_texture_id sn_builder_add_texture(sn_builder* builder, const sn_texture* text
     sn_texture item = SN_TEXTURE_INIT;
     if (read_item(builder, &item, texture, "sn_texture")) {
         KEEP_LABELS(builder, item);
+        KEEP(builder, item.layers, item.layer_count);
+        item.image = item.layers && item.layer_count > 0 ? item.layers[0] : item.image;
     }
     return (sn_texture_id){ADD(builder, textures, item)};
 }

@@ -2,7 +2,7 @@
 #include "model/finish.h"
 
 #include "base/simd.h"
-#include "model/uv_transform.h"
+#include "model/material.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,9 +116,6 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
         if (sn_property_moves_node(channel->property)) {
             builder->model->nodes.items[channel->node.index].matrix = NULL;
         }
-        if (sn_property_transforms_uvs(channel->property)) {
-            builder->model->materials.items[channel->index].transforms_uvs = true;
-        }
         if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel) &&
             !sn_builder_has_warned(builder, SN_WARNING_ROTATION_NORMALIZED)) {
             sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,
@@ -133,6 +130,22 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
     }
 }
 
+static void add_material_features(sn_model* model) {
+    for (uint32_t i = 0; i < model->materials.count; i++) {
+        model->materials.items[i].features |= sn_material_get_features(&model->materials.items[i]);
+    }
+    for (uint32_t i = 0; i < model->clips.count; i++) {
+        const sn_clip* clip = &model->clips.items[i];
+        for (uint32_t c = 0; c < clip->channel_count; c++) {
+            const sn_channel* channel = &clip->channels[c];
+            if (sn_property_get_owner(channel->property) == SN_OWNER_MATERIAL) {
+                model->materials.items[channel->index].features |=
+                    sn_property_get_features(channel->property);
+            }
+        }
+    }
+}
+
 static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     sn_model* model = builder->model;
     sn_status status = sn_builder_validate(builder, error);
@@ -140,6 +153,7 @@ static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
         status = sn_builder_finish_hierarchy(builder, error);
     }
     if (status == SN_OK) {
+        add_material_features(model);
         status = sn_builder_finish_geometry(builder, error);
     }
     if (status != SN_OK) {
@@ -150,10 +164,6 @@ static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     }
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         finish_node(builder, i);
-    }
-    for (uint32_t i = 0; i < model->materials.count; i++) {
-        sn_material* material = &model->materials.items[i];
-        material->transforms_uvs |= sn_values_transform_uvs(&material->values);
     }
     for (uint32_t i = 0; i < model->clips.count; i++) {
         finish_clip(builder, i);

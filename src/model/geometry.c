@@ -1,5 +1,6 @@
 // Bringing primitives into their one form: index lists, weights that sum to one, tangents where needed.
 #include "model/finish.h"
+#include "model/material.h"
 
 static uint64_t count_list_indices(sn_topology topology, uint64_t count) {
     switch (topology) {
@@ -73,12 +74,13 @@ static sn_status make_index_list(sn_builder* builder, uint32_t index, sn_diagnos
 }
 
 // Its own material's, or else the first among those of its variants.
-static sn_material_map find_normal_map(const sn_model* model, const sn_primitive* primitive) {
-    sn_material_map map = sn_model_get_material(model, primitive->material)->maps[SN_MAP_NORMAL];
-    for (uint32_t i = 0; map.texture.index == SN_NONE && i < primitive->variant_material_count; i++) {
-        map = sn_model_get_material(model, primitive->variant_materials[i].material)->maps[SN_MAP_NORMAL];
+static uint32_t find_tangent_uv_set(const sn_model* model, const sn_primitive* primitive) {
+    uint32_t set = sn_material_get_tangent_uv_set(sn_model_get_material(model, primitive->material));
+    for (uint32_t i = 0; set == SN_NONE && i < primitive->variant_material_count; i++) {
+        set = sn_material_get_tangent_uv_set(
+            sn_model_get_material(model, primitive->variant_materials[i].material));
     }
-    return map;
+    return set;
 }
 
 static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
@@ -97,11 +99,11 @@ static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagno
     if (!primitive->normals) {
         primitive->tangents = NULL;
     }
-    sn_material_map map = find_normal_map(model, primitive);
-    bool needs_tangents = map.texture.index != SN_NONE && !primitive->tangents && primitive->normals &&
-                          primitive->uvs[map.uv_set] && primitive->topology == SN_TRIANGLES &&
+    uint32_t uv_set = find_tangent_uv_set(model, primitive);
+    bool needs_tangents = uv_set != SN_NONE && !primitive->tangents && primitive->normals &&
+                          primitive->uvs[uv_set] && primitive->topology == SN_TRIANGLES &&
                           primitive->index_count > 0;
-    return needs_tangents ? sn_primitive_add_tangents(model, primitive, map.uv_set, error) : SN_OK;
+    return needs_tangents ? sn_primitive_add_tangents(model, primitive, uv_set, error) : SN_OK;
 }
 
 sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error) {

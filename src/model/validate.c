@@ -1,6 +1,7 @@
 // The one validator: what must hold of a model, whoever made it.
 #include "image/levels.h"
 #include "model/finish.h"
+#include "model/material.h"
 
 #include "base/limit.h"
 #include "base/simd.h"
@@ -81,10 +82,39 @@ static bool check_image(validator* v, uint32_t index) {
                                      "an image must be RGBA8 and at least 1x1, with no level beyond 1x1");
 }
 
+static bool check_layer(validator* v, const sn_texture* texture, uint32_t layer) {
+    if (!check_index(v, "image", texture->layers[layer].index, v->model->images.count)) {
+        return false;
+    }
+    const sn_image* first = &v->model->images.items[texture->layers[0].index].image;
+    const sn_model_image* own = &v->model->images.items[texture->layers[layer].index];
+    const sn_image* image = &own->image;
+    return require(v, image->pixels != NULL, SN_ERROR_BAD_IMAGE,
+                   "layer %u of the texture array, '%s', has no pixels", layer, own->name) &&
+           require(v, image->width == first->width && image->height == first->height, SN_ERROR_BAD_IMAGE,
+                   "layer %u of the texture array, '%s', is %ux%u, but the first is %ux%u", layer, own->name,
+                   image->width, image->height, first->width, first->height) &&
+           require(v, image->format == first->format, SN_ERROR_BAD_IMAGE,
+                   "layer %u of the texture array, '%s', is not in the format of the first", layer,
+                   own->name);
+}
+
+static bool check_layers(validator* v, const sn_texture* texture) {
+    bool valid = check_array(v, "layers", texture->layers, texture->layer_count) &&
+                 require(v, texture->layer_count <= SN_MAX_TEXTURE_LAYERS, SN_ERROR_LIMIT,
+                         "the texture array has %u layers, and the most is %d", texture->layer_count,
+                         SN_MAX_TEXTURE_LAYERS);
+    for (uint32_t layer = 0; valid && layer < texture->layer_count; layer++) {
+        valid = check_layer(v, texture, layer);
+    }
+    return valid;
+}
+
 static bool check_texture(validator* v, uint32_t index) {
     const sn_texture* texture = &v->model->textures.items[index];
     const sn_sampler* sampler = &texture->sampler;
     return check_optional_index(v, "image", texture->image.index, v->model->images.count) &&
+           check_layers(v, texture) &&
            check_enum(v, "magnification filter", sampler->mag_filter, SN_FILTER_NEAREST) &&
            check_enum(v, "minification filter", sampler->min_filter, SN_FILTER_NEAREST) &&
            check_enum(v, "mip filter", sampler->mip_filter, SN_FILTER_NONE) &&
@@ -93,9 +123,12 @@ static bool check_texture(validator* v, uint32_t index) {
 
 static bool check_material(validator* v, uint32_t index) {
     const sn_material* material = &v->model->materials.items[index];
-    bool valid =
-        check_enum(v, "alpha mode", material->alpha_mode, SN_ALPHA_BLEND) &&
-        check_finite(v, "material's values", &material->values, sizeof material->values / sizeof(float));
+    bool valid = check_enum(v, "alpha mode", material->alpha_mode, SN_ALPHA_BLEND) &&
+                 check_enum(v, "shading model", material->shading, SN_SHADING_SPECULAR_GLOSSINESS) &&
+                 check_enum(v, "way of blending", material->blending, SN_BLENDING_ORDER_INDEPENDENT) &&
+                 check_enum(v, "set of features", material->features, SN_FEATURE_ALL) &&
+                 require(v, sn_values_are_finite(&material->values), SN_ERROR_INVALID_VALUE,
+                         "a number in the material's values is infinite or NaN");
     for (int map = 0; valid && map < SN_MAP_COUNT; map++) {
         valid =
             check_optional_index(v, "texture", material->maps[map].texture.index, v->model->textures.count) &&

@@ -49,9 +49,9 @@ typedef struct view_uniforms {
 
 // The twin of ValueRecord in surface.glsl.
 typedef struct value_record {
-    uint8_t factors[offsetof(sn_material_values, uv_transforms)];
+    uint8_t factors[offsetof(sn_material_values, emissive_strength)];
     uint32_t index;
-    _Alignas(16) sn_uv_matrix uv_matrices[SN_MAP_COUNT];
+    _Alignas(16) sn_uv_matrix uv_matrices[SN_CORE_MAP_COUNT];
 } value_record;
 
 // What was recorded with the old buffer keeps it, and its content is not needed any more.
@@ -153,7 +153,7 @@ static void write_values(void* data, uint32_t begin, uint32_t end, uint32_t work
     for (uint32_t i = begin; i < end; i++) {
         value_record record = {.index = i};
         memcpy(record.factors, &job->values[i], sizeof record.factors);
-        for (int map = 0; map < SN_MAP_COUNT; map++) {
+        for (int map = 0; map < SN_CORE_MAP_COUNT; map++) {
             record.uv_matrices[map] = sn_uv_transform_get_matrix(&job->values[i].uv_transforms[map]);
         }
         memcpy(job->staged + i * sizeof record, &record, sizeof record);

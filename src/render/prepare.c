@@ -8,7 +8,8 @@ static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape,
     const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
     shading->textures[map] = renderer->white;
     shading->samplers[map] = renderer->clamping_sampler;
-    if (!texture || texture->image.index == SN_NONE || (material->unlit && map != SN_MAP_BASE_COLOR)) {
+    if (!texture || texture->image.index == SN_NONE ||
+        (material->shading == SN_SHADING_UNLIT && map != SN_MAP_BASE_COLOR)) {
         return SN_OK;
     }
     shading->second_uv_maps |= wanted->uv_set << map;
@@ -23,12 +24,12 @@ static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape,
 static uint32_t get_material_features(const sn_renderer* renderer, const sn_material* material,
                                       const sn_shading* shading) {
     uint32_t features = shading->second_uv_maps ? FEATURE_SECOND_UV : 0;
-    features |= material->unlit ? FEATURE_UNLIT | FEATURE_NO_EMISSION : 0;
+    features |= material->shading == SN_SHADING_UNLIT ? FEATURE_UNLIT | FEATURE_NO_EMISSION : 0;
     features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
     features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
     features |= sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY;
     // The base colour map is always read, so textured and untextured materials share their pipelines.
-    for (int map = SN_MAP_BASE_COLOR + 1; map < SN_MAP_COUNT; map++) {
+    for (int map = SN_MAP_BASE_COLOR + 1; map < SN_CORE_MAP_COUNT; map++) {
         features |= shading->textures[map] != renderer->white ? FEATURE_FIRST_MAP << map : 0;
     }
     return features;
@@ -40,7 +41,7 @@ static uint32_t add_shape_features(uint32_t features, const sn_frame_shape* shap
     features |= shape->skinned ? FEATURE_SKIN : 0;
     features |= shape->skinned && primitive->influence_count > 4 ? FEATURE_MANY_INFLUENCES : 0;
     features |= shape->in_crowd ? FEATURE_TINT : 0;
-    features |= shape->transforms_uvs ? FEATURE_UV_TRANSFORMS : 0;
+    features |= shape->features & SN_FEATURE_UV_TRANSFORMS ? FEATURE_UV_TRANSFORMS : 0;
     features |= primitive->target_count > 0 ? FEATURE_MORPH : 0;
     features |= primitive->normals ? FEATURE_NORMALS : 0;
     features |= primitive->tangents && (features & normal_map) ? FEATURE_TANGENTS : 0;
@@ -110,7 +111,7 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     sn_form form = choose_form(renderer, shape, prepared->layer);
     sn_status status = sn_renderer_use_primitive(renderer, shape->model, shape->primitive, form,
                                                  &prepared->primitive, error);
-    for (sn_map map = 0; status == SN_OK && map < SN_MAP_COUNT; map++) {
+    for (sn_map map = 0; status == SN_OK && map < SN_CORE_MAP_COUNT; map++) {
         status = prepare_map(renderer, shape, map, &prepared->shading, error);
     }
     if (status != SN_OK) {

@@ -6,6 +6,7 @@
 #include "base/table.h"
 #include "frame/frame.h"
 #include "gpu/gpu.h"
+#include "model/material.h"
 #include "render/batch.h"
 #include "render/crowds.h"
 #include "render/pack.h"
@@ -68,8 +69,8 @@ typedef struct sn_compiled_model {
 typedef struct sn_shading {
     sn_gpu_pipeline* pipeline; // forward, or the compute rasteriser's shading
     const sn_geometry_page* page;
-    sn_gpu_texture* textures[SN_MAP_COUNT];
-    sn_gpu_sampler* samplers[SN_MAP_COUNT];
+    sn_gpu_texture* textures[SN_CORE_MAP_COUNT];
+    sn_gpu_sampler* samplers[SN_CORE_MAP_COUNT];
     uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
 } sn_shading;
 

@@ -2,9 +2,7 @@
 #include "scene/scene.h"
 
 #include "anim/rig.h"
-#include "model/uv_transform.h"
-
-#include <math.h>
+#include "model/material.h"
 
 static uint32_t find_mesh_override(const sn_instance* instance, sn_node_id node) {
     for (uint32_t i = 0; i < instance->mesh_overrides.count; i++) {
@@ -34,7 +32,7 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     sn_material_id material =
         model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
     sn_part part = {
-        .shape = {model, model, id, material, skinned, instance->crowd != NULL, false},
+        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =
@@ -44,13 +42,13 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     sn_frame_shape* shape = &part.shape;
     if (part.values_override != SN_NONE) {
         const sn_material_override* override = &instance->material_overrides.items[part.values_override];
-        shape->transforms_uvs = override->transforms_uvs;
+        shape->features = override->features;
         if (override->model) {
             shape->material_model = override->model;
             shape->material = override->material;
         }
     }
-    shape->transforms_uvs |= sn_model_get_material(shape->material_model, shape->material)->transforms_uvs;
+    shape->features |= sn_model_get_material(shape->material_model, shape->material)->features;
     part.has_driven_values = !instance->crowd && shape->material_model == own_model &&
                              sn_rig_drives_material(instance->placed->rig, shape->material);
     return part;
@@ -263,18 +261,9 @@ sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_mater
     return status;
 }
 
-static bool are_finite(const sn_material_values* values) {
-    const float* numbers = (const float*)values;
-    bool finite = true;
-    for (size_t i = 0; i < sizeof *values / sizeof *numbers; i++) {
-        finite &= fabsf(numbers[i]) < INFINITY;
-    }
-    return finite;
-}
-
 sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
                                    const sn_material_values* values, sn_diagnostic* error) {
-    if (values && !are_finite(values)) {
+    if (values && !sn_values_are_finite(values)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                        "a number in the material's values is infinite or NaN");
     }
@@ -286,8 +275,9 @@ sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_materia
     }
     override->has_values = values != NULL;
     override->values = values ? *values : override->values;
-    if (values && !override->transforms_uvs && sn_values_transform_uvs(values)) {
-        override->transforms_uvs = true;
+    uint32_t features = values ? sn_values_get_features(values) : 0;
+    if (features & ~override->features) {
+        override->features |= features;
         sn_instance_list_parts(scene, instance);
     }
     return SN_OK;

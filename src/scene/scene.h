@@ -58,7 +58,7 @@ typedef struct sn_material_override {
     sn_material_id original, material;
     const sn_model* model; // retained; NULL if only the values differ
     bool has_values;
-    bool transforms_uvs; // its values have, at some time
+    uint32_t features; // all that its values have ever needed
     sn_material_values values;
 } sn_material_override;
 

@@ -59,9 +59,11 @@ static void reads_unlit_and_texture_transforms(void** state) {
         "{'normalTexture': {'index': 0, 'texCoord': 0, 'extensions': {'KHR_texture_transform': "
         "{'offset': [1, 2], 'rotation': 3, 'scale': [4, 5], 'texCoord': 1}}}}]");
     const sn_material* unlit = sn_model_get_material(model, (sn_material_id){0});
-    assert_true(unlit->unlit && !unlit->transforms_uvs && unlit->maps[SN_MAP_EMISSIVE].uv_set == 1);
+    assert_true(unlit->shading == SN_SHADING_UNLIT && unlit->features == 0 &&
+                unlit->maps[SN_MAP_EMISSIVE].uv_set == 1);
     const sn_material* moved = sn_model_get_material(model, (sn_material_id){1});
-    assert_true(!moved->unlit && moved->transforms_uvs && moved->maps[SN_MAP_NORMAL].uv_set == 1);
+    assert_true(moved->shading == SN_SHADING_PBR && moved->features == SN_FEATURE_UV_TRANSFORMS &&
+                moved->maps[SN_MAP_NORMAL].uv_set == 1);
     assert_values(moved->values.uv_transforms, sn_uv_transform, SN_UV_IDENTITY, SN_UV_IDENTITY,
                   {{1, 2}, 3, {4, 5}});
     assert_int_equal(sn_model_get_counts(model)->warnings, 0);

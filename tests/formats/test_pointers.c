@@ -121,16 +121,14 @@ static void drives_visibility_in_steps(void** state) {
 static void check_materials(sn_pose* pose, sn_pose* rest) {
     sn_material_values values;
     assert_true(sn_pose_get_values(pose, (sn_material_id){1}, &values));
-    assert_values(
-        &values, sn_material_values,
-        {{1, 2, 3, 4},
-         {1, 2, 3},
-         1,
-         1,
-         1,
-         1,
-         0.25f,
-         {{{1, 2}, 0, {1, 1}}, SN_UV_IDENTITY, {{0, 0}, 1, {1, 1}}, SN_UV_IDENTITY, {{0, 0}, 0, {1, 2}}}});
+    sn_material_values expected = SN_MATERIAL_VALUES_INIT;
+    expected.base_color = (sn_vec4){1, 2, 3, 4};
+    expected.emissive = (sn_vec3){1, 2, 3};
+    expected.alpha_cutoff = 0.25f;
+    expected.uv_transforms[SN_MAP_BASE_COLOR].offset = (sn_vec2){1, 2};
+    expected.uv_transforms[SN_MAP_NORMAL].rotation = 1;
+    expected.uv_transforms[SN_MAP_EMISSIVE].scale = (sn_vec2){1, 2};
+    assert_memory_equal(&values, &expected, sizeof values);
     sn_pose_sample(pose, (sn_clip_id){0}, 2);
     sn_pose_blend(pose, rest, pose, 0.5f);
     assert_true(sn_pose_get_values(pose, (sn_material_id){0}, &values));

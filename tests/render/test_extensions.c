@@ -7,7 +7,7 @@ static const float two_times[] = {0, 1};
 
 static test_tile describe_unlit(float red, float green, float blue) {
     test_tile tile = tile_describe(red, green, blue);
-    tile.material.unlit = true;
+    tile.material.shading = SN_SHADING_UNLIT;
     return tile;
 }
 

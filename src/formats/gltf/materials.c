@@ -108,7 +108,8 @@ static sn_material read_material(sn_gltf* gltf, const sn_json_value* object) {
         [SN_ALPHA_OPAQUE] = "OPAQUE", [SN_ALPHA_MASK] = "MASK", [SN_ALPHA_BLEND] = "BLEND"};
     sn_material material = SN_MATERIAL_INIT;
     SN_GLTF_READ_LABELS(gltf, object, material);
-    material.unlit = sn_gltf_find_extension(gltf, object, "KHR_materials_unlit") != NULL;
+    material.shading =
+        sn_gltf_find_extension(gltf, object, "KHR_materials_unlit") ? SN_SHADING_UNLIT : SN_SHADING_PBR;
     material.double_sided = sn_gltf_get_flag(gltf, object, "doubleSided");
     material.alpha_mode = (sn_alpha_mode)sn_gltf_to_choice(
         gltf, sn_gltf_find(gltf, object, "alphaMode", SN_JSON_STRING), alpha_modes, SN_COUNT_OF(alpha_modes));

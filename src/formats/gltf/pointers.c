@@ -38,7 +38,7 @@ static const path paths[] = {
     {"/orthographic/zfar", SN_PROPERTY_Z_FAR},
 };
 
-static const char* const map_paths[SN_MAP_COUNT] = {
+static const char* const map_paths[] = {
     [SN_MAP_BASE_COLOR] = "/pbrMetallicRoughness/baseColorTexture",
     [SN_MAP_METALLIC_ROUGHNESS] = "/pbrMetallicRoughness/metallicRoughnessTexture",
     [SN_MAP_NORMAL] = "/normalTexture",
@@ -86,7 +86,7 @@ static bool take_index(sn_text* text, uint32_t* index) {
 // `rest` follows the owner's index.
 static bool match_property(sn_text rest, uint32_t owner, sn_channel* channel) {
     sn_text after_map = rest;
-    uint32_t map = take_one_of(&after_map, map_paths, SN_MAP_COUNT);
+    uint32_t map = take_one_of(&after_map, map_paths, SN_COUNT_OF(map_paths));
     for (const path* known = paths; known < paths + SN_COUNT_OF(paths); known++) {
         bool of_map = sn_property_transforms_uvs(known->property);
         if (sn_property_get_owner(known->property) == owner && (!of_map || map != SN_NONE) &&
