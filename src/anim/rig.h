@@ -116,6 +116,9 @@ sn_kernels sn_kernels_get_scalar(void);
 sn_kernels sn_kernels_get_portable(void);
 sn_kernels sn_kernels_get_avx2(void);
 
+// Writes the value of one channel of the model, exactly and on any path.
+void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose);
+
 // Rows that start a cache line and live as long as the rig. NULL if memory ran out.
 sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count);
 

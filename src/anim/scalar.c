@@ -55,7 +55,7 @@ static sn_quat interpolate_rotation(const sn_channel* channel, sn_span span) {
     return span.key == span.next ? from : sn_quat_slerp(from, to, span.fraction);
 }
 
-static void sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose) {
+void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose) {
     sn_target target = sn_rig_get_target(rig, channel);
     sn_span span = find_keys(channel, time);
     float* out = sn_rows_get_floats(pose + target.row) + target.lane;
@@ -75,7 +75,7 @@ static void sample_channel(const sn_rig* rig, const sn_channel* channel, float t
 static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* pose) {
     const sn_clip* clip = &rig->model->clips.items[clip_index];
     for (uint32_t channel = 0; channel < clip->channel_count; channel++) {
-        sample_channel(rig, &clip->channels[channel], time, pose);
+        sn_rig_sample_channel(rig, &clip->channels[channel], time, pose);
     }
 }
 
