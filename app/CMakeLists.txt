@@ -19,7 +19,12 @@ add_executable(sinew
     commands/pose.c
     commands/pose_benchmark.c
     commands/render.c
-    commands/view.c)
+    commands/view.c
+    stage/camera.c
+    stage/device.c
+    stage/environment.c
+    stage/lights.c
+    stage/look.c)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew PRIVATE sinew_render sinew_character sinew_viewer)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -80,6 +80,7 @@ static bool read_choice(const cli_option* option, const char* text) {
 
 void cli_add(cli* line, cli_option option) {
     assert(line->option_count < SN_COUNT_OF(line->options));
+    line->topics[line->option_count] = line->topic;
     line->options[line->option_count++] = option;
 }
 
@@ -110,21 +111,41 @@ static void print_examples(const char* examples) {
     }
 }
 
-static void print_help(const cli* line) {
+static void print_option(const cli_option* option) {
     enum {
         COLUMN = 26
     };
+    int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+    width += printf("--%s%s%s", option->name, option->value_name ? " " : "",
+                    option->value_name ? option->value_name : "");
+    if (width >= COLUMN - 1) {
+        printf("\n");
+        width = 0;
+    }
+    for (const char* rest = option->help; *rest; width = 0) {
+        int length = (int)strcspn(rest, "\n");
+        printf("%*s%.*s\n", COLUMN - width, "", length, rest);
+        rest += length + (rest[length] == '\n');
+    }
+}
+
+static void print_help(const cli* line) {
     printf("Usage: sinew %s %s [OPTIONS]\n\n%s\n\nOptions:\n", line->command, line->operands, line->about);
     for (uint32_t i = 0; i < line->option_count; i++) {
-        const cli_option* option = &line->options[i];
-        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-        width += printf("--%s%s%s", option->name, option->value_name ? " " : "",
-                        option->value_name ? option->value_name : "");
-        if (width >= COLUMN - 1) {
-            printf("\n");
-            width = 0;
+        if (!line->topics[i]) {
+            print_option(&line->options[i]);
         }
-        printf("%*s%s\n", COLUMN - width, "", option->help);
+    }
+    const char* heading = "";
+    for (uint32_t i = 0; i < line->option_count; i++) {
+        if (!line->topics[i]) {
+            continue;
+        }
+        if (strcmp(line->topics[i], heading) != 0) {
+            heading = line->topics[i];
+            printf("\n%s:\n", heading);
+        }
+        print_option(&line->options[i]);
     }
     print_examples(line->examples);
 }

@@ -19,13 +19,19 @@ struct cli_option {
     double least, most;
 };
 
+enum {
+    CLI_MAX_OPTIONS = 128
+};
+
 typedef struct cli {
     const char* command;  // as typed after "sinew"
     const char* operands; // for the usage line
     const char* about;
     const char* examples; // one a line
     bool needs_file;
-    cli_option options[56];
+    const char* topic; // the heading in --help of the options added from now on; NULL for the command's own
+    cli_option options[CLI_MAX_OPTIONS];
+    const char* topics[CLI_MAX_OPTIONS];
     uint32_t option_count;
     const char* file; // set by parsing; NULL if none was given
 } cli;

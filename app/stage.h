@@ -22,7 +22,7 @@ typedef struct stage {
     sn_frame* frame;
 } stage;
 
-// Sets the defaults, and adds the options for the camera, the light and the device.
+// Sets the defaults, and adds the options of every topic in stage/.
 void stage_add_options(stage* s, cli* line);
 
 // Adds -o, for a PNG file.

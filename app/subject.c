@@ -44,6 +44,7 @@ static void add_limits(sn_limits* limits, cli* line) {
 }
 
 void subject_add_options(subject* s, cli* line) {
+    line->topic = "Model";
     cli_add_text(line, "clip", "C", &s->clip_text, "A clip, by index or name");
     cli_add(line, (cli_option){"time", 0, "T", "Seconds into the clip, clamped to its length",
                                "a number of seconds", cli_read_number, &s->time, -DBL_MAX, DBL_MAX});
@@ -52,7 +53,9 @@ void subject_add_options(subject* s, cli* line) {
     cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
     cli_add_text(line, "root", "DIR", &s->root, "Read nothing outside this folder");
     cli_add_flag(line, "strict", &s->strict, "Fail if the file gives any warning");
+    line->topic = "Limits";
     add_limits(&s->limits, line);
+    line->topic = NULL;
 }
 
 void subject_add_threads_option(subject* s, cli* line, const char* help) {

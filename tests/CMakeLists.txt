@@ -1,5 +1,12 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# Any change to a library links every test again, and LLD does that faster.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=lld SINEW_HAS_LLD)
+if(SINEW_HAS_LLD)
+    add_link_options(-fuse-ld=lld)
+endif()
+
 # A locale with a decimal comma, made here because few machines have one installed.
 set(locale ${CMAKE_CURRENT_BINARY_DIR}/comma)
 add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-15 ${locale} VERBATIM)
