@@ -2,7 +2,7 @@
 #ifndef SINEW_FRAME_H
 #define SINEW_FRAME_H
 
-#include <sinew/math.h>
+#include <sinew/model.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,7 +21,9 @@ typedef enum sn_background {
     SN_BACKGROUND_SKY = 2, ///< The renderer's environment.
 } sn_background;
 
-/// A camera, and how its picture is developed. The depth range follows the scene, at any scale.
+#define SN_MASK_ALL 0xffffffffu
+
+/// A camera, and how its picture is developed.
 typedef struct sn_view {
     size_t size;
     uint32_t width, height; ///< In pixels.
@@ -32,15 +34,27 @@ typedef struct sn_view {
     sn_tonemap tonemap;
     sn_background background;
     sn_vec3 background_color; ///< sRGB, from 0 to 1. It comes out exactly as given.
+    sn_projection projection;
+    float half_height;   ///< Orthographic: how far it sees above its middle, in place of `fov_y`.
+    float z_near, z_far; ///< How far ahead it starts and stops seeing. 0: it follows the scene, at any scale.
+    uint32_t mask;       ///< It sees an entity whose own mask shares a bit with this.
+    bool shadows;        ///< False: no light casts any.
 } sn_view;
 
 // clang-format off
 #define SN_VIEW_INIT {sizeof(sn_view), 1024, 1024, {0.0f, 0.0f, 5.0f}, {0.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, \
-    35.0f * SN_PI / 180.0f, 1.0f, SN_TONEMAP_NEUTRAL, SN_BACKGROUND_COLOR, {0.2f, 0.21f, 0.23f}}
+    35.0f * SN_PI / 180.0f, 1.0f, SN_TONEMAP_NEUTRAL, SN_BACKGROUND_COLOR, {0.2f, 0.21f, 0.23f}, \
+    SN_PERSPECTIVE, 1.0f, 0.0f, 0.0f, SN_MASK_ALL, true}
 // clang-format on
 
-/// Sets the eye and the target to a three-quarter view that the box fills, at the view's size and angle.
+/// Sets the eye and the target to a three-quarter view that the box fills, at the view's size and angle. An
+/// orthographic view gets its `half_height` too.
 SN_API void sn_view_fit(sn_view* view, sn_box box);
+
+/// Looks through a camera that `world` places: along its -Z, whatever its scale. Where the picture's shape is
+/// not the camera's, it shows all that the camera does and more. Set the view's size first.
+SN_API sn_status sn_view_set_camera(sn_view* view, const sn_camera* camera, const sn_mat4* world,
+                                    sn_diagnostic* error);
 
 /// It points into no scene and keeps its models alive, so one thread can fill a frame while another draws
 /// the one before. Reuse frames: one that is filled again keeps its memory.

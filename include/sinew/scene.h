@@ -32,12 +32,14 @@ typedef struct sn_entity_options {
     sn_scene_id model_scene; ///< None: the model's default.
     sn_animation animation;
     sn_variant_id variant; ///< None: the primitives' own materials.
+    uint32_t mask;         ///< Views and shadows have it where their masks share a bit with this.
+    bool casts_shadows;
 } sn_entity_options;
 
 // clang-format off
 #define SN_ANIMATION_INIT {SN_PLAYBACK_INIT, SN_PLAYBACK_INIT, 0.0f}
 #define SN_ENTITY_OPTIONS_INIT {sizeof(sn_entity_options), {0, 0}, SN_TRANSFORM_IDENTITY, NULL, {SN_NONE}, \
-    SN_ANIMATION_INIT, {SN_NONE}}
+    SN_ANIMATION_INIT, {SN_NONE}, 1, true}
 // clang-format on
 
 SN_API sn_status sn_scene_create(sn_context* context, sn_scene** scene, sn_diagnostic* error);
@@ -122,6 +124,11 @@ SN_API const sn_mat4* sn_scene_get_palette(const sn_scene* scene, sn_entity enti
 
 /// A box that surely holds the posed instance, with its overrides; empty if it draws nothing.
 SN_API sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity);
+
+/// As sn_view_set_camera, for the camera of one node of the instance, as its pose places and drives it. It
+/// first does the update that changes have left pending.
+SN_API sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, sn_view* view,
+                                   sn_diagnostic* error);
 
 /// Measures the posed instance exactly, from every vertex of its model's own meshes. It first does the
 /// update that changes have left pending.

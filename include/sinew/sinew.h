@@ -10,6 +10,7 @@
 #include <sinew/crowd.h>
 #include <sinew/frame.h>
 #include <sinew/image.h>
+#include <sinew/light.h>
 #include <sinew/load.h>
 #include <sinew/material.h>
 #include <sinew/math.h>

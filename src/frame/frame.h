@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frame/crowd_layout.h"
+#include "frame/lights.h"
 #include "frame/members.h"
 #include "model/model.h"
 
@@ -60,17 +61,12 @@ typedef struct sn_frame_crowd {
     uint32_t part_count;
     const sn_frame_crowd_part* parts; // in the frame's `crowd_parts`
     bool in_view;                     // false if no member can be
+    uint32_t caster_mask;             // its mask if it casts shadows, else 0
+    sn_box bounds;                    // in the world
     sn_mat4 placement;                // from the crowd's space to the world's
     const sn_crowd_layout* layout;    // retained
     const sn_members* members;        // retained
 } sn_frame_crowd;
-
-// A view's camera, worked out.
-typedef struct sn_frame_camera {
-    sn_vec3 right, up, forward; // of unit length
-    sn_vec2 slope;              // the tangents of half the horizontal and the vertical angle
-    float z_near;
-} sn_frame_camera;
 
 struct sn_frame {
     sn_context* context;
@@ -84,15 +80,23 @@ struct sn_frame {
     SN_ARRAY(sn_frame_draw) draws; // in order: the opaque and masked, then the blended from back to front
     SN_ARRAY(sn_frame_instance) instances;
     SN_ARRAY(sn_affine) transforms;
-    SN_ARRAY(uint32_t) entity_ends;      // for each entity in view, where its transforms end
+    SN_ARRAY(uint32_t) entity_ends;      // for each entity that has any, where its transforms end
     SN_ARRAY(sn_material_values) values; // one for each shape, then the overridden ones
     SN_ARRAY(sn_frame_morph) morphs;
     SN_ARRAY(sn_frame_crowd) crowds; // all of the scene's that have parts, in view or not
     SN_ARRAY(sn_frame_crowd_part) crowd_parts;
+    sn_frame_lighting lighting;
+    SN_ARRAY(sn_frame_draw) shadow_draws; // their instances follow those of `draws`
 };
+
+// Whether it casts shadows: it has triangles, and does not let light through as glass does.
+bool sn_frame_shape_is_solid(const sn_frame_shape* shape);
 
 // Empties the frame and keeps its memory.
 void sn_frame_clear(sn_frame* frame);
 
-// Checks the view and sets it, with its camera but for the near plane.
+// Checks the view and sets it, with a camera that is good for culling.
 sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic* error);
+
+// Settles the camera's depth range, given how far ahead the farthest thing in view reaches.
+void sn_frame_fit_depth(sn_frame* frame, float farthest);

@@ -14,6 +14,10 @@
 // Beyond the filter's own reach: for moving the receiver off its surface, and for snapping.
 #define SPARE_TEXELS 4
 
+// Of one light.
+#define MOST_MAPS 6
+_Static_assert(SN_MAX_CASCADES <= MOST_MAPS && SN_CUBE_FACES <= MOST_MAPS, "a light's maps must fit");
+
 #define ATLAS_TEXELS ((uint64_t)SN_MAX_ATLAS_SIDE * SN_MAX_ATLAS_SIDE)
 
 static sn_light_type get_type(const sn_frame* frame, const sn_shadow_request* request) {
@@ -29,30 +33,6 @@ static uint32_t get_usual_size(const sn_view* view, sn_light_type type) {
     return type == SN_LIGHT_DIRECTIONAL ? size : type == SN_LIGHT_SPOT ? size / 2 : SN_MAX(size / 4, 256);
 }
 
-// Halves the sizes of the directional lights' maps, or of the others', until they fit or cannot be halved.
-// Returns the most texels that they take.
-static uint64_t fit_sizes(const sn_frame* frame, sn_shadow_request* requests, uint32_t count, bool directional,
-                          uint64_t room) {
-    static const uint64_t most_maps[] = {
-        [SN_LIGHT_DIRECTIONAL] = SN_MAX_CASCADES, [SN_LIGHT_POINT] = SN_CUBE_FACES, [SN_LIGHT_SPOT] = 1};
-    for (uint32_t divisor = 1;; divisor = 2) {
-        uint64_t texels = 0;
-        bool can_shrink = false;
-        for (sn_shadow_request* request = requests; request < requests + count; request++) {
-            sn_light_type type = get_type(frame, request);
-            if ((type == SN_LIGHT_DIRECTIONAL) == directional) {
-                uint32_t size = request->size ? request->size : get_usual_size(&frame->view, type);
-                request->size = SN_MAX(size / divisor, SN_MIN_SHADOW_SIZE);
-                texels += most_maps[type] * request->size * request->size;
-                can_shrink |= request->size > SN_MIN_SHADOW_SIZE;
-            }
-        }
-        if (texels <= room || !can_shrink) {
-            return texels;
-        }
-    }
-}
-
 float sn_shadow_get_widening(const sn_shadow_request* request) {
     return (float)request->size / ((float)request->size - 2 * (request->softness + SPARE_TEXELS));
 }
@@ -60,7 +40,8 @@ float sn_shadow_get_widening(const sn_shadow_request* request) {
 static void aim_from_light(sn_frame_camera* camera, const sn_frame* frame, const sn_shadow_request* request,
                            sn_vec3 direction, float half_angle) {
     const sn_frame_light* light = &frame->lighting.lights.items[request->light];
-    sn_vec3 to_casters = sn_vec3_sub(sn_vec3_sub(sn_box_get_center(request->casters), frame->view.eye), light->position);
+    sn_vec3 to_casters =
+        sn_vec3_sub(sn_vec3_sub(sn_box_get_center(request->casters), frame->view.eye), light->position);
     float reach = sn_vec3_length(to_casters) + sn_box_get_diagonal(request->casters) / 2;
     float slope = tanf(fmaxf(half_angle, 1e-3f)) * sn_shadow_get_widening(request);
     sn_camera_aim(camera, direction, (sn_vec3){0, 1, 0});
@@ -82,8 +63,8 @@ static uint32_t make_maps(const sn_frame* frame, const sn_shadow_request* reques
     case SN_LIGHT_DIRECTIONAL:
         return sn_frame_fit_cascades(frame, request, receivers, maps);
     case SN_LIGHT_SPOT:
-        aim_from_light(&maps[0].camera, frame, request, frame->lighting.lights.items[request->light].direction,
-                       request->outer_angle);
+        aim_from_light(&maps[0].camera, frame, request,
+                       frame->lighting.lights.items[request->light].direction, request->outer_angle);
         return 1;
     default:
         for (int face = 0; face < SN_CUBE_FACES; face++) {
@@ -91,6 +72,31 @@ static uint32_t make_maps(const sn_frame* frame, const sn_shadow_request* reques
             aim_from_light(&maps[face].camera, frame, request, faces[face], SN_PI / 4);
         }
         return SN_CUBE_FACES;
+    }
+}
+
+// Halves the maps of the directional lights or of the others, whichever take more, until all fit the atlas.
+static bool fit_sizes(const sn_frame* frame, sn_shadow_request* requests, uint32_t count,
+                      const sn_shadow_receivers* receivers) {
+    for (;;) {
+        uint64_t texels = 0, spare[2] = {0}; // of the others, and of the directional ones
+        for (sn_shadow_request* request = requests; request < requests + count; request++) {
+            sn_light_type type = get_type(frame, request);
+            request->size = request->size ? request->size : get_usual_size(&frame->view, type);
+            sn_frame_shadow_map maps[MOST_MAPS];
+            uint64_t taken =
+                (uint64_t)make_maps(frame, request, receivers, maps) * request->size * request->size;
+            texels += taken;
+            spare[type == SN_LIGHT_DIRECTIONAL] += request->size > SN_MIN_SHADOW_SIZE ? taken : 0;
+        }
+        if (texels <= ATLAS_TEXELS || spare[0] + spare[1] == 0) {
+            return texels <= ATLAS_TEXELS;
+        }
+        for (sn_shadow_request* request = requests; request < requests + count; request++) {
+            if ((get_type(frame, request) == SN_LIGHT_DIRECTIONAL) == (spare[1] > spare[0])) {
+                request->size = SN_MAX(request->size / 2, SN_MIN_SHADOW_SIZE);
+            }
+        }
     }
 }
 
@@ -121,18 +127,15 @@ static void pack_atlas(sn_frame_lighting* lighting) {
 
 sn_status sn_frame_add_shadow_maps(sn_frame* frame, sn_shadow_request* requests, uint32_t count,
                                    const sn_shadow_receivers* receivers, sn_diagnostic* error) {
-    uint64_t texels = fit_sizes(frame, requests, count, true, ATLAS_TEXELS / 2);
-    texels += fit_sizes(frame, requests, count, false, ATLAS_TEXELS - SN_MIN(texels, ATLAS_TEXELS));
-    if (texels > ATLAS_TEXELS) {
+    if (!fit_sizes(frame, requests, count, receivers)) {
         return SN_FAIL(error, SN_ERROR_LIMIT,
-                       "%u lights in view cast shadows; even their smallest maps do not fit %d by %d texels", count,
-                       SN_MAX_ATLAS_SIDE, SN_MAX_ATLAS_SIDE);
+                       "%u lights in view cast shadows; even their smallest maps do not fit %d by %d texels",
+                       count, SN_MAX_ATLAS_SIDE, SN_MAX_ATLAS_SIDE);
     }
     sn_frame_lighting* lighting = &frame->lighting;
-    if (!SN_ARRAY_RESERVE(frame->context, lighting->maps, (size_t)count * SN_CUBE_FACES)) {
+    if (!SN_ARRAY_RESERVE(frame->context, lighting->maps, (size_t)count * MOST_MAPS)) {
         return sn_fail_memory(error);
     }
-    _Static_assert(SN_MAX_CASCADES <= SN_CUBE_FACES, "no light has more maps than a cube");
     for (uint32_t i = 0; i < count; i++) {
         sn_frame_light* light = &lighting->lights.items[requests[i].light];
         light->first_map = lighting->maps.count;

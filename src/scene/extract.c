@@ -7,40 +7,11 @@ enum {
     INSTANCES_PER_RANGE = 128
 };
 
-// The near plane's distance, as a share of the farthest thing in view. Reversed float depth is equally fine
-// at every distance, so it can be this close.
-#define NEAR_SHARE 1e-6f
-
 typedef struct extraction {
     sn_scene* scene;
     sn_frame* frame;
-    sn_vec3 side_normals[4]; // of the frustum's planes through the eye, pointing in
+    sn_frustum frustum;
 } extraction;
-
-static void find_frustum(extraction* job) {
-    const sn_frame_camera* camera = &job->frame->camera;
-    sn_vec3 across = sn_vec3_scale(camera->forward, camera->slope.x);
-    sn_vec3 along = sn_vec3_scale(camera->forward, camera->slope.y);
-    job->side_normals[0] = sn_vec3_add(across, camera->right);
-    job->side_normals[1] = sn_vec3_sub(across, camera->right);
-    job->side_normals[2] = sn_vec3_add(along, camera->up);
-    job->side_normals[3] = sn_vec3_sub(along, camera->up);
-}
-
-// How far the box reaches from the eye in a direction.
-static float get_reach(sn_box box, sn_vec3 eye, sn_vec3 direction) {
-    sn_vec3 corner = {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
-                      direction.z > 0 ? box.max.z : box.min.z};
-    return sn_vec3_dot(sn_vec3_sub(corner, eye), direction);
-}
-
-static bool is_in_view(const extraction* job, sn_box box) {
-    bool inside = true;
-    for (int i = 0; i < 4; i++) {
-        inside &= get_reach(box, job->frame->view.eye, job->side_normals[i]) >= 0;
-    }
-    return inside;
-}
 
 // Parts of one skin share its palette.
 static uint32_t claim_transforms(sn_instance* instance, const sn_part* part) {
@@ -70,9 +41,14 @@ static uint32_t visit_morphs(const sn_instance* instance, const sn_part* part, s
 
 static void cull_instance(const extraction* job, sn_instance* instance) {
     instance->transform_count = instance->morph_count = 0;
-    bool in_view = !sn_box_is_empty(instance->bounds) && is_in_view(job, instance->bounds);
-    instance->crowd_in_view = in_view && instance->crowd;
-    if (!in_view || instance->crowd) {
+    bool has_parts = !sn_box_is_empty(instance->bounds);
+    bool in_view = has_parts && (instance->mask & job->frame->view.mask) &&
+                   sn_frustum_touches(&job->frustum, instance->bounds);
+    instance->in_view = in_view && instance->crowd;
+    instance->in_shadow_map = job->frame->lighting.maps.count > 0 && has_parts && instance->casts_shadows &&
+                              !instance->crowd &&
+                              sn_scene_may_cast(job->scene, job->frame, instance->mask, instance->bounds);
+    if (!(in_view || instance->in_shadow_map) || instance->crowd) {
         return;
     }
     for (uint32_t skin = 0; skin < instance->placed->model->skins.count; skin++) {
@@ -80,8 +56,11 @@ static void cull_instance(const extraction* job, sn_instance* instance) {
     }
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         sn_part* part = &instance->parts.items[i];
-        part->visible = !part->hidden && (instance->parts.count == 1 || is_in_view(job, part->bounds));
-        if (part->visible) {
+        part->visible = in_view && !part->hidden &&
+                        (instance->parts.count == 1 || sn_frustum_touches(&job->frustum, part->bounds));
+        part->in_frame = part->visible || (instance->in_shadow_map && !part->hidden);
+        instance->in_view |= part->visible;
+        if (part->in_frame) {
             sn_vec3 offset = sn_vec3_sub(sn_box_get_center(part->bounds), job->frame->view.eye);
             part->depth = sn_vec3_dot(offset, job->frame->camera.forward);
             part->transform_offset = claim_transforms(instance, part);
@@ -127,8 +106,8 @@ static bool copy_shapes(sn_scene* scene, sn_frame* frame) {
     return true;
 }
 
-// Gives each instance its share of the frame's arrays, counts the copies of each shape, and sets the near
-// plane.
+// Gives each instance its share of the frame's arrays, counts the copies of each shape, and sets the depth
+// range.
 static bool size_frame(sn_scene* scene, sn_frame* frame) {
     if (!SN_ARRAY_RESERVE(frame->context, frame->entity_ends, scene->instances.count)) {
         return false;
@@ -137,8 +116,9 @@ static bool size_frame(sn_scene* scene, sn_frame* frame) {
     float farthest = 0;
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         sn_instance* instance = &scene->instances.items[i];
-        if (instance->transform_count > 0 || instance->crowd_in_view) {
-            farthest = fmaxf(farthest, get_reach(instance->bounds, frame->view.eye, frame->camera.forward));
+        if (instance->in_view) {
+            farthest =
+                fmaxf(farthest, sn_box_get_reach(instance->bounds, frame->view.eye, frame->camera.forward));
         }
         if (instance->transform_count == 0) {
             continue;
@@ -148,13 +128,14 @@ static bool size_frame(sn_scene* scene, sn_frame* frame) {
         transform_count += instance->transform_count;
         morph_count += instance->morph_count;
         frame->entity_ends.items[frame->entity_ends.count++] = (uint32_t)transform_count;
+        frame->stats.entities += instance->in_view;
         for (uint32_t p = 0; p < instance->parts.count; p++) {
             const sn_part* part = &instance->parts.items[p];
             scene->batches.items[part->shape_index].counts[part->mirrored] += part->visible;
             part_count += part->visible;
         }
     }
-    frame->camera.z_near = farthest > 0 && isfinite(farthest) ? farthest * NEAR_SHARE : 1;
+    sn_frame_fit_depth(frame, farthest);
     return SN_ARRAY_RESIZE(frame->context, frame->transforms, transform_count) &&
            SN_ARRAY_RESIZE(frame->context, frame->morphs, morph_count) &&
            SN_ARRAY_RESERVE(frame->context, frame->instances, part_count);
@@ -175,15 +156,17 @@ static bool add_opaque_draws(sn_scene* scene, sn_frame* frame) {
     return true;
 }
 
-static bool add_part(sn_scene* scene, sn_frame* frame, const sn_instance* instance, const sn_part* part) {
-    sn_frame_instance record = {
+sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part* part) {
+    return (sn_frame_instance){
         .transform = instance->first_transform + part->transform_offset,
+        .values = part->values,
         .first_morph = instance->first_morph + part->morph_offset,
         .morph_count = part->morph_count,
     };
-    if (!sn_part_add_values(instance, part, frame, &record.values)) {
-        return false;
-    }
+}
+
+static bool add_part(sn_scene* scene, sn_frame* frame, const sn_instance* instance, const sn_part* part) {
+    sn_frame_instance record = sn_part_get_record(instance, part);
     sn_shape_batches* batches = &scene->batches.items[part->shape_index];
     if (!batches->blended) {
         frame->instances.items[batches->next[part->mirrored]++] = record;
@@ -198,8 +181,9 @@ static bool add_parts(sn_scene* scene, sn_frame* frame) {
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         const sn_instance* instance = &scene->instances.items[i];
         for (uint32_t p = 0; p < count_parts_to_visit(instance); p++) {
-            if (instance->parts.items[p].visible &&
-                !add_part(scene, frame, instance, &instance->parts.items[p])) {
+            sn_part* part = &instance->parts.items[p];
+            if ((part->in_frame && !sn_part_add_values(instance, part, frame, &part->values)) ||
+                (part->visible && !add_part(scene, frame, instance, part))) {
                 return false;
             }
         }
@@ -249,12 +233,12 @@ static void copy_pose(sn_frame* frame, const sn_instance* instance) {
     }
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         const sn_part* part = &instance->parts.items[i];
-        if (part->visible && !part->shape.skinned) {
+        if (part->in_frame && !part->shape.skinned) {
             sn_mat4 storage;
             copy_matrices(transforms + part->transform_offset, sn_part_get_matrix(instance, part, &storage),
                           1, frame->view.eye);
         }
-        if (part->visible && part->morph_count > 0) {
+        if (part->in_frame && part->morph_count > 0) {
             visit_morphs(instance, part, frame->morphs.items + instance->first_morph + part->morph_offset);
         }
     }
@@ -271,7 +255,6 @@ static void copy_poses(void* data, uint32_t begin, uint32_t end, uint32_t worker
 }
 
 static void count_totals(sn_frame* frame) {
-    frame->stats.entities = frame->entity_ends.count;
     frame->stats.draws = frame->draws.count;
     for (uint32_t i = 0; i < frame->draws.count; i++) {
         const sn_frame_shape* shape = &frame->shapes.items[frame->draws.items[i].shape];
@@ -293,13 +276,17 @@ sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame
         sn_scene_update(scene, 0);
     }
 
-    extraction job = {.scene = scene, .frame = frame};
-    find_frustum(&job);
+    extraction job = {scene, frame, sn_camera_get_frustum(&frame->camera, frame->view.eye)};
+    status = sn_scene_extract_lights(scene, &job.frustum, frame, error);
+    if (status != SN_OK) {
+        sn_frame_clear(frame);
+        return status;
+    }
     sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, cull_instances,
                             &job);
     if (!sn_scene_list_shapes(scene) || !copy_shapes(scene, frame) || !size_frame(scene, frame) ||
         !add_opaque_draws(scene, frame) || !add_parts(scene, frame) || !add_blended_draws(scene, frame) ||
-        !sn_scene_extract_crowds(scene, frame)) {
+        !sn_scene_extract_casters(scene, frame) || !sn_scene_extract_crowds(scene, frame)) {
         sn_frame_clear(frame);
         return sn_fail_memory(error);
     }

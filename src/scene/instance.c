@@ -93,6 +93,8 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
                               .entity = entity,
                               .model_scene = options->model_scene,
                               .variant = options->variant,
+                              .mask = options->mask,
+                              .casts_shadows = options->casts_shadows,
                               .bounds = SN_BOX_EMPTY};
     return fill_instance(scene, instance, error);
 }
@@ -104,6 +106,7 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     sn_pose_destroy(instance->pose);
     sn_pose_destroy(instance->second_pose);
     sn_free(scene->context, instance->matrices);
+    sn_free(scene->context, instance->light_options);
     sn_free(scene->context, instance->parts.items);
     release_placed_model(scene, instance->placed);
 
@@ -277,6 +280,25 @@ sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity) {
     sn_instance* instance;
     sn_scene_find_instance_or_crowd(scene, entity, &instance, NULL);
     return instance ? instance->bounds : (sn_box)SN_BOX_EMPTY;
+}
+
+sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, sn_view* view,
+                            sn_diagnostic* error) {
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if (scene->needs_update) {
+        sn_scene_update(scene, 0);
+    }
+    const sn_node* holder = sn_model_get_node(instance->placed->model, node);
+    sn_camera camera;
+    if (!holder || !sn_pose_get_camera(instance->pose, holder->camera, &camera)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist, or has no camera",
+                       node.index);
+    }
+    return sn_view_set_camera(view, &camera, &instance->matrices[node.index], error);
 }
 
 sn_status sn_scene_measure(sn_scene* scene, sn_entity entity, sn_measure* measure, sn_diagnostic* error) {

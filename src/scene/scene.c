@@ -29,6 +29,7 @@ void sn_scene_destroy(sn_scene* scene) {
     while (scene->instances.count > 0) {
         sn_scene_remove_instance(scene, scene->instances.count - 1);
     }
+    sn_scene_free_lighting(scene);
     sn_table_free(&scene->shape_table);
     sn_table_free(&scene->model_table);
     void* arrays[] = {scene->entities.items,      scene->moved_entities.items, scene->instances.items,

@@ -4,6 +4,7 @@
 #include "base/diagnostic.h"
 #include "base/table.h"
 #include "frame/frame.h"
+#include "scene/lights.h"
 
 #include <sinew/scene.h>
 
@@ -14,7 +15,7 @@ typedef struct sn_entity_node {
     uint32_t generation; // odd while the entity exists
     uint32_t parent, first_child, previous_sibling;
     uint32_t next_sibling; // of a free slot: the next free one
-    uint32_t instance;
+    uint32_t instance, light;
     bool moved;  // its world matrix and those below it are out of date
     bool listed; // in the scene's `moved_entities`
 } sn_entity_node;
@@ -44,8 +45,10 @@ typedef struct sn_part {
     sn_box bounds;
     // Set by culling. The offsets count from the instance's own start in the frame.
     bool visible;
+    bool in_frame; // visible, or in a shadow map
     float depth;
     uint32_t transform_offset, morph_offset, morph_count;
+    uint32_t values; // set by extraction: their position in the frame
 } sn_part;
 
 typedef struct sn_mesh_override {
@@ -71,14 +74,17 @@ typedef struct sn_instance {
     sn_scene_id model_scene;
     sn_variant_id variant;
     sn_animation animation;
-    bool changed;       // must be posed even if its clips stand still
-    bool holds_pose;    // one that the caller made
-    bool crowd_in_view; // set by culling
+    uint32_t mask;
+    bool casts_shadows;
+    bool changed;                // must be posed even if its clips stand still
+    bool holds_pose;             // one that the caller made
+    bool in_view, in_shadow_map; // set by culling; the second never for a crowd
     sn_pose* pose;
-    sn_pose* second_pose;      // made when a second clip is first set
-    sn_mat4* matrices;         // one a node, then the palettes
-    uint32_t* palette_offsets; // set by culling, one a skin: as a part's transform_offset, or SN_NONE
-    bool* shown;               // one a node, while the pose can hide any
+    sn_pose* second_pose;            // made when a second clip is first set
+    sn_mat4* matrices;               // one a node, then the palettes
+    uint32_t* palette_offsets;       // set by culling, one a skin: as a part's transform_offset, or SN_NONE
+    bool* shown;                     // one a node, while the pose can hide any
+    sn_light_options* light_options; // one for each of the model's lights; NULL for the defaults
     sn_box bounds;
     SN_ARRAY(sn_part) parts;
     SN_ARRAY(sn_mesh_override) mesh_overrides;
@@ -108,6 +114,7 @@ struct sn_scene {
     SN_ARRAY(sn_instance) instances;
     SN_ARRAY(sn_placed_model*) placed_models;
     uint32_t crowd_count;
+    sn_scene_lighting lighting;
     bool needs_update;
     uint64_t ticks;     // the clock
     double spare_ticks; // what rounding has left over
@@ -165,6 +172,11 @@ static inline const sn_mat4* sn_part_get_matrix(const sn_instance* instance, con
     *storage = sn_mat4_mul(&instance->matrices[part->node.index], part->copy);
     return storage;
 }
+
+// ---- extract.c
+
+// Of a part that is in the frame, once it has its values there.
+sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part* part);
 
 // ---- overrides.c
 

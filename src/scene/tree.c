@@ -99,7 +99,7 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transfor
     node->generation++;
     node->transform = checked;
     node->world = (sn_mat4)SN_MAT4_IDENTITY;
-    node->first_child = node->instance = SN_NONE;
+    node->first_child = node->instance = node->light = SN_NONE;
     attach(scene->entities.items, index, parent);
     mark_moved(scene, index);
     *entity = (sn_entity){index, node->generation};
@@ -110,6 +110,9 @@ static void free_leaf(sn_scene* scene, uint32_t index) {
     sn_entity_node* node = &scene->entities.items[index];
     if (node->instance != SN_NONE) {
         sn_scene_remove_instance(scene, node->instance);
+    }
+    if (node->light != SN_NONE) {
+        sn_scene_remove_light(scene, node->light);
     }
     detach(scene->entities.items, index);
     node->generation++;
