@@ -11,6 +11,10 @@ extern "C" {
 typedef enum sn_pixel_format {
     SN_PIXEL_RGBA8 = 0,   ///< Straight alpha. Whether it is sRGB or linear depends on its use.
     SN_PIXEL_RGBA32F = 1, ///< Linear light.
+    // These two hold each 4x4 pixels in a block of 16 bytes, as GPUs read them. Sides are rounded up to whole
+    // blocks.
+    SN_PIXEL_BC7 = 2, ///< As RGBA8.
+    SN_PIXEL_BC5 = 3, ///< Red and green; blue reads as 0. In a normal map, z follows from them.
 } sn_pixel_format;
 
 /// Rows run from the top, with no padding.
@@ -40,6 +44,10 @@ SN_API sn_status sn_image_decode(sn_context* context, const void* bytes, size_t 
 
 /// Reads a file and decodes it.
 SN_API sn_status sn_image_load(sn_context* context, const char* path, sn_image* image, sn_diagnostic* error);
+
+/// Decodes every level of a BC7 or BC5 image, such as a cooked model has, to RGBA8.
+SN_API sn_status sn_image_decompress(sn_context* context, const sn_image* image, sn_image* plain,
+                                     sn_diagnostic* error);
 
 /// Writes an RGBA8 image's first level as PNG, without alpha if every pixel is opaque. The file appears whole
 /// or not at all.

@@ -76,6 +76,44 @@ static inline sn_quad sn_quad_max(sn_quad a, sn_quad b) {
 #endif
 }
 
+static inline float sn_quad_sum(sn_quad value) {
+    return (value[0] + value[2]) + (value[1] + value[3]);
+}
+
+static inline float sn_quad_least(sn_quad value) {
+    value = sn_quad_min(value, __builtin_shufflevector(value, value, 2, 3, 0, 1));
+    return value[0] < value[1] ? value[0] : value[1];
+}
+
+static inline float sn_quad_greatest(sn_quad value) {
+    return -sn_quad_least(-value);
+}
+
+// Towards zero. The lanes must fit 32-bit integers.
+static inline sn_quad sn_quad_truncate(sn_quad value) {
+    return __builtin_convertvector(__builtin_convertvector(value, sn_quad_mask), sn_quad);
+}
+
+// The nearest whole number from 0 to `most`.
+static inline sn_quad sn_quad_round_within(sn_quad value, sn_quad most) {
+    return sn_quad_truncate(sn_quad_min(sn_quad_max(value, (sn_quad){0}), most) + 0.5f);
+}
+
+static inline sn_quad sn_quad_sqrt(sn_quad value) {
+#if defined(__SSE2__)
+    return _mm_sqrt_ps(value);
+#else
+    return (sn_quad){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
+// One channel of four RGBA8 texels.
+static inline sn_quad sn_quad_load_channel(const void* texels, uint32_t channel) {
+    sn_quad_mask words;
+    memcpy(&words, texels, sizeof words);
+    return __builtin_convertvector(words >> (int32_t)(8 * channel) & UINT8_MAX, sn_quad);
+}
+
 static inline sn_wide sn_wide_load(const float* source) {
     sn_wide value;
     memcpy(&value, source, sizeof value);
@@ -142,9 +180,7 @@ static inline sn_wide sn_wide_negate_where(sn_wide_mask mask, sn_wide value) {
 static inline sn_wide sn_wide_sqrt(sn_wide value) {
 #if defined(__AVX2__)
     return _mm256_sqrt_ps(value);
-#elif defined(__SSE2__)
-    return _mm_sqrt_ps(value);
 #else
-    return (sn_wide){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+    return sn_quad_sqrt(value);
 #endif
 }

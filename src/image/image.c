@@ -4,12 +4,13 @@
 #include "base/limit.h"
 #include "base/memory.h"
 #include "image/codec.h"
+#include "image/levels.h"
 
 // Whatever the limits, so that no byte count overflows.
 #define LONGEST_SIDE (1u << 24)
 
-static sn_status check_limits(const sn_limits* limits, uint32_t width, uint32_t height,
-                              sn_diagnostic* error) {
+sn_status sn_image_check_limits(const sn_limits* limits, uint32_t width, uint32_t height,
+                                sn_diagnostic* error) {
     uint32_t side = SN_MAX(width, height);
     sn_status status =
         sn_limits_check(limits, SN_MAX_IMAGE_SIDE, side, "pixels along an image's side", error);
@@ -25,7 +26,7 @@ static sn_status check_limits(const sn_limits* limits, uint32_t width, uint32_t 
     return status;
 }
 
-static sn_status allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
+sn_status sn_image_allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
     shape.pixels = sn_alloc(context, sn_image_get_byte_count(&shape), 1);
     if (!shape.pixels) {
         return sn_fail_memory(error);
@@ -38,16 +39,17 @@ sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t 
                           sn_image* image, sn_diagnostic* error) {
     *image = (sn_image){0};
     if (format != SN_PIXEL_RGBA8 && format != SN_PIXEL_RGBA32F) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%d is not a pixel format", (int)format);
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "pixel format %d is neither RGBA8 nor RGBA32F",
+                       (int)format);
     }
     if (width == 0 || height == 0) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u", width, height);
     }
-    sn_status status = check_limits(NULL, width, height, error);
+    sn_status status = sn_image_check_limits(NULL, width, height, error);
     if (status != SN_OK) {
         return status;
     }
-    return allocate(context, (sn_image){format, width, height, NULL, 1}, image, error);
+    return sn_image_allocate(context, (sn_image){format, width, height, NULL, 1}, image, error);
 }
 
 void sn_image_free(sn_context* context, sn_image* image) {
@@ -82,12 +84,12 @@ sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* li
     if (file->width == 0 || file->height == 0) {
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the %s has no pixels", file->codec->name);
     }
-    return check_limits(limits, file->width, file->height, error);
+    return sn_image_check_limits(limits, file->width, file->height, error);
 }
 
 sn_status sn_image_file_allocate(sn_context* context, const sn_image_file* file, sn_image* image,
                                  sn_diagnostic* error) {
-    return allocate(context, sn_image_file_describe(file), image, error);
+    return sn_image_allocate(context, sn_image_file_describe(file), image, error);
 }
 
 sn_status sn_image_file_decode(sn_context* context, const sn_image_file* file, sn_image* image,

@@ -106,7 +106,7 @@ static sn_status read_format(sn_bits stored, sn_ktx2* ktx2, sn_diagnostic* error
 }
 
 static size_t measure_uastc(const sn_image_file* file, uint32_t level) {
-    return (size_t)SN_UASTC_BLOCK_SIZE * sn_count_blocks(SN_MAX(file->width >> level, 1)) *
+    return (size_t)SN_BLOCK_BYTES * sn_count_blocks(SN_MAX(file->width >> level, 1)) *
            sn_count_blocks(SN_MAX(file->height >> level, 1));
 }
 
@@ -172,7 +172,7 @@ static sn_status decode_uastc(sn_context* context, const sn_image_file* file, co
         }
         if (status == SN_OK) {
             sn_image level = sn_image_get_level(image, i);
-            sn_uastc_decode_level(inflated ? inflated : ktx2->levels[i].bytes, &level);
+            sn_blocks_decode(inflated ? inflated : ktx2->levels[i].bytes, sn_uastc_decode_block, &level);
         }
     }
     sn_free(context, inflated);

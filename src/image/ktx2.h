@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/bits.h"
+#include "image/block.h"
 #include "image/codec.h"
 
 #define SN_KTX2_SIGNATURE "\xabKTX 20\xbb\r\n\x1a\n"
@@ -10,9 +11,6 @@
 enum {
     SN_KTX2_SIGNATURE_SIZE = 12,
     SN_KTX2_MOST_LEVELS = 32,
-    SN_BLOCK_SIDE = 4,
-    SN_BLOCK_TEXELS = 16,
-    SN_UASTC_BLOCK_SIZE = 16,
 };
 
 // A file whose parts are known to lie within it.
@@ -25,15 +23,6 @@ typedef struct sn_ktx2 {
     sn_bits levels[SN_KTX2_MOST_LEVELS];
 } sn_ktx2;
 
-// RGBA texels in rows from the top.
-typedef struct sn_block {
-    uint8_t texels[SN_BLOCK_TEXELS][4];
-} sn_block;
-
-static inline uint32_t sn_count_blocks(uint32_t side) {
-    return (side + SN_BLOCK_SIDE - 1) / SN_BLOCK_SIDE;
-}
-
 // The part of a stream of whole bytes; damaged and empty if it does not lie within it.
 static inline sn_bits sn_ktx2_get_part(const sn_bits* whole, uint64_t offset, uint64_t size) {
     if (offset > whole->size || size > whole->size - offset) {
@@ -43,10 +32,7 @@ static inline sn_bits sn_ktx2_get_part(const sn_bits* whole, uint64_t offset, ui
 }
 
 // A block of no known mode or pattern is magenta, as the format requires.
-void sn_uastc_decode_block(const uint8_t bytes[SN_UASTC_BLOCK_SIZE], sn_block* block);
-
-// `blocks` covers the whole level.
-void sn_uastc_decode_level(const uint8_t* blocks, const sn_image* level);
+void sn_uastc_decode_block(const uint8_t bytes[SN_BLOCK_BYTES], sn_block* block);
 
 // Fills every level of `image`.
 sn_status sn_etc1s_decode(sn_context* context, const sn_ktx2* ktx2, const sn_image* image,

@@ -6,6 +6,9 @@
 #include <math.h>
 
 static size_t measure_level(const sn_image* level) {
+    if (sn_pixel_format_has_blocks(level->format)) {
+        return (size_t)sn_count_blocks(level->width) * sn_count_blocks(level->height) * SN_BLOCK_BYTES;
+    }
     return (size_t)level->width * level->height * (level->format == SN_PIXEL_RGBA32F ? 4 * sizeof(float) : 4);
 }
 
@@ -37,7 +40,7 @@ sn_image sn_image_get_level(const sn_image* image, uint32_t index) {
     return level;
 }
 
-static double decode_srgb(double value) {
+double sn_decode_srgb(double value) {
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
@@ -66,7 +69,7 @@ static void average_square(const sn_image* image, size_t left, size_t top, size_
 void sn_image_shrink(const sn_image* image, uint32_t step, bool srgb, uint8_t* shrunk) {
     double colors[256];
     for (int i = 0; i < 256; i++) {
-        colors[i] = srgb ? decode_srgb(i / 255.0) : i;
+        colors[i] = srgb ? sn_decode_srgb(i / 255.0) : i;
     }
     for (size_t y = 0; y < image->height; y += step) {
         for (size_t x = 0; x < image->width; x += step) {

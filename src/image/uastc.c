@@ -179,15 +179,15 @@ static void fill(sn_block* block, uint32_t packed) {
     }
 }
 
-void sn_uastc_decode_block(const uint8_t bytes[SN_UASTC_BLOCK_SIZE], sn_block* block) {
+void sn_uastc_decode_block(const uint8_t bytes[SN_BLOCK_BYTES], sn_block* block) {
     const uint32_t magenta = 0xffff00ff;
     const mode* m = find_mode(bytes[0]);
     if (!m) {
         fill(block, magenta);
         return;
     }
-    uint8_t padded[SN_UASTC_BLOCK_SIZE + sizeof(uint64_t)] = {0}; // keeps every read on the quick path
-    memcpy(padded, bytes, SN_UASTC_BLOCK_SIZE);
+    uint8_t padded[SN_BLOCK_BYTES + sizeof(uint64_t)] = {0}; // keeps every read on the quick path
+    memcpy(padded, bytes, SN_BLOCK_BYTES);
     sn_bits bits = {.bytes = padded, .size = sizeof padded, .position = (size_t)m->code_bits + m->hint_bits};
     uint32_t pattern = sn_bits_read(&bits, m->division->index_bits);
     if (m == &modes[SOLID_MODE]) {
@@ -196,19 +196,5 @@ void sn_uastc_decode_block(const uint8_t bytes[SN_UASTC_BLOCK_SIZE], sn_block* b
         mix_texels(m, &bits, m->division->patterns[pattern], block);
     } else {
         fill(block, magenta);
-    }
-}
-
-void sn_uastc_decode_level(const uint8_t* blocks, const sn_image* level) {
-    for (size_t top = 0; top < level->height; top += SN_BLOCK_SIDE) {
-        size_t height = SN_MIN(level->height - top, SN_BLOCK_SIDE);
-        for (size_t left = 0; left < level->width; left += SN_BLOCK_SIDE, blocks += SN_UASTC_BLOCK_SIZE) {
-            sn_block block;
-            sn_uastc_decode_block(blocks, &block);
-            for (size_t y = 0; y < height; y++) {
-                memcpy((uint8_t*)level->pixels + 4 * ((top + y) * level->width + left),
-                       block.texels[SN_BLOCK_SIDE * y], 4 * SN_MIN(level->width - left, SN_BLOCK_SIDE));
-            }
-        }
     }
 }

@@ -75,7 +75,7 @@ static void refuses_compressed_levels_of_another_size(void** state) {
         content.width = 8;
         content.scheme = 2;
         test_stream file = test_write_ktx2(&content);
-        file.bytes[KTX2_INDEX + 16] = 2 * SN_UASTC_BLOCK_SIZE;
+        file.bytes[KTX2_INDEX + 16] = 2 * SN_BLOCK_BYTES;
         test_check_refusal(*state, &file, "Zstandard");
     }
 }

@@ -61,7 +61,7 @@ static void check_high_endpoint(const layout* mode, size_t index) {
     put_at(&bytes, mode->weights_start, UINT64_MAX, 64);
     test_put_bits(&bytes, UINT64_MAX, 64);
     test_ktx2 seed = test_describe_solid_ktx2(4, 4, 1);
-    memcpy(seed.levels[0].bytes, bytes.bytes, SN_UASTC_BLOCK_SIZE);
+    memcpy(seed.levels[0].bytes, bytes.bytes, SN_BLOCK_BYTES);
     test_write_ktx2(&seed);
 
     sn_block block = decode(&bytes);

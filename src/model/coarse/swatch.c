@@ -1,6 +1,8 @@
 // Shrinking and sampling a base colour texture.
 #include "model/coarse/swatch.h"
 
+#include "image/block.h"
+
 #include <math.h>
 
 enum {
@@ -14,7 +16,8 @@ static void shrink_image(const sn_image* image, bool has_alpha, sn_vec4* texels)
         size_t row = (2 * y + 1) * image->height / (2 * side);
         for (size_t x = 0; x < side; x++) {
             size_t column = (2 * x + 1) * image->width / (2 * side);
-            const uint8_t* p = (const uint8_t*)image->pixels + 4 * (row * image->width + column);
+            uint8_t p[4];
+            sn_image_read_texel(image, column, row, p);
             float alpha = has_alpha ? p[3] : 255;
             sn_vec4 squares = {(float)(p[0] * p[0]), (float)(p[1] * p[1]), (float)(p[2] * p[2]),
                                alpha * alpha};
