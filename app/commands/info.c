@@ -7,13 +7,15 @@
 
 #include <inttypes.h>
 
+typedef struct fact {
+    const char* key; // NULL after the last
+    double value;
+} fact;
+
 // Something that a model has a list of, seen as a name and a few numbers.
 typedef struct entry {
     const char* name;
-    struct {
-        const char* key;
-        double value;
-    } facts[5];
+    fact facts[16];
     const char* type; // NULL for what comes in one kind
 } entry;
 
@@ -68,16 +70,57 @@ static entry describe_mesh(const sn_model* model, uint32_t index) {
                     {"morph_targets", mesh->target_count}}};
 }
 
+// The chief value of each feature that the material has.
+static void add_feature_facts(const sn_material* material, fact* next) {
+    const sn_material_values* values = &material->values;
+    sn_vec3 sheen = values->sheen_color;
+    const struct {
+        uint32_t feature;
+        fact chief;
+    } all[] = {
+        {SN_FEATURE_SPECULAR, {"ior", values->ior}},
+        {SN_FEATURE_SPECULAR, {"specular", values->specular}},
+        {SN_FEATURE_CLEARCOAT, {"clearcoat", values->clearcoat}},
+        {SN_FEATURE_SHEEN, {"sheen", SN_MAX(sheen.x, SN_MAX(sheen.y, sheen.z))}},
+        {SN_FEATURE_TRANSMISSION, {"transmission", values->transmission}},
+        {SN_FEATURE_VOLUME, {"thickness", values->thickness}},
+        {SN_FEATURE_DISPERSION, {"dispersion", values->dispersion}},
+        {SN_FEATURE_IRIDESCENCE, {"iridescence", values->iridescence}},
+        {SN_FEATURE_ANISOTROPY, {"anisotropy", values->anisotropy}},
+        {SN_FEATURE_DIFFUSE_TRANSMISSION, {"diffuse_transmission", values->diffuse_transmission}},
+    };
+    for (size_t i = 0; i < SN_COUNT_OF(all); i++) {
+        if (material->features & all[i].feature) {
+            *next++ = all[i].chief;
+        }
+    }
+}
+
 static entry describe_material(const sn_model* model, uint32_t index) {
     const sn_material* material = sn_model_get_material(model, (sn_material_id){index});
     uint32_t texture_count = 0;
     for (int map = 0; map < SN_MAP_COUNT; map++) {
         texture_count += material->maps[map].texture.index != SN_NONE;
     }
-    return (entry){.name = material->name,
-                   {{"textures", texture_count},
-                    {"metallic", material->values.metallic},
-                    {"roughness", material->values.roughness}}};
+    static const char* const types[] = {[SN_SHADING_PBR] = "pbr",
+                                        [SN_SHADING_UNLIT] = "unlit",
+                                        [SN_SHADING_BLINN_PHONG] = "blinn-phong",
+                                        [SN_SHADING_SPECULAR_GLOSSINESS] = "specular-glossiness"};
+    entry item = {.name = material->name, {{"textures", texture_count}}, types[material->shading]};
+    fact* next = item.facts + 1;
+    if (material->shading == SN_SHADING_SPECULAR_GLOSSINESS) {
+        *next++ = (fact){"glossiness", material->values.glossiness};
+    } else {
+        *next++ = (fact){"metallic", material->values.metallic};
+        *next++ = (fact){"roughness", material->values.roughness};
+    }
+    if (material->values.emissive_strength != 1) {
+        *next++ = (fact){"emissive_strength", material->values.emissive_strength};
+    }
+    if (material->shading == SN_SHADING_PBR) {
+        add_feature_facts(material, next);
+    }
+    return item;
 }
 
 static entry describe_image(const sn_model* model, uint32_t index) {

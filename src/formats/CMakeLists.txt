@@ -1,7 +1,8 @@
 target_sources(sinew_core PRIVATE
     accessor.c
     gltf/accessors.c gltf/animations.c gltf/asset.c gltf/buffers.c gltf/container.c gltf/images.c gltf/load.c
-    gltf/materials.c gltf/meshes.c gltf/nodes.c gltf/properties.c gltf/report.c gltf/uri.c gltf/uri_text.c
+    gltf/material_fields.c gltf/materials.c
+    gltf/meshes.c gltf/nodes.c gltf/properties.c gltf/report.c gltf/uri.c gltf/uri_text.c
     gltf/sources.c gltf/vertices.c)
 
 # Compressed geometry.

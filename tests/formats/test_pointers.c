@@ -193,7 +193,7 @@ static void drives_lights_and_cameras(void** state) {
 }
 
 static void warns_once_of_pointers_to_other_things(void** state) {
-    test_bytes glb = make_file(CHANNEL(1, "/materials/0/extensions/KHR_materials_ior/ior") "," CHANNEL(
+    test_bytes glb = make_file(CHANNEL(1, "/materials/0/extensions/KHR_materials_ior/iorFactor") "," CHANNEL(
         1,
         "/nodes/0/extras/"
         "x") "," CHANNEL(1,

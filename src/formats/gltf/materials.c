@@ -1,4 +1,5 @@
 // Samplers, textures and materials.
+#include "formats/gltf/material_fields.h"
 #include "formats/gltf/properties.h"
 
 // OpenGL's numbers. The first of each list is the default.
@@ -53,24 +54,53 @@ void sn_gltf_read_textures(sn_gltf* gltf) {
     }
 }
 
-// Leaves the file's own texCoord in `uv_set`, and returns the map's object.
-static const sn_json_value* read_map(sn_gltf* gltf, const sn_json_value* parent, const char* key,
-                                     sn_material* material, sn_map map) {
-    const sn_json_value* object = sn_gltf_find(gltf, parent, key, SN_JSON_OBJECT);
+static void read_value(sn_gltf* gltf, const sn_json_value* object, const char* key, sn_property property,
+                       sn_material* material) {
+    sn_channel place = {.property = property};
+    float* floats = (float*)((char*)&material->values + sn_channel_get_offset(&place));
+    uint32_t width = sn_channel_get_width(gltf->builder->model, &place);
+    if (width == 1) {
+        *floats = sn_gltf_get_float(gltf, object, key, *floats);
+    } else {
+        sn_gltf_get_floats(gltf, object, key, floats, width * sizeof *floats);
+    }
+}
+
+// Leaves the file's own texCoord in `uv_set`.
+static void read_map(sn_gltf* gltf, const sn_json_value* holder, const sn_gltf_field* field,
+                     sn_material* material) {
+    const sn_json_value* object = sn_gltf_find(gltf, holder, field->key, SN_JSON_OBJECT);
     if (!object) {
-        return NULL;
+        return;
     }
     const sn_json_value* extension = sn_gltf_find_extension(gltf, object, "KHR_texture_transform");
-    sn_uv_transform* transform = &material->values.uv_transforms[map];
+    sn_uv_transform* transform = &material->values.uv_transforms[field->map];
     sn_gltf_get_floats(gltf, extension, "offset", &transform->offset, sizeof transform->offset);
     sn_gltf_get_floats(gltf, extension, "scale", &transform->scale, sizeof transform->scale);
     transform->rotation = sn_gltf_get_float(gltf, extension, "rotation", 0);
 
     uint64_t set =
         sn_gltf_get_integer(gltf, extension, "texCoord", sn_gltf_get_integer(gltf, object, "texCoord", 0));
-    material->maps[map].texture.index = sn_gltf_require_index(gltf, object, "index", SN_GLTF_TEXTURE);
-    material->maps[map].uv_set = (uint32_t)SN_MIN(set, SN_NONE - 1);
-    return object;
+    material->maps[field->map].texture.index = sn_gltf_require_index(gltf, object, "index", SN_GLTF_TEXTURE);
+    material->maps[field->map].uv_set = (uint32_t)SN_MIN(set, SN_NONE - 1);
+    if (field->scale_key) {
+        read_value(gltf, object, field->scale_key, field->property, material);
+    }
+}
+
+static void read_fields(sn_gltf* gltf, const sn_json_value* holder, sn_gltf_holder kind,
+                        sn_material* material) {
+    for (const sn_gltf_field* field = sn_gltf_material_fields[kind].fields; holder && field->key; field++) {
+        if (field->is_map) {
+            read_map(gltf, holder, field, material);
+        } else {
+            read_value(gltf, holder, field->key, field->property, material);
+        }
+    }
+}
+
+static const sn_json_value* find_holder(sn_gltf* gltf, const sn_json_value* parent, sn_gltf_holder kind) {
+    return sn_gltf_find(gltf, parent, sn_gltf_material_fields[kind].name, SN_JSON_OBJECT);
 }
 
 // Gives each TEXCOORD_n beyond the model's sets one that this material leaves unused.
@@ -108,27 +138,30 @@ static sn_material read_material(sn_gltf* gltf, const sn_json_value* object) {
         [SN_ALPHA_OPAQUE] = "OPAQUE", [SN_ALPHA_MASK] = "MASK", [SN_ALPHA_BLEND] = "BLEND"};
     sn_material material = SN_MATERIAL_INIT;
     SN_GLTF_READ_LABELS(gltf, object, material);
-    material.shading =
-        sn_gltf_find_extension(gltf, object, "KHR_materials_unlit") ? SN_SHADING_UNLIT : SN_SHADING_PBR;
     material.double_sided = sn_gltf_get_flag(gltf, object, "doubleSided");
     material.alpha_mode = (sn_alpha_mode)sn_gltf_to_choice(
         gltf, sn_gltf_find(gltf, object, "alphaMode", SN_JSON_STRING), alpha_modes, SN_COUNT_OF(alpha_modes));
 
-    const sn_json_value* pbr = sn_gltf_find(gltf, object, "pbrMetallicRoughness", SN_JSON_OBJECT);
-    read_map(gltf, pbr, "baseColorTexture", &material, SN_MAP_BASE_COLOR);
-    read_map(gltf, pbr, "metallicRoughnessTexture", &material, SN_MAP_METALLIC_ROUGHNESS);
-    read_map(gltf, object, "emissiveTexture", &material, SN_MAP_EMISSIVE);
-    const sn_json_value* normal = read_map(gltf, object, "normalTexture", &material, SN_MAP_NORMAL);
-    const sn_json_value* occlusion = read_map(gltf, object, "occlusionTexture", &material, SN_MAP_OCCLUSION);
-
-    sn_material_values* values = &material.values;
-    sn_gltf_get_floats(gltf, pbr, "baseColorFactor", &values->base_color, sizeof values->base_color);
-    sn_gltf_get_floats(gltf, object, "emissiveFactor", &values->emissive, sizeof values->emissive);
-    values->metallic = sn_gltf_get_float(gltf, pbr, "metallicFactor", values->metallic);
-    values->roughness = sn_gltf_get_float(gltf, pbr, "roughnessFactor", values->roughness);
-    values->normal_scale = sn_gltf_get_float(gltf, normal, "scale", values->normal_scale);
-    values->occlusion_strength = sn_gltf_get_float(gltf, occlusion, "strength", values->occlusion_strength);
-    values->alpha_cutoff = sn_gltf_get_float(gltf, object, "alphaCutoff", values->alpha_cutoff);
+    const sn_json_value* extensions = sn_gltf_find(gltf, object, "extensions", SN_JSON_OBJECT);
+    const sn_json_value* glossy = find_holder(gltf, extensions, SN_GLTF_IN_SPECULAR_GLOSSINESS);
+    bool is_unlit = sn_gltf_find(gltf, extensions, "KHR_materials_unlit", SN_JSON_OBJECT) != NULL;
+    read_fields(gltf, object, SN_GLTF_IN_MATERIAL, &material);
+    if (glossy && !is_unlit) {
+        // Its metallic-roughness is only a fallback, and emission's strength is the one extension that it
+        // allows.
+        material.shading = SN_SHADING_SPECULAR_GLOSSINESS;
+        read_fields(gltf, glossy, SN_GLTF_IN_SPECULAR_GLOSSINESS, &material);
+        read_fields(gltf, find_holder(gltf, extensions, SN_GLTF_IN_EMISSIVE_STRENGTH),
+                    SN_GLTF_IN_EMISSIVE_STRENGTH, &material);
+        return material;
+    }
+    material.shading = is_unlit ? SN_SHADING_UNLIT : SN_SHADING_PBR;
+    read_fields(gltf, find_holder(gltf, object, SN_GLTF_IN_METALLIC_ROUGHNESS), SN_GLTF_IN_METALLIC_ROUGHNESS,
+                &material);
+    for (sn_gltf_holder kind = SN_GLTF_IN_EMISSIVE_STRENGTH;
+         extensions && kind < SN_GLTF_IN_SPECULAR_GLOSSINESS; kind++) {
+        read_fields(gltf, find_holder(gltf, extensions, kind), kind, &material);
+    }
     return material;
 }
 

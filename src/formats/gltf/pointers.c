@@ -1,4 +1,5 @@
 // KHR_animation_pointer: from a JSON pointer to the property that it names.
+#include "formats/gltf/material_fields.h"
 #include "formats/gltf/properties.h"
 
 typedef struct path {
@@ -6,20 +7,13 @@ typedef struct path {
     sn_property property;
 } path;
 
-// What follows an object's index, or a map's transform.
+// What follows an object's index or, for a material, a map's key.
 static const path paths[] = {
     {"/translation", SN_PROPERTY_TRANSLATION},
     {"/rotation", SN_PROPERTY_ROTATION},
     {"/scale", SN_PROPERTY_SCALE},
     {"/weights", SN_PROPERTY_WEIGHTS},
     {"/extensions/KHR_node_visibility/visible", SN_PROPERTY_VISIBLE},
-    {"/pbrMetallicRoughness/baseColorFactor", SN_PROPERTY_BASE_COLOR},
-    {"/pbrMetallicRoughness/metallicFactor", SN_PROPERTY_METALLIC},
-    {"/pbrMetallicRoughness/roughnessFactor", SN_PROPERTY_ROUGHNESS},
-    {"/emissiveFactor", SN_PROPERTY_EMISSIVE},
-    {"/normalTexture/scale", SN_PROPERTY_NORMAL_SCALE},
-    {"/occlusionTexture/strength", SN_PROPERTY_OCCLUSION_STRENGTH},
-    {"/alphaCutoff", SN_PROPERTY_ALPHA_CUTOFF},
     {"/extensions/KHR_texture_transform/offset", SN_PROPERTY_UV_OFFSET},
     {"/extensions/KHR_texture_transform/rotation", SN_PROPERTY_UV_ROTATION},
     {"/extensions/KHR_texture_transform/scale", SN_PROPERTY_UV_SCALE},
@@ -36,14 +30,6 @@ static const path paths[] = {
     {"/orthographic/ymag", SN_PROPERTY_HALF_HEIGHT},
     {"/orthographic/znear", SN_PROPERTY_Z_NEAR},
     {"/orthographic/zfar", SN_PROPERTY_Z_FAR},
-};
-
-static const char* const map_paths[] = {
-    [SN_MAP_BASE_COLOR] = "/pbrMetallicRoughness/baseColorTexture",
-    [SN_MAP_METALLIC_ROUGHNESS] = "/pbrMetallicRoughness/metallicRoughnessTexture",
-    [SN_MAP_NORMAL] = "/normalTexture",
-    [SN_MAP_OCCLUSION] = "/occlusionTexture",
-    [SN_MAP_EMISSIVE] = "/emissiveTexture",
 };
 
 static const char* const owner_paths[] = {
@@ -83,18 +69,60 @@ static bool take_index(sn_text* text, uint32_t* index) {
     return length > 0;
 }
 
-// `rest` follows the owner's index.
-static bool match_property(sn_text rest, uint32_t owner, sn_channel* channel) {
-    sn_text after_map = rest;
-    uint32_t map = take_one_of(&after_map, map_paths, SN_COUNT_OF(map_paths));
+// A slash and the whole of one key.
+static bool take_key(sn_text* text, const char* key) {
+    sn_text rest = *text;
+    bool matches =
+        take_text(&rest, "/") && take_text(&rest, key) && (rest.length == 0 || rest.start[0] == '/');
+    *text = matches ? rest : *text;
+    return matches;
+}
+
+static bool match_path(sn_text rest, uint32_t owner, sn_channel* channel) {
     for (const path* known = paths; known < paths + SN_COUNT_OF(paths); known++) {
-        bool of_map = sn_property_transforms_uvs(known->property);
-        if (sn_property_get_owner(known->property) == owner && (!of_map || map != SN_NONE) &&
-            sn_text_equals(of_map ? after_map : rest, known->text)) {
+        if (sn_property_get_owner(known->property) == owner && sn_text_equals(rest, known->text)) {
             channel->property = known->property;
-            channel->map = (sn_map)(of_map ? map : 0);
             return true;
         }
+    }
+    return false;
+}
+
+// `rest` follows the key of the field's holder.
+static bool match_field(sn_text rest, const sn_gltf_field* field, sn_channel* channel) {
+    if (!take_key(&rest, field->key)) {
+        return false;
+    }
+    channel->property = field->property;
+    if (!field->is_map || (field->scale_key && take_key(&rest, field->scale_key))) {
+        return rest.length == 0;
+    }
+    channel->map = field->map;
+    return match_path(rest, SN_OWNER_MATERIAL, channel);
+}
+
+static bool match_material(sn_text path_text, sn_channel* channel) {
+    for (sn_gltf_holder kind = 0; kind < SN_GLTF_HOLDER_COUNT; kind++) {
+        const sn_gltf_fields* holder = &sn_gltf_material_fields[kind];
+        sn_text rest = path_text;
+        bool is_inside = (kind < SN_GLTF_IN_EMISSIVE_STRENGTH || take_key(&rest, "extensions")) &&
+                         (!holder->name || take_key(&rest, holder->name));
+        for (const sn_gltf_field* field = holder->fields; is_inside && field->key; field++) {
+            if (match_field(rest, field, channel)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// `rest` follows the owner's index.
+static bool match_property(sn_text rest, uint32_t owner, sn_channel* channel) {
+    if (owner == SN_OWNER_MATERIAL) {
+        return match_material(rest, channel);
+    }
+    if (match_path(rest, owner, channel)) {
+        return true;
     }
     channel->property = SN_PROPERTY_WEIGHT;
     return owner == SN_OWNER_NODE && take_text(&rest, "/weights/") && take_index(&rest, &channel->index) &&
@@ -123,5 +151,6 @@ bool sn_gltf_read_pointer(sn_gltf* gltf, const sn_json_value* pointer, sn_channe
     }
     channel->node.index = owner == SN_OWNER_NODE ? index : SN_NONE;
     channel->index = owner == SN_OWNER_NODE ? channel->index : index;
-    return true;
+    // KHR_materials_ior has an index of 0 stay as it is.
+    return channel->property != SN_PROPERTY_IOR || model->materials.items[index].values.ior != 0;
 }
