@@ -96,7 +96,9 @@ typedef enum sn_pass {
     SN_PASS_SHADE = 4,   ///< Binning and shading its pixels.
     SN_PASS_FORWARD = 5, ///< The graphics pipeline.
     SN_PASS_OUTPUT = 6,
-    SN_PASS_COUNT = 7,
+    SN_PASS_LIGHTS = 7,  ///< Uploading and clustering them.
+    SN_PASS_SHADOWS = 8, ///< All that drawing their maps takes, from posing crowds on.
+    SN_PASS_COUNT = 9,
 } sn_pass;
 
 typedef struct sn_renderer_stats {

@@ -33,19 +33,10 @@ static const struct {
     [SN_BUFFER_SAMPLE_LIGHT] = {SLOT_SAMPLE_LIGHT, "samples for the compute rasteriser"},
     [SN_BUFFER_BINS] = {SLOT_BINS, "materials"},
     [SN_BUFFER_PIXELS] = {SLOT_PIXELS, "pixels to shade"},
+    [SN_BUFFER_LIGHTS] = {SLOT_LIGHTS, "lights"},
+    [SN_BUFFER_LIGHT_SLABS] = {SLOT_LIGHT_SLABS, "clusters of lights"},
+    [SN_BUFFER_SHADOW_MAPS] = {SLOT_SHADOW_MAPS, "shadow maps"},
 };
-
-// The twin of View in view.glsl.
-typedef struct view_uniforms {
-    sn_vec4 clip_rows[3];
-    sn_vec3 top_left;
-    float z_near;
-    sn_vec3 step_across;
-    float light_scale;
-    sn_vec3 step_down;
-    float exposure;
-    uint32_t width, height;
-} view_uniforms;
 
 // The twin of ValueRecord in surface.glsl.
 typedef struct value_record {
@@ -119,29 +110,6 @@ static void upload_each_entity(sn_renderer* renderer, const sn_frame* frame) {
     }
 }
 
-static sn_vec4 get_clip_row(sn_vec3 axis, float slope) {
-    return (sn_vec4){axis.x / slope, axis.y / slope, axis.z / slope, 0};
-}
-
-static void upload_view(sn_renderer* renderer, const sn_frame* frame) {
-    const sn_frame_camera* camera = &frame->camera;
-    sn_vec3 to_right_edge = sn_vec3_scale(camera->right, camera->slope.x);
-    sn_vec3 to_top_edge = sn_vec3_scale(camera->up, camera->slope.y);
-    view_uniforms view = {
-        .clip_rows = {get_clip_row(camera->right, camera->slope.x), get_clip_row(camera->up, camera->slope.y),
-                      get_clip_row(camera->forward, 1)},
-        .top_left = sn_vec3_add(camera->forward, sn_vec3_sub(to_top_edge, to_right_edge)),
-        .step_across = sn_vec3_scale(to_right_edge, 2 / (float)frame->view.width),
-        .step_down = sn_vec3_scale(to_top_edge, -2 / (float)frame->view.height),
-        .z_near = camera->z_near,
-        .light_scale = renderer->environment.light_scale,
-        .exposure = frame->view.exposure,
-        .width = frame->view.width,
-        .height = frame->view.height,
-    };
-    sn_renderer_upload_buffer(renderer, SN_BUFFER_VIEW, &view, sizeof view);
-}
-
 typedef struct value_upload {
     uint8_t* staged;
     const sn_material_values* values;
@@ -172,7 +140,7 @@ static void upload_values(sn_renderer* renderer, const sn_frame* frame) {
 }
 
 void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame) {
-    upload_view(renderer, frame);
+    sn_renderer_upload_view(renderer, &frame->view, &frame->camera);
     upload_values(renderer, frame);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_INSTANCES, frame->instances);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_MORPHS, frame->morphs);

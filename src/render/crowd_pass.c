@@ -19,7 +19,8 @@ typedef struct cull_constants {
     sn_affine to_view;
     sn_vec3 center;
     float radius;
-    sn_vec2 slope;
+    sn_vec2 slope, half_size;
+    float z_near, z_far;
     float focal_pixels, magnification;
     uint32_t page_start, first, count, members_per_pose_group;
 } cull_constants;
@@ -150,7 +151,10 @@ static cull_constants get_cull_constants(const sn_frame* frame, const sn_frame_c
         .center = crowd->layout->center,
         .radius = crowd->layout->radius,
         .slope = camera->slope,
-        .focal_pixels = (float)frame->view.height / 2 / camera->slope.y,
+        .half_size = camera->half_size,
+        .z_near = camera->z_near,
+        .z_far = camera->z_far,
+        .focal_pixels = (float)camera->height / 2 / (camera->slope.y + camera->half_size.y),
         .magnification = sn_mat4_get_magnification(&crowd->placement),
         .members_per_pose_group = SN_MAX(rig->members_per_group, 1),
     };

@@ -54,6 +54,7 @@ static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
     sn_renderer_upload_frame(renderer, frame);
     bind_environment(renderer);
     sn_gpu_mark(renderer->gpu, SN_PASS_UPLOAD);
+    sn_renderer_record_lights(renderer, frame);
 
     if (renderer->plan.computes) {
         sn_renderer_clear_visibility(renderer);

@@ -76,8 +76,11 @@ static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* p
                                                &prepared->cluster_pipeline, error);
     status = sn_renderer_get_variant(renderer, status, &sn_queue_program, raster_features,
                                      &prepared->queue_pipeline, error);
-    status = sn_renderer_get_variant(renderer, status, &sn_shade_program, features & ~FEATURE_ALPHA_MASK,
-                                     &prepared->shading.pipeline, error);
+    sn_pipeline_key key = {.program = &sn_shade_program,
+                           .constants[CONSTANT_VARIANT] = features & ~FEATURE_ALPHA_MASK,
+                           .constants[CONSTANT_LIGHTING] = renderer->plan.lighting};
+    status = status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error)
+                             : status;
     if (status != SN_OK) {
         return status;
     }
@@ -128,6 +131,7 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
         .program = prepared->layer == SN_LAYER_BLENDED ? &sn_blended_program : &sn_forward_program,
         .topology = topologies[primitive->topology],
         .constants[CONSTANT_VARIANT] = features,
+        .constants[CONSTANT_LIGHTING] = renderer->plan.lighting,
     };
     return sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error);
 }
@@ -135,6 +139,7 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
 // The programs that belong to no one shape.
 static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
     sn_status status = sn_renderer_prepare_levels(renderer, frame, error);
+    status = status == SN_OK ? sn_renderer_prepare_lights(renderer, frame, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, &frame->view, error) : status;
@@ -154,6 +159,7 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
     sn_renderer_drop_models(renderer, false);
     renderer->preparation++;
     renderer->plan = (sn_plan){.computes = sn_renderer_chooses_compute(renderer, frame)};
+    renderer->plan.lighting = frame->lighting.has_lights ? LIGHTING_LIGHTS : 0;
     renderer->bins.count = 0;
     sn_table_clear(&renderer->bin_table);
     if (status == SN_OK) {

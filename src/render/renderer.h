@@ -12,6 +12,7 @@
 #include "render/pack.h"
 #include "render/pipelines.h"
 #include "render/shaders/interface.h"
+#include "render/shaders/light_interface.h"
 
 #include <sinew/render.h>
 
@@ -142,6 +143,9 @@ typedef enum sn_buffer_id {
     SN_BUFFER_SAMPLE_LIGHT,
     SN_BUFFER_BINS,
     SN_BUFFER_PIXELS,
+    SN_BUFFER_LIGHTS,
+    SN_BUFFER_LIGHT_SLABS,
+    SN_BUFFER_SHADOW_MAPS,
     SN_BUFFER_COUNT,
 } sn_buffer_id;
 
@@ -158,8 +162,10 @@ typedef struct sn_crowd_totals {
 
 // What preparation decided about a frame.
 typedef struct sn_plan {
-    bool computes;   // the compute rasteriser draws the solid layer
-    uint32_t layers; // those that the frame reaches
+    bool computes;     // the compute rasteriser draws the solid layer
+    uint32_t layers;   // those that the frame reaches
+    uint32_t lighting; // LIGHTING bits
+    sn_gpu_pipeline* light_slabs;
     sn_gpu_pipeline *choose_levels, *cluster_plan, *cluster_list, *count_pixels, *bin_plan, *fill_bins,
         *merge, *output;
 } sn_plan;
@@ -282,6 +288,21 @@ void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame);
 
 // Binds the frame's own instances and poses again, after a crowd's.
 void sn_renderer_bind_entities(sn_renderer* renderer);
+
+// ---- view.c
+
+// From a position to how many `units` it is to the right of the camera and above it, and its distance ahead.
+sn_affine sn_camera_get_rows(const sn_frame_camera* camera, sn_vec2 units);
+
+// `camera` is the view's own, or that of one of its shadow maps.
+void sn_renderer_upload_view(sn_renderer* renderer, const sn_view* view, const sn_frame_camera* camera);
+
+// ---- light_pass.c
+
+sn_status sn_renderer_prepare_lights(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
+
+// Uploads and clusters the lights, and binds all that lights.glsl reads. After the view is uploaded.
+void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame);
 
 // ---- batch.c
 

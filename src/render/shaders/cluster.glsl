@@ -54,12 +54,18 @@ Triangle fetch_triangle(Cluster cluster, uint triangle) {
 // Where the ray through a place in the picture meets the triangle's plane. Working with rays needs no
 // clipping, and is right in perspective.
 SurfacePoint interpolate(Triangle triangle, vec2 pixel) {
-    vec3 origin = triangle.a.position;
-    float unit = 1.0 / max_of(abs(origin) + abs(triangle.b.position) + abs(triangle.c.position));
+    vec3 origin = triangle.a.position, start = get_ray_origin(pixel), ray = get_ray(pixel);
+    float unit = 1.0 / max_of(abs(origin) + abs(triangle.b.position) + abs(triangle.c.position) + abs(start));
+    vec3 to_a = unit * (origin - start);
     vec3 to_b = unit * (triangle.b.position - origin), to_c = unit * (triangle.c.position - origin);
     // A ray times this gives the weights of b and c, and what they must be divided by.
-    mat3 solver = mat3(cross(to_c, unit * origin), cross(unit * origin, to_b), cross(to_b, to_c));
-    vec3 here = get_ray(pixel) * solver, across = view.step_across * solver, down = view.step_down * solver;
+    mat3 solver = mat3(cross(to_c, to_a), cross(to_a, to_b), cross(to_b, to_c));
+    vec3 here = ray * solver, across = view.step_across * solver, down = view.step_down * solver;
+    if (view.is_orthographic) {
+        mat2x3 by_start = unit * mat2x3(cross(to_c, ray), cross(ray, to_b));
+        across.xy = view.origin_across * by_start;
+        down.xy = view.origin_down * by_start;
+    }
     float scale = abs(here.z) > 1e-30 ? 1.0 / here.z : 0.0;
     vec2 weights = here.xy * scale;
     vec2 dx = (across.xy - weights * across.z) * scale, dy = (down.xy - weights * down.z) * scale;
@@ -72,5 +78,5 @@ SurfacePoint interpolate(Triangle triangle, vec2 pixel) {
         triangle.a.tangent + CHANGE_ALONG(triangle, tangent, weights),
         triangle.a.uvs + CHANGE_ALONG(triangle, uvs, weights), CHANGE_ALONG(triangle, uvs, dx),
         CHANGE_ALONG(triangle, uvs, dy), triangle.a.color + CHANGE_ALONG(triangle, color, weights),
-        (dot(solver[2], unit * origin) < 0.0) != triangle.mirrored);
+        (dot(solver[2], view.is_orthographic ? ray : to_a) < 0.0) != triangle.mirrored);
 }

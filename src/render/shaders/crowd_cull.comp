@@ -9,7 +9,10 @@ layout(push_constant) uniform Cull {
     mat3x4 to_view; // from the crowd's space
     vec4 ball;      // in model space
     vec2 slope;
-    float focal_pixels;
+    vec2 half_size;
+    float z_near;
+    float z_far;
+    float focal_pixels;  // orthographic: the pixels of one unit
     float magnification; // of `to_view`
     uint page_start;     // the page's first member
     uint first;          // in the page
@@ -25,13 +28,17 @@ shared uint visible_masks[MASK_WORDS];
 shared uint group_start;
 
 bool touches_frustum(vec3 center, float radius) {
-    vec2 beyond = abs(center.xy) - cull.slope * center.z;
-    return center.z >= -radius && all(lessThanEqual(beyond, radius * sqrt(1.0 + cull.slope * cull.slope)));
+    vec2 beyond = abs(center.xy) - cull.slope * center.z - cull.half_size;
+    return center.z + radius >= cull.z_near && center.z - radius <= cull.z_far &&
+           all(lessThanEqual(beyond, radius * sqrt(1.0 + cull.slope * cull.slope)));
 }
 
 // A projection magnifies by the focal length over the depth, and off its axis by the secant of the angle too.
 // Only the part of the ball that is in the frustum counts.
 float get_pixels_per_unit(vec3 center, float radius, float scale) {
+    if (cull.slope.y == 0.0) {
+        return min(scale * cull.focal_pixels, COUNTLESS_PIXELS);
+    }
     float unit = max(max_of(abs(center)), radius); // keeps the squares in range at any scale of scene
     center /= unit;
     radius /= unit;

@@ -13,7 +13,8 @@ layout(location = 5) in vec4 color;
 layout(location = 0) out vec4 light;
 
 void main() {
-    vec3 position = get_ray(gl_FragCoord.xy) / gl_FragCoord.w;
+    vec3 position = view.is_orthographic ? get_position(gl_FragCoord.xy, gl_FragCoord.z)
+                                         : get_ray(gl_FragCoord.xy) / gl_FragCoord.w;
     vec4 uvs = vec4(first_uv, HAS(FEATURE_SECOND_UV) ? second_uv : vec2(0.0));
     SurfacePoint point = SurfacePoint(position, dFdx(position), dFdy(position), normal, tangent, uvs,
                                       dFdx(uvs), dFdy(uvs), color, gl_FrontFacing);

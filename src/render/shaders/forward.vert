@@ -24,8 +24,7 @@ void main() {
     if (HAS(FEATURE_COLORS)) {
         color = vertex.color;
     }
-    vec3 clip = transform_point(view.clip_rows, vertex.position);
-    gl_Position = vec4(clip.xy, view.z_near, clip.z);
+    gl_Position = to_clip_space(transform_point(view.clip_rows, vertex.position));
     if (HAS(FEATURE_POINTS)) {
         gl_PointSize = 1.0;
     }

@@ -47,16 +47,15 @@ struct ScreenVertex {
     float depth;
 };
 
-// `clip` holds clip space's x, y and w.
 bool needs_clipping(vec3 clip) {
-    return !(clip.z >= view.z_near && max(abs(clip.x), abs(clip.y)) <= GUARD_BAND * clip.z);
+    return !(clip.z >= view.z_near && max(abs(clip.x), abs(clip.y)) <= GUARD_BAND * get_clip_w(clip));
 }
 
 ScreenVertex project(vec3 clip) {
     vec2 half_size = vec2(view.size * (SUBPIXELS / 2));
-    precise float nearness = 1.0 / clip.z;
+    precise float nearness = 1.0 / get_clip_w(clip);
     precise vec2 at = fma(clip.xy * nearness, vec2(half_size.x, -half_size.y), half_size);
-    return ScreenVertex(ivec2(roundEven(at)), view.z_near * nearness);
+    return ScreenVertex(ivec2(roundEven(at)), to_clip_space(clip).z * nearness);
 }
 
 // Along each axis the samples lie on evenly spaced lines, starting half a step in.
@@ -94,6 +93,10 @@ bool is_masked_out(Triangle triangle, Instance instance, ivec2 pixel) {
 }
 
 void write_sample(ivec2 pixel, uint index, float depth, uint number) {
+    // Where there is no far plane, only rounding makes a depth negative.
+    if (depth < 0.0 && view.depth_terms.y != 0.0) {
+        return;
+    }
     atomicMax(visibility[get_first_sample(pixel) + index],
               pack64(uvec2(number + 1u, max(floatBitsToInt(depth), 1))));
 }

@@ -39,9 +39,10 @@ ivec4 place_vertex(vec3 position) {
     vec3 clip = transform_point(view.clip_rows, position);
     ScreenVertex screen = project(clip);
     uint flags = 0u;
-    if (!(clip.z >= view.z_near && max(abs(clip.x), abs(clip.y)) <= clip.z)) {
-        flags = (clip.x < -clip.z ? 1u : 0u) | (clip.x > clip.z ? 2u : 0u) | (clip.y < -clip.z ? 4u : 0u) |
-                (clip.y > clip.z ? 8u : 0u) | (clip.z >= view.z_near ? 0u : 16u) |
+    float w = get_clip_w(clip);
+    if (!(clip.z >= view.z_near && max(abs(clip.x), abs(clip.y)) <= w)) {
+        flags = (clip.x < -w ? 1u : 0u) | (clip.x > w ? 2u : 0u) | (clip.y < -w ? 4u : 0u) |
+                (clip.y > w ? 8u : 0u) | (clip.z >= view.z_near ? 0u : 16u) |
                 (needs_clipping(clip) ? NEEDS_CLIPPING : 0u);
     }
     return ivec4(screen.at, floatBitsToInt(screen.depth), flags);

@@ -56,7 +56,7 @@ void draw_share(Job job, ScreenVertex a, ScreenVertex b, ScreenVertex c) {
 
 float get_distance_inside(int plane, vec3 clip) {
     float side = (plane <= 2 ? clip.x : clip.y) * (plane % 2 == 0 ? 1.0 : -1.0);
-    return plane == 0 ? clip.z - view.z_near : fma(GUARD_BAND, clip.z, side);
+    return plane == 0 ? clip.z - view.z_near : fma(GUARD_BAND, get_clip_w(clip), side);
 }
 
 // Always from the inner end, so that two triangles cut their shared edge at the same point.

@@ -1,5 +1,6 @@
 // From a point on a triangle to the material there: the one way that any stage shades.
 #include "lighting.glsl"
+#include "lights.glsl"
 
 // The twin of sn_map.
 const uint MAP_BASE_COLOR = 0u;
@@ -121,6 +122,21 @@ vec3 get_shading_normal(SurfacePoint point, Values values) {
     return side * normal;
 }
 
+// The metallic-roughness model of glTF's appendix B, times the cosine.
+vec3 reflect_light(Material material, vec3 normal, vec3 to_eye, Incident incident) {
+    vec3 halfway = normalize_roughly(to_eye + incident.to_light);
+    float lit = saturate(dot(normal, incident.to_light)), seen = saturate(dot(normal, to_eye));
+    float aligned = saturate(dot(normal, halfway));
+    float alpha = max(material.roughness * material.roughness, 1e-3), squared = alpha * alpha;
+    float spread = aligned * aligned * (squared - 1.0) + 1.0;
+    float masking = lit * sqrt(mix(seen * seen, 1.0, squared)) + seen * sqrt(mix(lit * lit, 1.0, squared));
+    vec3 specular = vec3(squared / (PI * spread * spread) * 0.5 / max(masking, 1e-6));
+    float grazing = pow(saturate(1.0 - dot(to_eye, halfway)), 5.0);
+    vec3 dielectric = mix(material.base_color / PI, specular, mix(DIELECTRIC_F0, 1.0, grazing));
+    vec3 metal = specular * mix(material.base_color, vec3(1.0), grazing);
+    return incident.light * lit * mix(dielectric, metal, material.metallic);
+}
+
 vec3 expose(vec3 light) {
     return clamp(view.exposure * light, 0.0, HALF_MAX);
 }
@@ -161,11 +177,15 @@ vec4 shade_surface(SurfacePoint point, Values values) {
     Material material =
         Material(base_color.rgb, saturate(roughness_metallic.x), saturate(roughness_metallic.y));
     vec3 normal = get_shading_normal(point, values);
-    vec3 reflected =
-        view.light_scale * reflect_environment(material, normal, -normalize_safely(point.position));
+    vec3 to_eye = get_direction_to_eye(point.position);
+    vec3 reflected = view.light_scale * reflect_environment(material, normal, to_eye);
     if (HAS_MAP(MAP_OCCLUSION)) {
         reflected *=
             mix(1.0, read_map(occlusion_map, MAP_OCCLUSION, point, values).r, values.occlusion_strength);
+    }
+    LightSearch search = find_lights(point.position, point.position_dx, point.position_dy, normal);
+    for (Incident incident; next_light(search, incident);) {
+        reflected += reflect_light(material, normal, to_eye, incident);
     }
     return vec4(expose(reflected + emitted), alpha);
 }

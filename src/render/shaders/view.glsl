@@ -3,9 +3,9 @@
 
 layout(constant_id = 1) const uint SAMPLE_COUNT = 1u;
 
-// The twin of view_uniforms.
+// The twin of view_uniforms. While a shadow map is drawn, it is the light's camera.
 layout(std140, binding = SLOT_VIEW) uniform View {
-    mat3x4 clip_rows; // give clip space's x, y and w; its z is z_near
+    mat3x4 clip_rows; // give a `clip`: clip space's x and y, and the distance ahead
     vec3 top_left;    // the ray through that corner of the picture, one unit deep
     float z_near;
     vec3 step_across; // what one pixel adds to the ray
@@ -13,11 +13,42 @@ layout(std140, binding = SLOT_VIEW) uniform View {
     vec3 step_down;
     float exposure;
     ivec2 size;
+    vec2 depth_terms; // clip space's z is x + y * the distance ahead
+    vec3 origin;      // where the ray of the top left corner starts
+    bool is_orthographic;
+    vec3 origin_across; // what one pixel adds to that; zero in perspective
+    vec3 origin_down;
 }
 view;
 
 vec3 get_ray(vec2 pixel) {
     return view.top_left + pixel.x * view.step_across + pixel.y * view.step_down;
+}
+
+vec3 get_ray_origin(vec2 pixel) {
+    return view.origin + pixel.x * view.origin_across + pixel.y * view.origin_down;
+}
+
+float get_clip_w(vec3 clip) {
+    return view.is_orthographic ? 1.0 : clip.z;
+}
+
+vec4 to_clip_space(vec3 clip) {
+    return vec4(clip.xy, fma(view.depth_terms.y, clip.z, view.depth_terms.x), get_clip_w(clip));
+}
+
+// From a depth, which is above 0 wherever something was drawn.
+float get_distance_ahead(float depth) {
+    vec2 terms = view.depth_terms;
+    return view.is_orthographic ? (depth - terms.x) / terms.y : terms.x / (depth - terms.y);
+}
+
+vec3 get_position(vec2 pixel, float depth) {
+    return get_ray_origin(pixel) + get_ray(pixel) * get_distance_ahead(depth);
+}
+
+vec3 get_direction_to_eye(vec3 position) {
+    return view.is_orthographic ? -view.top_left : -normalize_safely(position);
 }
 
 // Where a pixel's samples start in the compute rasteriser's buffers.
