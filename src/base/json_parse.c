@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/limit.h"
 #include "base/simd.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 
@@ -131,13 +132,8 @@ static bool append_unescaped(sn_json* json, const void* bytes, size_t count) {
 }
 
 static bool append_character(sn_json* json, uint32_t code) {
-    static const uint8_t lead_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    uint8_t bytes[4];
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        bytes[i] = (uint8_t)(0x80 | (code & 0x3f));
-    }
-    bytes[0] = (uint8_t)(lead_bits[length] | code);
+    char bytes[4];
+    size_t length = sn_utf8_encode(code, bytes);
     return append_unescaped(json, bytes, length);
 }
 

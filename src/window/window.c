@@ -1,107 +1,21 @@
-// A window and its input, on GLFW.
+// A window, on GLFW.
 //
 // GLFW starts with the first window and is never stopped: stopping it would close every other window, the
 // host's included.
-#include <sinew/window.h>
+#include "window/window.h"
 
 #include "base/diagnostic.h"
-#include "base/memory.h"
 #include "base/system.h"
 
-#include <string.h>
-
-#define VK_NO_PROTOTYPES
-#define GLFW_INCLUDE_NONE
-#define GLFW_INCLUDE_VULKAN
-#include <GLFW/glfw3.h>
+#include <math.h>
+#include <stdlib.h>
 
 enum {
     MAX_SIDE = 32767, // X11's limit
 };
 
-struct sn_window {
-    sn_context* context;
-    GLFWwindow* handle;
-    sn_surface surface;
-    sn_input input;
-    double polled_at; // seconds
-};
-
-// SN_KEY_COUNT for a key that has no name.
-static uint32_t translate_key(int key) {
-    static const struct {
-        int from;
-        sn_key to;
-    } keys[] = {
-        {GLFW_KEY_ESCAPE, SN_KEY_ESCAPE},
-        {GLFW_KEY_ENTER, SN_KEY_ENTER},
-        {GLFW_KEY_KP_ENTER, SN_KEY_ENTER},
-        {GLFW_KEY_TAB, SN_KEY_TAB},
-        {GLFW_KEY_LEFT, SN_KEY_LEFT},
-        {GLFW_KEY_RIGHT, SN_KEY_RIGHT},
-        {GLFW_KEY_UP, SN_KEY_UP},
-        {GLFW_KEY_DOWN, SN_KEY_DOWN},
-        {GLFW_KEY_LEFT_SHIFT, SN_KEY_SHIFT},
-        {GLFW_KEY_RIGHT_SHIFT, SN_KEY_SHIFT},
-        {GLFW_KEY_LEFT_CONTROL, SN_KEY_CONTROL},
-        {GLFW_KEY_RIGHT_CONTROL, SN_KEY_CONTROL},
-    };
-    if (key >= GLFW_KEY_SPACE && key < SN_KEY_COUNT) { // GLFW numbers these as ASCII does
-        return (uint32_t)key;
-    }
-    for (size_t i = 0; i < SN_COUNT_OF(keys); i++) {
-        if (keys[i].from == key) {
-            return keys[i].to;
-        }
-    }
-    return SN_KEY_COUNT;
-}
-
-static sn_input* get_input(GLFWwindow* handle) {
-    return &((sn_window*)glfwGetWindowUserPointer(handle))->input;
-}
-
-static void change_key(sn_input* input, uint32_t key, int action) {
-    if (key < SN_KEY_COUNT && action != GLFW_REPEAT) {
-        input->down[key] = action == GLFW_PRESS;
-        input->pressed[key] |= action == GLFW_PRESS;
-    }
-}
-
-static void on_key(GLFWwindow* handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode;
-    (void)modifiers;
-    change_key(get_input(handle), translate_key(key), action);
-}
-
-static void on_button(GLFWwindow* handle, int button, int action, int modifiers) {
-    (void)modifiers;
-    if (button <= GLFW_MOUSE_BUTTON_MIDDLE) { // left, right and middle, in both numberings
-        change_key(get_input(handle), SN_KEY_MOUSE_LEFT + (uint32_t)button, action);
-    }
-}
-
-static void on_cursor(GLFWwindow* handle, double x, double y) {
-    // GLFW gives screen coordinates, of which a dense display has fewer than pixels.
-    int width, height, pixel_width, pixel_height;
-    glfwGetWindowSize(handle, &width, &height);
-    glfwGetFramebufferSize(handle, &pixel_width, &pixel_height);
-    sn_vec2 cursor = {(float)(x * pixel_width / SN_MAX(width, 1)),
-                      (float)(y * pixel_height / SN_MAX(height, 1))};
-
-    sn_input* input = get_input(handle);
-    if (input->down[SN_KEY_MOUSE_LEFT] || input->down[SN_KEY_MOUSE_RIGHT] ||
-        input->down[SN_KEY_MOUSE_MIDDLE]) {
-        input->drag.x += cursor.x - input->cursor.x;
-        input->drag.y += cursor.y - input->cursor.y;
-    }
-    input->cursor = cursor;
-}
-
-static void on_scroll(GLFWwindow* handle, double x, double y) {
-    (void)x;
-    get_input(handle)->scroll += (float)y;
-}
+#define GAMEPAD_INTERVAL 0.01 // seconds between looks at the gamepads, which cannot end a sleep
+#define LONGEST_SLEEP 3600.0  // seconds; GLFW refuses infinity
 
 static void get_size(void* user, uint32_t* width, uint32_t* height) {
     const sn_window* window = user;
@@ -134,18 +48,6 @@ static int clamp_side(uint32_t side) {
     return (int)SN_MIN(SN_MAX(side, 1u), (uint32_t)MAX_SIDE);
 }
 
-static void start_listening(sn_window* window) {
-    GLFWwindow* handle = window->handle;
-    glfwSetWindowUserPointer(handle, window);
-    glfwSetKeyCallback(handle, on_key);
-    glfwSetMouseButtonCallback(handle, on_button);
-    glfwSetCursorPosCallback(handle, on_cursor);
-    glfwSetScrollCallback(handle, on_scroll);
-    double x, y;
-    glfwGetCursorPos(handle, &x, &y);
-    on_cursor(handle, x, y);
-}
-
 sn_status sn_window_create(sn_context* context, const sn_window_options* options, sn_window** window,
                            sn_diagnostic* error) {
     *window = NULL;
@@ -172,15 +74,34 @@ sn_status sn_window_create(sn_context* context, const sn_window_options* options
     created->context = context;
     created->surface =
         (sn_surface){sizeof(sn_surface), created, get_size, get_vulkan_extensions, create_vulkan_surface};
+    created->confirm_close = chosen.confirm_close;
+    created->gathering.texts.context = created->published.texts.context = context;
+    created->gathering.input.width = (uint32_t)clamp_side(chosen.width);
+    created->gathering.input.height = (uint32_t)clamp_side(chosen.height);
     created->polled_at = sn_clock_get_seconds();
-    start_listening(created);
+    sn_input_start_listening(created);
+    sn_window_set_fullscreen(created, chosen.fullscreen);
+    const char* mappings = getenv("SDL_GAMECONTROLLERCONFIG");
+    if (mappings) {
+        glfwUpdateGamepadMappings(mappings);
+    }
     *window = created;
     return SN_OK;
+}
+
+static void free_batch(sn_context* context, sn_input_batch* batch) {
+    sn_free(context, batch->events.items);
+    sn_arena_free(&batch->texts);
 }
 
 void sn_window_destroy(sn_window* window) {
     if (window) {
         glfwDestroyWindow(window->handle);
+        for (size_t i = 0; i < SN_COUNT_OF(window->shapes); i++) {
+            glfwDestroyCursor(window->shapes[i]);
+        }
+        free_batch(window->context, &window->gathering);
+        free_batch(window->context, &window->published);
         sn_free(window->context, window);
     }
 }
@@ -189,23 +110,60 @@ const sn_surface* sn_window_get_surface(const sn_window* window) {
     return &window->surface;
 }
 
-const sn_input* sn_window_poll(sn_window* window) {
-    sn_input* input = &window->input;
-    input->drag = (sn_vec2){0, 0};
-    input->scroll = 0;
-    memset(input->pressed, 0, sizeof input->pressed);
-    glfwPollEvents();
-    input->seconds = sn_clock_get_seconds() - window->polled_at;
+// False while there is nothing to draw on.
+static bool measure(sn_window* window) {
+    sn_input* input = &window->gathering.input;
+    uint32_t width, height;
+    get_size(window, &width, &height);
+    input->minimised = width == 0 || height == 0;
+    if (!input->minimised) {
+        input->width = width;
+        input->height = height;
+    }
+    return !input->minimised;
+}
 
-    while (!glfwWindowShouldClose(window->handle)) {
-        get_size(window, &input->width, &input->height);
-        if (input->width > 0 && input->height > 0) {
-            window->polled_at = sn_clock_get_seconds();
-            return input;
-        }
+static const sn_input* finish_poll(sn_window* window, double seconds) {
+    if (glfwWindowShouldClose(window->handle)) {
+        return NULL;
+    }
+    sn_input* input = &window->gathering.input;
+    if (input->close_requested && input->minimised) {
+        glfwRestoreWindow(window->handle); // the program has a question to show
+    }
+    input->seconds = seconds;
+    window->polled_at = sn_clock_get_seconds();
+    return sn_input_publish(window);
+}
+
+const sn_input* sn_window_poll(sn_window* window) {
+    glfwPollEvents();
+    double seconds = sn_clock_get_seconds() - window->polled_at;
+    while (!measure(window) && !window->gathering.input.close_requested) {
         glfwWaitEvents();
     }
-    return NULL;
+    sn_gamepads_poll(window);
+    return finish_poll(window, seconds);
+}
+
+const sn_input* sn_window_wait(sn_window* window, double seconds) {
+    double deadline = sn_clock_get_seconds() + seconds;
+    glfwPollEvents();
+    for (;;) {
+        double longest = sn_gamepads_poll(window) ? GAMEPAD_INTERVAL : LONGEST_SLEEP;
+        double left = deadline - sn_clock_get_seconds();
+        if (atomic_exchange(&window->woken, false) || window->stirred || !(left > 0)) {
+            break;
+        }
+        glfwWaitEventsTimeout(fmin(left, longest));
+    }
+    measure(window);
+    return finish_poll(window, sn_clock_get_seconds() - window->polled_at);
+}
+
+void sn_window_wake(sn_window* window) {
+    atomic_store(&window->woken, true);
+    glfwPostEmptyEvent();
 }
 
 void sn_window_set_title(sn_window* window, const char* title) {
@@ -214,4 +172,58 @@ void sn_window_set_title(sn_window* window, const char* title) {
 
 void sn_window_set_size(sn_window* window, uint32_t width, uint32_t height) {
     glfwSetWindowSize(window->handle, clamp_side(width), clamp_side(height));
+}
+
+void sn_window_set_fullscreen(sn_window* window, bool fullscreen) {
+    GLFWwindow* handle = window->handle;
+    if (fullscreen == (glfwGetWindowMonitor(handle) != NULL)) {
+        return;
+    }
+    if (!fullscreen) {
+        glfwSetWindowMonitor(handle, NULL, window->windowed.x, window->windowed.y, window->windowed.width,
+                             window->windowed.height, GLFW_DONT_CARE);
+        return;
+    }
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (mode) {
+        glfwGetWindowPos(handle, &window->windowed.x, &window->windowed.y);
+        glfwGetWindowSize(handle, &window->windowed.width, &window->windowed.height);
+        glfwSetWindowMonitor(handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    }
+}
+
+void sn_window_set_cursor(sn_window* window, sn_cursor cursor) {
+    static const int shapes[SN_CURSOR_HIDDEN] = {GLFW_ARROW_CURSOR,     GLFW_IBEAM_CURSOR,
+                                                 GLFW_CROSSHAIR_CURSOR, GLFW_HAND_CURSOR,
+                                                 GLFW_HRESIZE_CURSOR,   GLFW_VRESIZE_CURSOR};
+    if (cursor == window->cursor || (uint32_t)cursor > SN_CURSOR_CAPTURED) {
+        return;
+    }
+    int mode = cursor == SN_CURSOR_CAPTURED ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_HIDDEN;
+    if (cursor < SN_CURSOR_HIDDEN) {
+        mode = GLFW_CURSOR_NORMAL;
+        if (!window->shapes[cursor]) {
+            window->shapes[cursor] = glfwCreateStandardCursor(shapes[cursor]);
+        }
+        glfwSetCursor(window->handle, window->shapes[cursor]);
+    }
+    if (glfwRawMouseMotionSupported()) {
+        glfwSetInputMode(window->handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE); // it counts only while captured
+    }
+    glfwSetInputMode(window->handle, GLFW_CURSOR, mode);
+    bool capture_changes = cursor == SN_CURSOR_CAPTURED || window->cursor == SN_CURSOR_CAPTURED;
+    window->cursor = cursor;
+    if (capture_changes) {
+        sn_input_locate_cursor(window);
+    }
+}
+
+const char* sn_window_get_clipboard(sn_window* window) {
+    const char* text = glfwGetClipboardString(window->handle);
+    return text ? text : "";
+}
+
+void sn_window_set_clipboard(sn_window* window, const char* text) {
+    glfwSetClipboardString(window->handle, text ? text : "");
 }

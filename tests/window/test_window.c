@@ -1,55 +1,15 @@
-// A real window. xdotool is the user, and the tests stand in for the window manager.
+// A real window, for which the tests stand in as the window manager.
 #include "base/system.h"
-#include "support/test.h"
+#include "window/desk.h"
 
-#include <sinew/window.h>
-
-#include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static struct {
-    sn_window* window;
-    Display* display; // a second connection
-    Window handle;
-    atomic_bool was_restored;
-} desk;
-
-static void open_window(test_fixture* fixture) {
-    sn_window_options options = {sizeof options, "First", 200, 100};
-    assert_ok(fixture, sn_window_create(fixture->context, &options, &desk.window, &fixture->error));
-    desk.display = XOpenDisplay(NULL);
-    assert_non_null(desk.display);
-    Window root, parent, *children;
-    unsigned count;
-    assert_true(XQueryTree(desk.display, DefaultRootWindow(desk.display), &root, &parent, &children, &count));
-    desk.handle = children[count - 1]; // the topmost
-    XFree(children);
-}
-
-static void close_window(void) {
-    XCloseDisplay(desk.display);
-    sn_window_destroy(desk.window);
-}
-
-// Asking for the size makes a round trip, after which all earlier events have arrived.
-static const sn_input* poll_window(void) {
-    XSync(desk.display, False);
-    const sn_surface* surface = sn_window_get_surface(desk.window);
-    uint32_t width, height;
-    surface->get_size(surface->user, &width, &height);
-    return sn_window_poll(desk.window);
-}
-
-static const sn_input* act(const char* actions) {
-    char command[256];
-    snprintf(command, sizeof command, "xdotool %s", actions);
-    assert_int_equal(system(command), 0);
-    return poll_window();
-}
+static atomic_bool was_disturbed;
 
 // First, because GLFW keeps a display once it has one.
 static void no_display_is_an_error(void** state) {
@@ -83,30 +43,52 @@ static void size_and_title_can_change(void** state) {
     close_window();
 }
 
-static void keys_are_held_and_pressed(void** state) {
+static void fullscreen_covers_the_display_and_goes_back(void** state) {
     open_window(*state);
-    const sn_input* input = act("mousemove 10 10 keydown w key space key Left key F5 key 7");
-    assert_true(input->down['W'] && input->pressed['W']);
-    assert_true(input->pressed[SN_KEY_SPACE] && !input->down[SN_KEY_SPACE]);
-    assert_true(input->pressed[SN_KEY_LEFT] && input->pressed['7']);
-    input = poll_window();
-    assert_true(input->down['W'] && !input->pressed['W'] && !input->pressed[SN_KEY_SPACE]);
-    assert_false(act("keyup w")->down['W']);
+    sn_window_set_fullscreen(desk.window, true);
+    assert_int_equal(poll_window()->width, DisplayWidth(desk.display, 0));
+    sn_window_set_fullscreen(desk.window, false);
+    assert_int_equal(poll_window()->width, 200);
+    assert_near(poll_window()->scale, 1, 0.1);
     close_window();
 }
 
-static void the_mouse_drags_and_scrolls(void** state) {
+static void the_clipboard_keeps_text(void** state) {
     open_window(*state);
-    const sn_input* input =
-        act("mousemove 20 30 mousedown 3 mousemove 50 20 mouseup 3 mousemove 60 70 click 4 click 4");
-    assert_true(input->pressed[SN_KEY_MOUSE_RIGHT] && !input->down[SN_KEY_MOUSE_RIGHT]);
-    assert_near(input->cursor.x, 60, 0);
-    assert_near(input->cursor.y, 70, 0);
-    assert_near(input->drag.x, 30, 0);
-    assert_near(input->drag.y, -10, 0);
-    assert_near(input->scroll, 2, 0);
-    input = act("click 2");
-    assert_true(input->pressed[SN_KEY_MOUSE_MIDDLE] && input->drag.x == 0 && input->scroll == 0);
+    assert_string_equal(sn_window_get_clipboard(desk.window), "");
+    sn_window_set_clipboard(desk.window, "骨 two\nlines");
+    assert_string_equal(sn_window_get_clipboard(desk.window), "骨 two\nlines");
+    assert_int_not_equal(XGetSelectionOwner(desk.display, XInternAtom(desk.display, "CLIPBOARD", False)),
+                         None);
+    close_window();
+}
+
+static void wake_later(void* data) {
+    (void)data;
+    usleep(50000);
+    was_disturbed = true;
+    sn_window_wake(desk.window);
+}
+
+static void a_wait_ends_with_input_a_wake_or_its_time(void** state) {
+    open_window(*state);
+    act("mousemove 10 10");
+    double start = sn_clock_get_seconds();
+    assert_int_equal(sn_window_wait(desk.window, 0.05)->event_count, 0);
+    assert_true(sn_clock_get_seconds() - start >= 0.05);
+
+    sn_thread thread;
+    was_disturbed = false;
+    sn_thread_start(&thread, wake_later, NULL);
+    assert_non_null(sn_window_wait(desk.window, INFINITY));
+    assert_true(was_disturbed);
+    sn_thread_join(&thread);
+
+    sn_window_wake(desk.window); // a poll in between does not use it up
+    poll_window();
+    assert_non_null(sn_window_wait(desk.window, INFINITY));
+    assert_int_equal(system("(sleep 0.05; xdotool key x) &"), 0);
+    assert_true(sn_window_wait(desk.window, INFINITY)->pressed['X']);
     close_window();
 }
 
@@ -120,7 +102,7 @@ static void set_state(long state) {
 static void restore_later(void* data) {
     (void)data;
     usleep(200000);
-    desk.was_restored = true;
+    was_disturbed = true;
     set_state(NormalState);
 }
 
@@ -132,33 +114,59 @@ static void a_minimised_window_waits(void** state) {
     surface->get_size(surface->user, &width, &height);
     assert_int_equal(width + height, 0);
 
+    assert_true(sn_window_wait(desk.window, 0)->minimised);
+
     sn_thread thread;
+    was_disturbed = false;
     sn_thread_start(&thread, restore_later, NULL);
     const sn_input* input = sn_window_poll(desk.window);
-    assert_true(desk.was_restored);
+    assert_true(was_disturbed);
     sn_thread_join(&thread);
     assert_int_equal(input->width, 200);
     close_window();
 }
 
-static void closing_ends_the_polls_even_while_minimised(void** state) {
-    open_window(*state);
-    set_state(IconicState);
+static void ask_to_close(void) {
     XEvent event = {.xclient = {.type = ClientMessage,
                                 .window = desk.handle,
                                 .message_type = XInternAtom(desk.display, "WM_PROTOCOLS", False),
                                 .format = 32,
                                 .data.l = {(long)XInternAtom(desk.display, "WM_DELETE_WINDOW", False)}}};
     XSendEvent(desk.display, desk.handle, False, NoEventMask, &event);
+}
+
+static void closing_ends_the_polls_even_while_minimised(void** state) {
+    open_window(*state);
+    set_state(IconicState);
+    ask_to_close();
     assert_null(poll_window());
+    assert_null(sn_window_wait(desk.window, INFINITY));
+    close_window();
+}
+
+static void a_program_may_refuse_to_close(void** state) {
+    open_window_with(*state, true);
+    ask_to_close();
+    assert_true(poll_window()->close_requested);
+    assert_false(poll_window()->close_requested);
+    set_state(IconicState);
+    ask_to_close();
+    const sn_input* input = poll_window();
+    assert_true(input->close_requested);
+    assert_int_equal(input->width, 200);
     close_window();
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        fixture_test(no_display_is_an_error),    fixture_test(size_and_title_can_change),
-        fixture_test(keys_are_held_and_pressed), fixture_test(the_mouse_drags_and_scrolls),
-        fixture_test(a_minimised_window_waits),  fixture_test(closing_ends_the_polls_even_while_minimised),
+        fixture_test(no_display_is_an_error),
+        fixture_test(size_and_title_can_change),
+        fixture_test(fullscreen_covers_the_display_and_goes_back),
+        fixture_test(the_clipboard_keeps_text),
+        fixture_test(a_wait_ends_with_input_a_wake_or_its_time),
+        fixture_test(a_program_may_refuse_to_close),
+        fixture_test(a_minimised_window_waits),
+        fixture_test(closing_ends_the_polls_even_while_minimised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
