@@ -8,6 +8,7 @@
 #include <sinew/base.h>
 #include <sinew/builder.h>
 #include <sinew/crowd.h>
+#include <sinew/deform.h>
 #include <sinew/frame.h>
 #include <sinew/image.h>
 #include <sinew/light.h>
@@ -15,6 +16,7 @@
 #include <sinew/material.h>
 #include <sinew/math.h>
 #include <sinew/model.h>
+#include <sinew/pick.h>
 #include <sinew/render.h>
 #include <sinew/scene.h>
 #include <sinew/surface.h>

@@ -8,17 +8,23 @@ enum {
     BLOCKS_PER_RANGE = 8
 };
 
+sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_member_record* member) {
+    sn_vec3 scale = member->scale;
+    float most = SN_MAX(SN_MAX(fabsf(scale.x), fabsf(scale.y)), fabsf(scale.z));
+    sn_vec3 offset = {layout->center.x * scale.x, layout->center.y * scale.y, layout->center.z * scale.z};
+    return (sn_ball){sn_vec3_add(member->translation, sn_quat_rotate(member->rotation, offset)),
+                     most == 0 ? -1 : layout->radius * most};
+}
+
 static sn_box bound_block(const sn_crowd_layout* layout, const sn_member_record* records, uint32_t count) {
     sn_box box = SN_BOX_EMPTY;
     for (const sn_member_record* member = records; member < records + count; member++) {
-        sn_vec3 scale = member->scale;
-        float most = SN_MAX(SN_MAX(fabsf(scale.x), fabsf(scale.y)), fabsf(scale.z));
-        if (most == 0) {
+        sn_ball ball = sn_member_get_ball(layout, member);
+        if (ball.radius < 0) {
             continue;
         }
-        sn_vec3 offset = {layout->center.x * scale.x, layout->center.y * scale.y, layout->center.z * scale.z};
-        sn_vec3 center = sn_vec3_add(member->translation, sn_quat_rotate(member->rotation, offset));
-        float radius = layout->radius * most;
+        sn_vec3 center = ball.center;
+        float radius = ball.radius;
         box.min = (sn_vec3){SN_MIN(box.min.x, center.x - radius), SN_MIN(box.min.y, center.y - radius),
                             SN_MIN(box.min.z, center.z - radius)};
         box.max = (sn_vec3){SN_MAX(box.max.x, center.x + radius), SN_MAX(box.max.y, center.y + radius),

@@ -1,7 +1,7 @@
 add_library(sinew_test_anim_support STATIC models.c poser.c)
 target_link_libraries(sinew_test_anim_support PUBLIC sinew_test_support)
 
-foreach(name bounds crowd measure paths playback pose reach sample timeline)
+foreach(name bounds crowd deform measure paths playback pose reach sample timeline)
     sinew_add_test(${name} LIBRARIES sinew_test_anim_support LABELS threads)
 endforeach()
 
