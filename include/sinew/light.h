@@ -23,8 +23,8 @@ typedef struct sn_light_options {
     float falloff; ///< The power of the distance by which a point or spot light is divided, from 0 to 8.
     sn_shadows shadows;
     uint32_t shadow_mask; ///< An entity casts its shadow if its own mask shares a bit with this.
-    /// Texels along each of its shadow maps: a power of two from 64 to 4096, or 0 to follow the picture's size.
-    /// Maps are made smaller when those of all lights in view would not fit 8192 by 8192 texels.
+    /// Texels along each of its shadow maps: a power of two from 64 to 4096, or 0 to follow the picture's
+    /// size. Maps are made smaller when those of all lights in view would not fit 8192 by 8192 texels.
     uint32_t shadow_size;
     float shadow_softness; ///< How many texels, from 1 to 8, a shadow's edge is blurred each way.
     float shadow_distance; ///< Directional: how far ahead of the eye shadows end. 0: where the scene does.
@@ -35,7 +35,8 @@ typedef struct sn_light_options {
 // clang-format on
 
 /// Gives the entity a light, or changes the one it has; a NULL `light` takes it away. It sits at the entity's
-/// origin and shines along its -Z, whatever its scale. Its name and extras are not kept. `options` may be NULL.
+/// origin and shines along its -Z, whatever its scale. Its name and extras are not kept. `options` may be
+/// NULL.
 SN_API sn_status sn_scene_set_light(sn_scene* scene, sn_entity entity, const sn_light* light,
                                     const sn_light_options* options, sn_diagnostic* error);
 
@@ -47,6 +48,23 @@ SN_API const sn_light_options* sn_scene_get_light_options(const sn_scene* scene,
 /// defaults.
 SN_API sn_status sn_scene_override_light(sn_scene* scene, sn_entity entity, sn_light_id light,
                                          const sn_light_options* options, sn_diagnostic* error);
+
+/// A level plane without end that shows nothing but the shadows that fall on it from above. They are black,
+/// with the share of the light that they take as their alpha, so they lie on any background, a transparent
+/// one too.
+typedef struct sn_ground {
+    size_t size;
+    float height;  ///< Its Y in the world.
+    float opacity; ///< Multiplies that alpha, from 0 to 1.
+    uint32_t mask; ///< As an entity's.
+} sn_ground;
+
+// clang-format off
+#define SN_GROUND_INIT {sizeof(sn_ground), 0.0f, 1.0f, 1}
+// clang-format on
+
+/// NULL takes it away.
+SN_API sn_status sn_scene_set_ground(sn_scene* scene, const sn_ground* ground, sn_diagnostic* error);
 
 /// Changes the `mask` that an instance or a crowd was added with.
 SN_API sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t mask, sn_diagnostic* error);

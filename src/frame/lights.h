@@ -43,6 +43,8 @@ typedef struct sn_frame_lighting {
     SN_ARRAY(sn_frame_light) lights; // those that may reach what is in view
     SN_ARRAY(sn_frame_shadow_map) maps;
     uint32_t atlas_width, atlas_height;
+    float ground_height;  // above the eye
+    float ground_opacity; // 0 if the view has no ground
 } sn_frame_lighting;
 
 // A light that casts shadows. The fields from `mask` to `distance` are those of its sn_light_options.

@@ -140,7 +140,6 @@ static void upload_values(sn_renderer* renderer, const sn_frame* frame) {
 }
 
 void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame) {
-    sn_renderer_upload_view(renderer, &frame->view, &frame->camera);
     upload_values(renderer, frame);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_INSTANCES, frame->instances);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_MORPHS, frame->morphs);
@@ -149,6 +148,10 @@ void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame) {
     } else {
         SN_UPLOAD_ARRAY(renderer, SN_BUFFER_TRANSFORMS, frame->transforms);
     }
+}
+
+void sn_renderer_begin_view(sn_renderer* renderer, const sn_frame* frame) {
+    sn_renderer_upload_view(renderer, &frame->view, &frame->camera);
     if (frame->crowds.count > 0) {
         sn_renderer_upload_buffer(renderer, SN_BUFFER_TOTALS, &(sn_crowd_totals){0}, sizeof(sn_crowd_totals));
     }

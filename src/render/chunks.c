@@ -108,7 +108,7 @@ static void choose_levels(sn_renderer* renderer, const sn_frame_crowd* crowd, ui
         sn_gpu_dispatch(renderer->gpu, (member_count + LIST_GROUP_SIZE - 1) / LIST_GROUP_SIZE,
                         SN_MIN(part_count - first, SN_GPU_MAX_GROUPS), 1);
     }
-    sn_gpu_mark(renderer->gpu, SN_PASS_LIST);
+    sn_renderer_mark(renderer, SN_PASS_LIST);
 }
 
 static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t index, uint32_t layers) {
@@ -136,7 +136,7 @@ static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t 
             return;
         }
         sn_renderer_record_crowd_poses(renderer, frame, index, first, count);
-        sn_gpu_mark(renderer->gpu, SN_PASS_POSE);
+        sn_renderer_mark(renderer, SN_PASS_POSE);
         choose_levels(renderer, crowd, count, counts_members);
         if (is_solid && renderer->plan.computes) {
             sn_renderer_rasterize_batch(renderer);

@@ -78,11 +78,12 @@ sn_status sn_renderer_prepare_crowd_poses(sn_renderer* renderer, const sn_rig_la
     return status;
 }
 
-// From the crowd's space to coordinates along three axes, with the eye at the origin.
-static sn_affine place_around_eye(const sn_frame* frame, const sn_frame_crowd* crowd, const sn_vec3 axes[3]) {
+// From the crowd's space to coordinates along three axes, whose origin is at `offset` from the eye.
+static sn_affine place_around(const sn_frame* frame, const sn_frame_crowd* crowd, sn_vec3 offset,
+                              const sn_vec3 axes[3]) {
     const float* m = crowd->placement.m;
     sn_vec3 x = {m[0], m[1], m[2]}, y = {m[4], m[5], m[6]}, z = {m[8], m[9], m[10]};
-    sn_vec3 origin = sn_vec3_sub((sn_vec3){m[12], m[13], m[14]}, frame->view.eye);
+    sn_vec3 origin = sn_vec3_sub(sn_vec3_sub((sn_vec3){m[12], m[13], m[14]}, frame->view.eye), offset);
     sn_affine placed;
     for (int i = 0; i < 3; i++) {
         placed.rows[i] = (sn_vec4){sn_vec3_dot(axes[i], x), sn_vec3_dot(axes[i], y), sn_vec3_dot(axes[i], z),
@@ -147,7 +148,8 @@ static cull_constants get_cull_constants(const sn_frame* frame, const sn_frame_c
                                          const sn_rig_layout* rig) {
     const sn_frame_camera* camera = &frame->camera;
     return (cull_constants){
-        .to_view = place_around_eye(frame, crowd, (sn_vec3[]){camera->right, camera->up, camera->forward}),
+        .to_view = place_around(frame, crowd, camera->position,
+                                (sn_vec3[]){camera->right, camera->up, camera->forward}),
         .center = crowd->layout->center,
         .radius = crowd->layout->radius,
         .slope = camera->slope,
@@ -168,8 +170,9 @@ void sn_renderer_record_crowd_poses(sn_renderer* renderer, const sn_frame* frame
     const sn_compiled_rig* rig = &state->rigs.items[resident->rig];
     const sn_frame_crowd* source = &frame->crowds.items[crowd];
     cull_constants cull = get_cull_constants(frame, source, &rig->layout);
-    pose_constants pose = {
-        .placement = place_around_eye(frame, source, world_axes), .ticks = frame->ticks, .rig = rig->layout};
+    pose_constants pose = {.placement = place_around(frame, source, (sn_vec3){0, 0, 0}, world_axes),
+                           .ticks = frame->ticks,
+                           .rig = rig->layout};
 
     sn_gpu_set_buffer(renderer->gpu, SLOT_RIG, rig->buffer, 0, rig->size);
     sn_gpu_set_buffer(renderer->gpu, SLOT_POSE_SCRATCH, state->scratch, 0, state->scratch_size);

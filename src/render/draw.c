@@ -50,19 +50,34 @@ static void bind_environment(sn_renderer* renderer) {
     sn_gpu_set_texture(renderer->gpu, SLOT_REFLECTANCE, textures[SN_REFLECTANCE], renderer->clamping_sampler);
 }
 
-static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
-    sn_renderer_upload_frame(renderer, frame);
-    bind_environment(renderer);
-    sn_gpu_mark(renderer->gpu, SN_PASS_UPLOAD);
-    sn_renderer_record_lights(renderer, frame);
+void sn_renderer_mark(sn_renderer* renderer, sn_pass pass) {
+    if (!renderer->shadows.map) {
+        sn_gpu_mark(renderer->gpu, pass);
+    }
+}
 
+void sn_renderer_record_solid_layer(sn_renderer* renderer, const sn_frame* frame) {
     if (renderer->plan.computes) {
-        sn_renderer_clear_visibility(renderer);
         sn_renderer_rasterize_entities(renderer, frame);
     } else {
         sn_renderer_forward_entities(renderer, frame, SN_LAYER_SOLID);
     }
     sn_renderer_record_crowds(renderer, frame, SN_LAYER_SOLID);
+}
+
+static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
+    sn_renderer_upload_frame(renderer, frame);
+    bind_environment(renderer);
+    sn_gpu_mark(renderer->gpu, SN_PASS_UPLOAD);
+    sn_renderer_record_shadows(renderer, frame);
+    sn_renderer_begin_view(renderer, frame);
+    sn_renderer_record_lights(renderer, frame);
+
+    if (renderer->plan.computes) {
+        sn_renderer_clear_visibility(renderer);
+    }
+    sn_renderer_record_solid_layer(renderer, frame);
+    sn_renderer_record_ground(renderer, frame);
 
     if (sn_plan_draws_forward(&renderer->plan)) {
         sn_renderer_forward_entities(renderer, frame, SN_LAYER_THIN);

@@ -49,19 +49,23 @@ void sn_renderer_open_forward_pass(sn_renderer* renderer) {
         return;
     }
     bool resumes = renderer->forward == SN_FORWARD_CLOSED;
+    renderer->forward = SN_FORWARD_OPEN;
+    if (renderer->shadows.map) {
+        sn_renderer_begin_shadow_pass(renderer, resumes);
+        return;
+    }
     sn_gpu_begin_pass(
         renderer->gpu,
         &(sn_gpu_pass_desc){{renderer->targets.light}, renderer->targets.depth, resumes, resumes});
     if (!resumes && renderer->plan.computes && renderer->failure.code == SN_OK) {
         merge_visibility(renderer);
     }
-    renderer->forward = SN_FORWARD_OPEN;
 }
 
 void sn_renderer_close_forward_pass(sn_renderer* renderer) {
     if (renderer->forward == SN_FORWARD_OPEN) {
         sn_gpu_end_pass(renderer->gpu);
-        sn_gpu_mark(renderer->gpu, SN_PASS_FORWARD);
+        sn_renderer_mark(renderer, SN_PASS_FORWARD);
         renderer->forward = SN_FORWARD_CLOSED;
     }
 }

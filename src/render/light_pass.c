@@ -22,14 +22,15 @@ typedef struct lights_header {
 } lights_header;
 
 sn_status sn_renderer_prepare_lights(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
-    return frame->lighting.has_lights
-               ? sn_renderer_get_variant(renderer, SN_OK, &slabs_program, 0, &renderer->plan.light_slabs, error)
-               : SN_OK;
+    return frame->lighting.has_lights ? sn_renderer_get_variant(renderer, SN_OK, &slabs_program, 0,
+                                                                &renderer->plan.light_slabs, error)
+                                      : SN_OK;
 }
 
 // One that has neither a range nor a cone reaches every cluster.
 static bool is_clustered(const sn_frame* frame, const sn_frame_light* light) {
-    return frame->lighting.lights.count > MOST_UNCLUSTERED && (light->range > 0 || light->type == SN_LIGHT_SPOT);
+    return frame->lighting.lights.count > MOST_UNCLUSTERED &&
+           (light->range > 0 || light->type == SN_LIGHT_SPOT);
 }
 
 static lights_header plan_slabs(const sn_frame* frame) {
@@ -77,20 +78,22 @@ static void write_lights(const sn_frame* frame, const lights_header* header, sn_
 }
 
 // Every program that shades declares these slots, whether or not it reads them.
-static void bind_stand_ins(sn_renderer* renderer) {
+static void bind_stand_ins(sn_renderer* renderer, const sn_frame* frame) {
     const sn_working_buffer* any = &renderer->buffers[SN_BUFFER_VIEW];
     sn_gpu_set_buffer(renderer->gpu, SLOT_LIGHTS, any->buffer, 0, any->size);
     sn_gpu_set_buffer(renderer->gpu, SLOT_LIGHT_SLABS, any->buffer, 0, any->size);
-    sn_gpu_set_buffer(renderer->gpu, SLOT_SHADOW_MAPS, any->buffer, 0, any->size);
-    sn_gpu_set_texture(renderer->gpu, SLOT_SHADOW_ATLAS, renderer->environment.textures[SN_REFLECTANCE],
-                       renderer->clamping_sampler);
+    if (frame->lighting.maps.count == 0) {
+        sn_gpu_set_buffer(renderer->gpu, SLOT_SHADOW_MAPS, any->buffer, 0, any->size);
+        sn_gpu_set_texture(renderer->gpu, SLOT_SHADOW_ATLAS, renderer->environment.textures[SN_REFLECTANCE],
+                           renderer->clamping_sampler);
+    }
 }
 
 void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame) {
     if (renderer->failure.code != SN_OK) {
         return;
     }
-    bind_stand_ins(renderer);
+    bind_stand_ins(renderer, frame);
     if (!frame->lighting.has_lights) {
         return;
     }
@@ -106,7 +109,8 @@ void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame) {
 
     uint32_t block_count = (header.clustered_count + LIGHTS_PER_BLOCK - 1) / LIGHTS_PER_BLOCK;
     uint64_t slab_bytes = (uint64_t)block_count * WORDS_PER_BLOCK * sizeof(uint32_t);
-    if (block_count > 0 && sn_renderer_bind_buffer(renderer, SN_BUFFER_LIGHT_SLABS, slab_bytes * 3 * SLABS_PER_AXIS)) {
+    if (block_count > 0 &&
+        sn_renderer_bind_buffer(renderer, SN_BUFFER_LIGHT_SLABS, slab_bytes * 3 * SLABS_PER_AXIS)) {
         sn_gpu_set_pipeline(renderer->gpu, renderer->plan.light_slabs);
         sn_gpu_dispatch(renderer->gpu, block_count, SLABS_PER_AXIS, 3);
     }

@@ -66,16 +66,57 @@ static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* sh
     return sn_gpu_get_info(renderer->gpu)->is_software ? SN_FORM_OWN : SN_FORM_ORDERED;
 }
 
-static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
-                                     sn_diagnostic* error) {
+// The constants of a program that only finds what a shape covers.
+static sn_pipeline_key get_coverage_key(uint32_t features) {
     const uint32_t for_position = FEATURE_SKIN | FEATURE_MANY_INFLUENCES | FEATURE_MORPH;
     const uint32_t for_mask = FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV |
                               FEATURE_OWN_ANISOTROPY | FEATURE_TINT | FEATURE_UV_TRANSFORMS;
-    uint32_t raster_features = features & (prepared->masked ? for_position | for_mask : for_position);
-    sn_status status = sn_renderer_get_variant(renderer, SN_OK, &sn_cluster_program, raster_features,
-                                               &prepared->cluster_pipeline, error);
-    status = sn_renderer_get_variant(renderer, status, &sn_queue_program, raster_features,
-                                     &prepared->queue_pipeline, error);
+    features &= features & FEATURE_ALPHA_MASK ? for_position | for_mask : for_position;
+    return (sn_pipeline_key){.constants[CONSTANT_VARIANT] = features};
+}
+
+static sn_status prepare_rasterizing(sn_renderer* renderer, sn_prepared_shape* prepared, sn_pipeline_key key,
+                                     sn_diagnostic* error) {
+    key.program = &sn_cluster_program;
+    sn_status status = sn_renderer_get_pipeline(renderer, &key, &prepared->cluster_pipeline, error);
+    key.program = &sn_queue_program;
+    return status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->queue_pipeline, error)
+                           : status;
+}
+
+// Both sides of a surface cast, and one that blends does so as if it were masked.
+static sn_status prepare_caster(sn_renderer* renderer, const sn_frame_shape* shape,
+                                const sn_prepared_shape* prepared, uint32_t features, sn_diagnostic* error) {
+    uint32_t index = (uint32_t)(prepared - renderer->shapes.items);
+    sn_prepared_shape* caster = &renderer->shadows.casters.items[index];
+    *caster = (sn_prepared_shape){0};
+    if (!sn_frame_shape_is_solid(shape)) {
+        return SN_OK;
+    }
+    *caster = (sn_prepared_shape){.shading = prepared->shading,
+                                  .layer = SN_LAYER_SOLID,
+                                  .is_triangles = true,
+                                  .double_sided = true,
+                                  .masked = features & (FEATURE_ALPHA_MASK | FEATURE_ALPHA_BLEND),
+                                  .bin = index};
+    sn_status status =
+        sn_renderer_use_primitive(renderer, shape->model, shape->primitive,
+                                  choose_form(renderer, shape, SN_LAYER_SOLID), &caster->primitive, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    caster->shading.page = caster->primitive->page;
+    sn_pipeline_key key = get_coverage_key(caster->masked ? features | FEATURE_ALPHA_MASK : features);
+    key.program = caster->masked ? &sn_masked_shadow_program : &sn_shadow_program;
+    key.sample_count = 1;
+    return renderer->plan.computes
+               ? prepare_rasterizing(renderer, caster, key, error)
+               : sn_renderer_get_pipeline(renderer, &key, &caster->shading.pipeline, error);
+}
+
+static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
+                                     sn_diagnostic* error) {
+    sn_status status = prepare_rasterizing(renderer, prepared, get_coverage_key(features), error);
     sn_pipeline_key key = {.program = &sn_shade_program,
                            .constants[CONSTANT_VARIANT] = features & ~FEATURE_ALPHA_MASK,
                            .constants[CONSTANT_LIGHTING] = renderer->plan.lighting};
@@ -124,6 +165,12 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     prepared->shading.page = prepared->primitive->page;
     uint32_t features =
         add_shape_features(get_material_features(renderer, material, &prepared->shading), shape, primitive);
+    if (renderer->plan.lighting & LIGHTING_SHADOWS) {
+        status = prepare_caster(renderer, shape, prepared, features, error);
+        if (status != SN_OK) {
+            return status;
+        }
+    }
     if (renderer->plan.computes && prepared->layer == SN_LAYER_SOLID) {
         return prepare_for_compute(renderer, prepared, features, error);
     }
@@ -140,6 +187,7 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
 static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
     sn_status status = sn_renderer_prepare_levels(renderer, frame, error);
     status = status == SN_OK ? sn_renderer_prepare_lights(renderer, frame, error) : status;
+    status = status == SN_OK ? sn_renderer_prepare_ground(renderer, frame, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, &frame->view, error) : status;
@@ -160,10 +208,14 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
     renderer->preparation++;
     renderer->plan = (sn_plan){.computes = sn_renderer_chooses_compute(renderer, frame)};
     renderer->plan.lighting = frame->lighting.has_lights ? LIGHTING_LIGHTS : 0;
+    renderer->plan.lighting |= frame->lighting.has_shadows ? LIGHTING_SHADOWS : 0;
     renderer->bins.count = 0;
     sn_table_clear(&renderer->bin_table);
     if (status == SN_OK) {
         status = sn_renderer_prepare_crowds(renderer, frame, error);
+    }
+    if (status == SN_OK) {
+        status = sn_renderer_prepare_shadows(renderer, frame, error);
     }
     for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
         status = prepare_shape(renderer, &frame->shapes.items[i], &renderer->shapes.items[i], error);

@@ -84,8 +84,10 @@ static uint64_t share_queue(sn_renderer* renderer) {
 
 static bool form_groups(sn_renderer* renderer) {
     sn_batch* batch = &renderer->batch;
-    uint64_t most_shares = SN_MIN(
-        (uint64_t)renderer->targets.width * renderer->targets.height / PIXELS_PER_SHARE + 1, MAX_SHARES);
+    const sn_frame_shadow_map* map = renderer->shadows.map;
+    uint64_t pixel_count = map ? (uint64_t)map->camera.width * map->camera.height
+                               : (uint64_t)renderer->targets.width * renderer->targets.height;
+    uint64_t most_shares = SN_MIN(pixel_count / PIXELS_PER_SHARE + 1, MAX_SHARES);
     batch->groups.count = 0;
     for (uint32_t i = 0; i < batch->draws.count; i++) {
         if ((i == 0 || !rasterize_alike(get_shape(renderer, i - 1), get_shape(renderer, i))) &&
@@ -138,13 +140,15 @@ void sn_renderer_rasterize_batch(sn_renderer* renderer) {
     sn_gpu_set_pipeline(gpu, renderer->plan.cluster_list);
     sn_gpu_dispatch_indirect(gpu, renderer->buffers[SN_BUFFER_GROUPS].buffer,
                              constants.group_count * sizeof(sn_batch_group));
-    sn_gpu_mark(gpu, SN_PASS_LIST);
+    sn_renderer_mark(renderer, SN_PASS_LIST);
 
     dispatch_groups(renderer, constants.group_count, false);
     dispatch_groups(renderer, constants.group_count, true);
-    sn_gpu_mark(gpu, SN_PASS_RASTER);
+    sn_renderer_mark(renderer, SN_PASS_RASTER);
     renderer->stats.draw_count += batch->draws.count;
-    sn_renderer_shade_batch(renderer);
+    if (!renderer->shadows.map) {
+        sn_renderer_shade_batch(renderer);
+    }
 }
 
 static void flush_entities(sn_renderer* renderer) {
@@ -177,6 +181,7 @@ static void add_entities(sn_renderer* renderer, const sn_frame_draw* draw) {
 }
 
 void sn_renderer_rasterize_entities(sn_renderer* renderer, const sn_frame* frame) {
+    sn_renderer_bind_entities(renderer);
     sn_batch_clear(&renderer->batch);
     for (uint32_t i = 0; i < frame->draws.count; i++) {
         if (renderer->shapes.items[frame->draws.items[i].shape].layer == SN_LAYER_SOLID) {

@@ -114,6 +114,7 @@ void sn_renderer_destroy(sn_renderer* renderer) {
         sn_environment_free(renderer, &renderer->environment);
         sn_gpu_destroy_texture(renderer->gpu, renderer->white);
         sn_renderer_free_crowds(renderer);
+        sn_renderer_free_shadows(renderer);
         sn_renderer_drop_models(renderer, true);
         sn_renderer_free_pipelines(renderer);
         sn_gpu_destroy(renderer->gpu);

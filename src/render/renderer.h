@@ -13,6 +13,7 @@
 #include "render/pipelines.h"
 #include "render/shaders/interface.h"
 #include "render/shaders/light_interface.h"
+#include "render/shadows.h"
 
 #include <sinew/render.h>
 
@@ -83,7 +84,7 @@ typedef enum sn_layer {
 } sn_layer;
 
 // All that drawing one of the frame's shapes takes.
-typedef struct sn_prepared_shape {
+struct sn_prepared_shape {
     const sn_compiled_primitive* primitive;
     sn_shading shading;
     sn_layer layer;
@@ -91,7 +92,7 @@ typedef struct sn_prepared_shape {
     // Only if the compute rasteriser draws it.
     sn_gpu_pipeline *cluster_pipeline, *queue_pipeline;
     uint32_t bin;
-} sn_prepared_shape;
+};
 
 typedef struct sn_bin {
     const sn_shading* shading;
@@ -197,10 +198,11 @@ struct sn_renderer {
     sn_gpu_sampler *clamping_sampler, *panorama_sampler;
     sn_environment environment;
     sn_crowd_state crowds;
+    sn_shadow_state shadows;
 
     uint64_t preparation;      // counts every attempt
     uint64_t good_preparation; // the last that succeeded
-    SN_ARRAY(sn_prepared_shape) shapes;
+    sn_prepared_shapes shapes; // while shadow maps are recorded, the casters
     SN_ARRAY(sn_bin) bins;
     sn_table bin_table; // an sn_shading to its position in `bins`
     sn_plan plan;
@@ -232,6 +234,12 @@ sn_status sn_renderer_submit(sn_renderer* renderer, sn_status status, sn_diagnos
 sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic* error);
 
 // ---- draw.c
+
+// Draws the opaque and masked triangles of entities and crowds, with the rasteriser of the plan.
+void sn_renderer_record_solid_layer(sn_renderer* renderer, const sn_frame* frame);
+
+// As sn_gpu_mark, but silent while a shadow map is drawn: all of that goes on one timer.
+void sn_renderer_mark(sn_renderer* renderer, sn_pass pass);
 
 void sn_targets_free(sn_renderer* renderer, const sn_targets* targets);
 
@@ -284,7 +292,11 @@ void sn_renderer_upload_buffer(sn_renderer* renderer, sn_buffer_id id, const voi
 #define SN_UPLOAD_ARRAY(renderer, id, array) \
     sn_renderer_upload_buffer(renderer, id, (array).items, (uint64_t)(array).count * sizeof *(array).items)
 
+// All that the view and its shadow maps share.
 void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame);
+
+// What is the view's alone: its camera, and totals that start from zero.
+void sn_renderer_begin_view(sn_renderer* renderer, const sn_frame* frame);
 
 // Binds the frame's own instances and poses again, after a crowd's.
 void sn_renderer_bind_entities(sn_renderer* renderer);
@@ -301,7 +313,7 @@ void sn_renderer_upload_view(sn_renderer* renderer, const sn_view* view, const s
 
 sn_status sn_renderer_prepare_lights(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
 
-// Uploads and clusters the lights, and binds all that lights.glsl reads. After the view is uploaded.
+// Uploads and clusters the lights, and binds all that lights.glsl reads. After the view has begun.
 void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame);
 
 // ---- batch.c

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+// A low sun's shadows on the ground are followed for at most this many times the casters' size.
+#define LONGEST_SHADOW 16.0f
+
 static void add_receiver(sn_shadow_receivers* receivers, sn_box box, float size, sn_vec3 eye) {
     sn_vec3 before = sn_vec3_sub(box.min, eye), after = sn_vec3_sub(eye, box.max);
     sn_vec3 gap = {SN_MAX(SN_MAX(before.x, after.x), 0), SN_MAX(SN_MAX(before.y, after.y), 0),
@@ -21,11 +24,13 @@ static sn_shadow_receivers find_receivers(const sn_scene* scene, const sn_view* 
         receivers.bounds = sn_box_union(receivers.bounds, instance->bounds);
         if (instance->crowd) {
             // As if its members filled a square.
-            float size = sn_box_get_diagonal(instance->bounds) / sqrtf((float)instance->crowd->members->count);
+            float size =
+                sn_box_get_diagonal(instance->bounds) / sqrtf((float)instance->crowd->members->count);
             add_receiver(&receivers, instance->bounds, size, view->eye);
             continue;
         }
-        for (const sn_part* part = instance->parts.items; part < instance->parts.items + instance->parts.count; part++) {
+        for (const sn_part* part = instance->parts.items;
+             part < instance->parts.items + instance->parts.count; part++) {
             if (!part->hidden) {
                 add_receiver(&receivers, part->bounds, sn_box_get_diagonal(part->bounds), view->eye);
             }
@@ -45,32 +50,56 @@ static sn_box bound_casters(const sn_scene* scene, uint32_t mask) {
     return bounds;
 }
 
+// The ground has no end, but only the part that shadows can fall on needs maps.
+static void add_ground(sn_shadow_receivers* receivers, float height, sn_box casters, sn_vec3 direction,
+                       sn_vec3 eye) {
+    float size = sn_box_get_diagonal(casters);
+    float way = direction.y < 0 ? fmaxf((height - casters.max.y) / direction.y, 0) : 0;
+    sn_vec3 shift = sn_vec3_scale(direction, fminf(way, LONGEST_SHADOW * size));
+    sn_box shadow =
+        sn_box_union(casters, (sn_box){sn_vec3_add(casters.min, shift), sn_vec3_add(casters.max, shift)});
+    shadow.min.y = shadow.max.y = height;
+    receivers->bounds = sn_box_union(receivers->bounds, shadow);
+    add_receiver(receivers, shadow, size, eye);
+}
+
 sn_status sn_scene_plan_shadows(sn_scene* scene, sn_frame* frame, sn_diagnostic* error) {
     sn_scene_lighting* lighting = &scene->lighting;
     sn_shadow_receivers receivers = find_receivers(scene, &frame->view);
+    bool has_ground = frame->lighting.ground_opacity > 0;
+    bool has_receivers = has_ground || !sn_box_is_empty(receivers.bounds);
     uint32_t count = 0;
     // Most lights have the same mask.
     sn_shadow_request last = {.mask = 0, .casters = SN_BOX_EMPTY};
-    for (uint32_t i = 0; !sn_box_is_empty(receivers.bounds) && i < lighting->requests.count; i++) {
+    for (uint32_t i = 0; has_receivers && i < lighting->requests.count; i++) {
         sn_shadow_request request = lighting->requests.items[i];
         request.casters = request.mask == last.mask ? last.casters : bound_casters(scene, request.mask);
         last = request;
-        if (sn_box_get_diagonal(request.casters) > 0) {
-            lighting->requests.items[count++] = request;
+        if (!(sn_box_get_diagonal(request.casters) > 0)) {
+            continue;
+        }
+        lighting->requests.items[count++] = request;
+        const sn_frame_light* light = &frame->lighting.lights.items[request.light];
+        if (has_ground && light->type == SN_LIGHT_DIRECTIONAL) {
+            add_ground(&receivers, lighting->ground.height, request.casters, light->direction,
+                       frame->view.eye);
         }
     }
     sn_status status =
-        count > 0 ? sn_frame_add_shadow_maps(frame, lighting->requests.items, count, &receivers, error) : SN_OK;
+        count > 0 ? sn_frame_add_shadow_maps(frame, lighting->requests.items, count, &receivers, error)
+                  : SN_OK;
     if (status == SN_OK && !SN_ARRAY_RESIZE(scene->context, lighting->frustums, frame->lighting.maps.count)) {
         status = sn_fail_memory(error);
     }
     for (uint32_t i = 0; status == SN_OK && i < lighting->frustums.count; i++) {
-        lighting->frustums.items[i] = sn_camera_get_frustum(&frame->lighting.maps.items[i].camera, frame->view.eye);
+        lighting->frustums.items[i] =
+            sn_camera_get_frustum(&frame->lighting.maps.items[i].camera, frame->view.eye);
     }
     return status;
 }
 
-static bool is_in_map(const sn_scene* scene, const sn_frame* frame, uint32_t map, uint32_t mask, sn_box bounds) {
+static bool is_in_map(const sn_scene* scene, const sn_frame* frame, uint32_t map, uint32_t mask,
+                      sn_box bounds) {
     return (frame->lighting.maps.items[map].mask & mask) &&
            sn_frustum_touches(&scene->lighting.frustums.items[map], bounds);
 }

@@ -28,8 +28,8 @@ static bool may_be_seen(const light_extraction* job, const sn_frame_light* light
         return false;
     }
     sn_vec3 reach = {light->range, light->range, light->range};
-    return light->range == 0 ||
-           sn_frustum_touches(job->view, (sn_box){sn_vec3_sub(position, reach), sn_vec3_add(position, reach)});
+    return light->range == 0 || sn_frustum_touches(job->view, (sn_box){sn_vec3_sub(position, reach),
+                                                                       sn_vec3_add(position, reach)});
 }
 
 // `world` is NULL for a light that is hidden. False if memory ran out.
@@ -37,8 +37,9 @@ static bool add_light(const light_extraction* job, const sn_light* light, const 
                       const sn_mat4* world) {
     sn_frame_lighting* lighting = &job->frame->lighting;
     bool is_directional = light->type == SN_LIGHT_DIRECTIONAL;
-    bool casts = job->frame->view.shadows &&
-                 (options->shadows == SN_SHADOWS_DEFAULT ? is_directional : options->shadows == SN_SHADOWS_ON);
+    bool casts =
+        job->frame->view.shadows &&
+        (options->shadows == SN_SHADOWS_DEFAULT ? is_directional : options->shadows == SN_SHADOWS_ON);
     lighting->has_lights = true;
     lighting->has_shadows |= casts;
     if (!world) {
@@ -106,6 +107,9 @@ static bool has_model_lights(const sn_scene* scene) {
 sn_status sn_scene_extract_lights(sn_scene* scene, const sn_frustum* view, sn_frame* frame,
                                   sn_diagnostic* error) {
     light_extraction job = {scene, frame, view};
+    const sn_ground* ground = &scene->lighting.ground;
+    frame->lighting.ground_height = ground->height - frame->view.eye.y;
+    frame->lighting.ground_opacity = ground->mask & frame->view.mask ? ground->opacity : 0;
     scene->lighting.requests.count = 0;
     bool done = true;
     for (uint32_t i = 0; done && i < scene->lighting.lights.count; i++) {
@@ -115,7 +119,8 @@ sn_status sn_scene_extract_lights(sn_scene* scene, const sn_frustum* view, sn_fr
     uint32_t instance_count = has_model_lights(scene) ? scene->instances.count : 0;
     for (uint32_t i = 0; done && i < instance_count; i++) {
         const sn_instance* instance = &scene->instances.items[i];
-        done = instance->crowd || instance->placed->model->lights.count == 0 || add_model_lights(&job, instance);
+        done =
+            instance->crowd || instance->placed->model->lights.count == 0 || add_model_lights(&job, instance);
     }
     if (!done) {
         return sn_fail_memory(error);

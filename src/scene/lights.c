@@ -1,4 +1,4 @@
-// Setting lights, their options, and the masks of instances.
+// Setting lights, their options, the ground, and the masks of instances.
 #include "scene/scene.h"
 
 #include <math.h>
@@ -22,14 +22,16 @@ static sn_status read_light(const sn_light* given, sn_light* light, sn_diagnosti
                !is_amount(light->intensity) || !is_amount(light->range)) {
         fault = "a light's colour, intensity and range must be finite, and not negative";
     } else if (light->type == SN_LIGHT_SPOT &&
-               !(light->inner_angle >= 0 && light->inner_angle <= light->outer_angle && light->outer_angle > 0 &&
-                 light->outer_angle <= SN_PI / 2)) {
-        fault = "a spot's outer angle must be above 0 and at most 90 degrees, and its inner one from 0 to that";
+               !(light->inner_angle >= 0 && light->inner_angle <= light->outer_angle &&
+                 light->outer_angle > 0 && light->outer_angle <= SN_PI / 2)) {
+        fault =
+            "a spot's outer angle must be above 0 and at most 90 degrees, and its inner one from 0 to that";
     }
     return fault ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s", fault) : SN_OK;
 }
 
-static sn_status read_options(const sn_light_options* given, sn_light_options* options, sn_diagnostic* error) {
+static sn_status read_options(const sn_light_options* given, sn_light_options* options,
+                              sn_diagnostic* error) {
     *options = (sn_light_options)SN_LIGHT_OPTIONS_INIT;
     sn_status status = sn_options_read(options, given, "sn_light_options", error);
     if (status != SN_OK) {
@@ -41,7 +43,8 @@ static sn_status read_options(const sn_light_options* given, sn_light_options* o
         fault = "a light's falloff must lie between 0 and 8";
     } else if ((uint32_t)options->shadows > SN_SHADOWS_OFF) {
         fault = "the light's choice of shadows is not a known one";
-    } else if (size != 0 && (size < SN_MIN_SHADOW_SIZE || size > SN_MAX_SHADOW_SIZE || (size & (size - 1)) != 0)) {
+    } else if (size != 0 &&
+               (size < SN_MIN_SHADOW_SIZE || size > SN_MAX_SHADOW_SIZE || (size & (size - 1)) != 0)) {
         fault = "a shadow's size must be 0, or a power of two from 64 to 4096";
     } else if (!(options->shadow_softness >= 1 && options->shadow_softness <= 8)) {
         fault = "a shadow's softness must lie between 1 and 8 texels";
@@ -126,8 +129,8 @@ sn_status sn_scene_override_light(sn_scene* scene, sn_entity entity, sn_light_id
     }
     uint32_t count = instance->placed->model->lights.count;
     if (light.index != SN_NONE && light.index >= count) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "light %u does not exist: the model has %u", light.index,
-                       count);
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "light %u does not exist: the model has %u",
+                       light.index, count);
     }
     if (!instance->light_options) {
         instance->light_options = sn_alloc(scene->context, count, sizeof checked);
@@ -142,6 +145,20 @@ sn_status sn_scene_override_light(sn_scene* scene, sn_entity entity, sn_light_id
     for (uint32_t i = light.index == SN_NONE ? 0 : light.index; i < end; i++) {
         instance->light_options[i] = checked;
     }
+    return SN_OK;
+}
+
+sn_status sn_scene_set_ground(sn_scene* scene, const sn_ground* ground, sn_diagnostic* error) {
+    sn_ground chosen = SN_GROUND_INIT;
+    sn_status status = sn_options_read(&chosen, ground, "sn_ground", error);
+    if (status != SN_OK) {
+        return status;
+    }
+    if (!(isfinite(chosen.height) && chosen.opacity >= 0 && chosen.opacity <= 1)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                       "the ground's height must be finite, and its opacity must lie between 0 and 1");
+    }
+    scene->lighting.ground = ground ? chosen : (sn_ground){0};
     return SN_OK;
 }
 

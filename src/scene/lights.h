@@ -22,6 +22,7 @@ typedef struct sn_caster {
 
 typedef struct sn_scene_lighting {
     SN_ARRAY(sn_entity_light) lights;
+    sn_ground ground; // all zero for none
     // Scratch of extraction.
     SN_ARRAY(sn_shadow_request) requests;
     SN_ARRAY(sn_frustum) frustums; // one for each of the frame's maps
@@ -37,7 +38,8 @@ void sn_scene_free_lighting(sn_scene* scene);
 // ---- extract_lights.c
 
 // Adds the lights that reach into the view's frustum, and their shadow maps, with no draws yet.
-sn_status sn_scene_extract_lights(sn_scene* scene, const sn_frustum* view, sn_frame* frame, sn_diagnostic* error);
+sn_status sn_scene_extract_lights(sn_scene* scene, const sn_frustum* view, sn_frame* frame,
+                                  sn_diagnostic* error);
 
 // ---- casters.c
 

@@ -30,10 +30,8 @@ layout(std430, binding = SLOT_VISIBILITY) buffer Visibility {
 const int SUBPIXEL_BITS = 8;
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
-// Vulkan's standard places, from the pixel's top left, for one sample or four.
 ivec2 get_sample_offset(uint index) {
-    ivec2 eighths = ivec2(0x5173u >> 4u * index & 15u, 0x7531u >> 4u * index & 15u);
-    return SAMPLE_COUNT == 1u ? ivec2(SUBPIXELS / 2) : eighths * (SUBPIXELS / 8);
+    return get_sample_eighths(index) * (SUBPIXELS / 8);
 }
 
 // A vertex within this many half pictures of the middle needs no clipping, and fits the fixed point.

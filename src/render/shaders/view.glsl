@@ -51,6 +51,11 @@ vec3 get_direction_to_eye(vec3 position) {
     return view.is_orthographic ? -view.top_left : -normalize_safely(position);
 }
 
+// Vulkan's standard places, in eighths of a pixel from its top left, for one sample or four.
+ivec2 get_sample_eighths(uint index) {
+    return SAMPLE_COUNT == 1u ? ivec2(4) : ivec2(0x5173u >> 4u * index & 15u, 0x7531u >> 4u * index & 15u);
+}
+
 // Where a pixel's samples start in the compute rasteriser's buffers.
 uint get_first_sample(ivec2 pixel) {
     return uint(pixel.y * view.size.x + pixel.x) * SAMPLE_COUNT;
