@@ -35,6 +35,25 @@ bool cli_parse_numbers(const char* text, char separator, double* numbers, int co
     return true;
 }
 
+bool cli_parse_point(const char* text, sn_vec3* point) {
+    double xyz[3];
+    if (!cli_parse_numbers(text, ',', xyz, 3)) {
+        return false;
+    }
+    *point = (sn_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
+    return true;
+}
+
+bool cli_parse_color(const char* text, sn_vec3* color) {
+    const char* digits = text + (text[0] == '#');
+    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6) {
+        return false;
+    }
+    unsigned long rgb = strtoul(digits, NULL, 16);
+    *color = (sn_vec3){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 255) / 255, (float)(rgb & 255) / 255};
+    return true;
+}
+
 static bool parse_in_range(const cli_option* option, const char* text, double* number) {
     return cli_parse_numbers(text, ',', number, 1) && *number >= option->least && *number <= option->most;
 }
@@ -82,6 +101,15 @@ void cli_add(cli* line, cli_option option) {
     assert(line->option_count < SN_COUNT_OF(line->options));
     line->topics[line->option_count] = line->topic;
     line->options[line->option_count++] = option;
+}
+
+bool cli_has_option(const cli* line, const char* name) {
+    for (uint32_t i = 0; i < line->option_count; i++) {
+        if (strcmp(line->options[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void cli_add_flag(cli* line, const char* name, bool* target, const char* help) {

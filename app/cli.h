@@ -3,6 +3,8 @@
 
 #include "report.h"
 
+#include <sinew/math.h>
+
 typedef struct cli_option cli_option;
 
 // Stores `text` in the option's target. False if it is not what the option expects.
@@ -52,6 +54,14 @@ bool cli_read_number(const cli_option* option, const char* text);
 
 // Reads `count` finite numbers with `separator` between them.
 bool cli_parse_numbers(const char* text, char separator, double* numbers, int count);
+
+// "X,Y,Z".
+bool cli_parse_point(const char* text, sn_vec3* point);
+
+// "#RRGGBB", with or without the #, as sRGB from 0 to 1.
+bool cli_parse_color(const char* text, sn_vec3* color);
+
+bool cli_has_option(const cli* line, const char* name);
 
 // `argv[0]` is the command's name. False if the command should end at once with `*status`, because help or an
 // error was printed.

@@ -9,6 +9,10 @@
 
 #define SPACING 0.7f
 
+// Each light reaches about 14 copies.
+#define LIGHT_HEIGHT 1.0f
+#define LIGHT_RANGE 1.5f
+
 enum {
     MEMBERS_PER_CALL = 256
 };
@@ -45,6 +49,23 @@ void grid_aim(const grid* g, grid_camera camera, stage* s) {
 sn_box grid_get_bounds(const grid* g) {
     float reach = (float)(get_side(g) - 1) / 2 * SPACING + 0.5f;
     return (sn_box){{-reach, 0, -reach}, {reach, 1, reach}};
+}
+
+// Steps of the plastic number's powers spread points evenly over a square (Roberts, 2018).
+sn_status grid_add_lights(const grid* g, uint32_t count, sn_diagnostic* error) {
+    static const sn_vec3 colors[] = {{1, 0.2f, 0.1f}, {0.1f, 1, 0.2f}, {0.2f, 0.3f, 1}, {1, 0.8f, 0.1f}};
+    double width = (double)get_side(g) * SPACING;
+    stage_light lamp = {.light = SN_LIGHT_INIT, .options = SN_LIGHT_OPTIONS_INIT};
+    lamp.light.range = LIGHT_RANGE;
+    sn_status status = SN_OK;
+    for (uint32_t i = 0; status == SN_OK && i < count; i++) {
+        lamp.light.color = colors[i % SN_COUNT_OF(colors)];
+        lamp.position =
+            (sn_vec3){(float)((fmod(0.5 + 0.7548776662466927 * i, 1) - 0.5) * width), LIGHT_HEIGHT,
+                      (float)((fmod(0.5 + 0.5698402909980532 * i, 1) - 0.5) * width)};
+        status = stage_add_light(g->model->scene, &lamp, error);
+    }
+    return status;
 }
 
 // Steps of the golden ratio spread the phases evenly, with no two alike.

@@ -31,6 +31,9 @@ void grid_aim(const grid* g, grid_camera camera, stage* s);
 // Around the copies at rest.
 sn_box grid_get_bounds(const grid* g);
 
+// Scatters small coloured point lights evenly among the copies.
+sn_status grid_add_lights(const grid* g, uint32_t count, sn_diagnostic* error);
+
 sn_status grid_add_entities(const grid* g, sn_diagnostic* error);
 
 // Adds the copies as one crowd, which becomes the subject's entity. The stage must have been aimed.

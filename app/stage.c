@@ -49,6 +49,8 @@ static void start_renderer(void* data) {
 
 exit_status stage_open(stage* s, subject* model, const char* file) {
     exit_status status = stage_apply_device(s);
+    status = status == EXIT_DONE ? stage_apply_camera(s) : status;
+    status = status == EXIT_DONE ? stage_apply_lights(s) : status;
     if (status == EXIT_DONE) {
         status = subject_start(model);
     }
@@ -56,7 +58,7 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
         return status;
     }
     s->context = model->context;
-    stage_apply_camera(s);
+    s->model = model;
     stage_apply_look(s);
 
     // A window may be asked about only from the main thread.
@@ -69,11 +71,13 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     }
     status = subject_load(model, file);
     sn_thread_join(&thread);
+    status = status == EXIT_DONE ? subject_find_camera(model, s->camera_text, &s->camera_node) : status;
     return status == EXIT_DONE ? report_status(start.status, &start.error) : status;
 }
 
 sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error) {
-    sn_status status = sn_scene_extract(scene, &s->view, s->frame, error);
+    sn_status status = stage_follow_camera(s, error);
+    status = status == SN_OK ? sn_scene_extract(scene, &s->view, s->frame, error) : status;
     return status == SN_OK ? sn_renderer_draw(s->renderer, s->frame, error) : status;
 }
 

@@ -3,7 +3,30 @@
 
 #include "subject.h"
 
+#include <sinew/light.h>
 #include <sinew/render.h>
+
+enum {
+    STAGE_MAX_LIGHTS = 64 // on one command line
+};
+
+typedef struct stage_sun {
+    double azimuth, elevation; // degrees
+    double lux;                // 0 for no sun
+} stage_sun;
+
+typedef struct stage_light {
+    sn_light light;
+    sn_light_options options;
+    sn_vec3 position, target;
+} stage_light;
+
+typedef struct stage_lighting {
+    stage_sun sun;
+    stage_light lights[STAGE_MAX_LIGHTS];
+    uint32_t light_count;
+    bool wants_shadows, all_cast, no_shadows, has_ground;
+} stage_lighting;
 
 typedef struct stage {
     // Options. A command may change the defaults in `view` and `renderer_options` before parsing.
@@ -14,9 +37,12 @@ typedef struct stage {
     sn_vec3 eye, target; // NaN unless given
     double fov_degrees, exposure, lod_pixels;
     uint32_t tonemap, raster, backend;
-    bool no_shadows;
+    const char* camera_text;
+    stage_lighting lighting;
 
     // Set by stage_open.
+    const subject* model;
+    sn_node_id camera_node; // none without --camera
     sn_context* context;
     sn_renderer* renderer;
     sn_frame* frame;
@@ -31,10 +57,16 @@ void stage_add_output_option(stage* s, cli* line, const char* help);
 // Loads the subject while, on another thread, the renderer starts.
 exit_status stage_open(stage* s, subject* model, const char* file);
 
+// Adds the options' lights and ground to the subject's scene, once. `box` is around what is in it, and is
+// widened to hold the sun's shadow on the ground.
+exit_status stage_set_lights(stage* s, const subject* model, sn_box* box);
+
+sn_status stage_add_light(sn_scene* scene, const stage_light* lamp, sn_diagnostic* error);
+
 // Sets the view's eye and target: as the options say, or to show the box.
 exit_status stage_aim(stage* s, sn_box box);
 
-// Extracts a frame with the stage's view, and draws it.
+// Extracts a frame with the stage's view, or through the camera of --camera, and draws it.
 sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error);
 
 // Writes the last picture drawn to the output file.

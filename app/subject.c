@@ -93,6 +93,16 @@ static const char* get_variant_name(const sn_model* model, uint32_t index) {
     return sn_model_get_variant(model, (sn_variant_id){index})->name;
 }
 
+// Many files name only the camera's node.
+static const char* get_camera_name(const sn_model* model, uint32_t index) {
+    const char* name = sn_model_get_camera(model, (sn_camera_id){index})->name;
+    for (uint32_t i = 0; !name[0] && i < sn_model_get_counts(model)->nodes; i++) {
+        const sn_node* node = sn_model_get_node(model, (sn_node_id){i});
+        name = node->camera.index == index ? node->name : name;
+    }
+    return name;
+}
+
 static exit_status refuse_choice(const subject* s, choices all, const char* text) {
     char list[1500] = "";
     size_t used = 0;
@@ -150,6 +160,24 @@ exit_status subject_load(subject* s, const char* file) {
                             : sn_model_load_memory(s->context, sn_character_glb, sn_character_glb_size, NULL,
                                                    &s->model, &error);
     return loaded == SN_OK ? choose_content(s) : report_status(loaded, &error);
+}
+
+exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* node) {
+    node->index = SN_NONE;
+    uint32_t camera;
+    exit_status status = choose(
+        s, (choices){"camera", sn_model_get_counts(s->model)->cameras, get_camera_name}, text, &camera);
+    if (status != EXIT_DONE || !text) {
+        return status;
+    }
+    const sn_model_scene* scene = sn_model_get_scene(s->model, s->model_scene);
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        if (sn_model_get_node(s->model, scene->nodes[i])->camera.index == camera) {
+            *node = scene->nodes[i];
+            return EXIT_DONE;
+        }
+    }
+    return report_error(EXIT_USAGE, "no node in this scene of %s carries camera '%s'", s->name, text);
 }
 
 exit_status subject_place(subject* s, sn_measure* measure) {

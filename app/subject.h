@@ -45,6 +45,9 @@ sn_load_options subject_get_load_options(const subject* s);
 // Loads the file, or the built-in character for NULL, and finds the chosen clip and scene in it.
 exit_status subject_load(subject* s, const char* file);
 
+// The node of the chosen scene that carries the camera of this index or name. A NULL `text` finds none.
+exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* node);
+
 // Puts the loaded model into a new scene, held still at the chosen moment, and measures it.
 exit_status subject_place(subject* s, sn_measure* measure);
 

@@ -32,8 +32,8 @@ typedef struct crowd_bench {
     subject model;
     stage stage;
     grid grid;
-    uint32_t frame_count, camera;
-    bool entities, no_lod, shadows, as_json;
+    uint32_t frame_count, camera, light_count;
+    bool entities, no_lod, as_json;
     double* samples; // [timing][frame]
 } crowd_bench;
 
@@ -100,6 +100,8 @@ static void write_results(const crowd_bench* bench, const sn_frame_stats* frame,
     sn_json_write_bool(&json, "entities", has_entities(bench));
     sn_json_write_integer(&json, "threads", sn_context_get_thread_count(bench->model.context));
     sn_json_write_integer(&json, "count", bench->grid.count);
+    sn_json_write_integer(&json, "lights", bench->light_count);
+    sn_json_write_integer(&json, "shadow_maps", sn_frame_get_stats(bench->stage.frame)->shadow_maps);
     sn_json_write_integer(&json, "visible", frame->entities);
     sn_json_write_integer(&json, "triangles", (int64_t)frame->triangles);
     sn_json_write_integer(&json, "draws", renderer->draw_count);
@@ -124,9 +126,10 @@ static void print_results(const crowd_bench* bench, const sn_frame_stats* frame,
 }
 
 static exit_status measure(crowd_bench* bench, const char* file) {
-    if (bench->shadows) {
-        return report_error(EXIT_FAULT, "this version casts no shadows; leave out --shadows");
-    }
+    // The lights of the entities' own model cast no shadows unless some are asked for.
+    stage_lighting* lighting = &bench->stage.lighting;
+    lighting->no_shadows |= !(lighting->wants_shadows || lighting->has_ground || lighting->all_cast ||
+                              lighting->sun.lux > 0 || lighting->light_count > 0);
     if (bench->no_lod) {
         bench->stage.lod_pixels = 0;
     }
@@ -134,14 +137,21 @@ static exit_status measure(crowd_bench* bench, const char* file) {
     if (status == EXIT_DONE) {
         status = grid_start(&bench->grid, &bench->model);
     }
+    if (status == EXIT_DONE) {
+        sn_box bounds = grid_get_bounds(&bench->grid);
+        status = stage_set_lights(&bench->stage, &bench->model, &bounds);
+    }
     if (status != EXIT_DONE) {
         return status;
     }
     grid_aim(&bench->grid, (grid_camera)bench->camera, &bench->stage);
 
     sn_diagnostic error;
-    sn_status timed = has_entities(bench) ? grid_add_entities(&bench->grid, &error)
-                                          : grid_add_crowd(&bench->grid, &bench->stage, &error);
+    sn_status timed = grid_add_lights(&bench->grid, bench->light_count, &error);
+    if (timed == SN_OK) {
+        timed = has_entities(bench) ? grid_add_entities(&bench->grid, &error)
+                                    : grid_add_crowd(&bench->grid, &bench->stage, &error);
+    }
     if (timed == SN_OK) {
         timed = time_frames(bench, &error);
     }
@@ -168,6 +178,7 @@ exit_status run_bench_crowd(int argc, char** argv) {
                  "degrees,\n"
                  "with one sample a pixel.",
         .examples = "sinew bench crowd CesiumMan.gltf --count 10000 -o last.png\n"
+                    "sinew bench crowd CesiumMan.gltf --count 100000 --shadows --msaa 4 --lights 1000\n"
                     "sinew bench crowd Fox.gltf --camera eye --blend --baseline --json",
         .needs_file = true,
     };
@@ -179,7 +190,8 @@ exit_status run_bench_crowd(int argc, char** argv) {
                    "From above, or among them (default: overview)");
     cli_add_flag(&line, "blend", &bench.grid.blend, "Blend two clips on each instance");
     cli_add_flag(&line, "no-lod", &bench.no_lod, "Draw every triangle, at any distance");
-    cli_add_flag(&line, "shadows", &bench.shadows, "Cast shadows; not in this version");
+    cli_add_count(&line, "lights", &bench.light_count, 0, 1000000,
+                  "Scatter this many small point lights among them");
     cli_add_flag(&line, "entities", &bench.entities, "Pose each instance on the processor, not as one crowd");
     cli_add_flag(&line, "baseline", &s->renderer_options.unbatched,
                  "As --entities, with one upload and one draw for each instance");

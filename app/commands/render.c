@@ -10,6 +10,9 @@ static exit_status render(stage* s, subject* model, const char* file) {
         status = subject_place(model, &measure);
     }
     if (status == EXIT_DONE) {
+        status = stage_set_lights(s, model, &measure.bounds);
+    }
+    if (status == EXIT_DONE) {
         status = stage_aim(s, measure.bounds);
     }
     if (status != EXIT_DONE) {
@@ -37,7 +40,7 @@ exit_status run_render(int argc, char** argv) {
                  "view of 35 degrees that frames the model, with 4 samples a pixel.",
         .examples = "sinew render Fox.gltf --clip Run --time 0.4 -o fox.png\n"
                     "sinew render Helmet.glb --environment sunset.hdr --background sky -o helmet.png\n"
-                    "sinew render Chair.glb --size 256x256 --background transparent -o icon.png",
+                    "sinew render Chair.glb --size 256x256 --background transparent --ground -o icon.png",
     };
     subject model = {0};
     stage s = {0};

@@ -105,6 +105,9 @@ static exit_status place_model(viewer* v) {
     }
     sn_measure measure;
     exit_status status = subject_place(&v->model, &measure);
+    if (status == EXIT_DONE) {
+        status = stage_set_lights(&v->stage, &v->model, &measure.bounds);
+    }
     if (status != EXIT_DONE) {
         return status;
     }
@@ -120,9 +123,15 @@ static exit_status place_model(viewer* v) {
 }
 
 static exit_status place_crowd(viewer* v) {
+    if (v->stage.camera_text) {
+        return report_error(EXIT_USAGE, "a crowd has no cameras; leave out --camera or --crowd");
+    }
     exit_status status = grid_start(&v->crowd, &v->model);
     if (status == EXIT_DONE) {
         v->bounds = grid_get_bounds(&v->crowd);
+        status = stage_set_lights(&v->stage, &v->model, &v->bounds);
+    }
+    if (status == EXIT_DONE) {
         status = stage_aim(&v->stage, v->bounds);
     }
     if (status == EXIT_DONE) {

@@ -21,17 +21,13 @@ static bool read_size(const cli_option* option, const char* text) {
 }
 
 static bool read_point(const cli_option* option, const char* text) {
-    double xyz[3];
-    if (!cli_parse_numbers(text, ',', xyz, 3)) {
-        return false;
-    }
-    *(sn_vec3*)option->target = (sn_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
-    return true;
+    return cli_parse_point(text, option->target);
 }
 
 void stage_add_camera_options(stage* s, cli* line) {
     s->eye.x = s->target.x = NAN;
     s->fov_degrees = 35;
+    s->camera_node.index = SN_NONE;
 
     line->topic = "Camera";
     const char* point = "three numbers, as in 0,1.5,4";
@@ -45,10 +41,24 @@ void stage_add_camera_options(stage* s, cli* line) {
     cli_add(line,
             (cli_option){"fov", 0, "DEGREES", "The vertical field of view",
                          "an angle from 0.01 to 179 degrees", cli_read_number, &s->fov_degrees, 0.01, 179});
+    // A benchmark has cameras of its own.
+    if (!cli_has_option(line, "camera")) {
+        cli_add_text(line, "camera", "C", &s->camera_text,
+                     "Look through one of the file's cameras: an index or a name");
+    }
 }
 
-void stage_apply_camera(stage* s) {
+exit_status stage_apply_camera(stage* s) {
     s->view.fov_y = (float)s->fov_degrees * SN_PI / 180;
+    return s->camera_text && !(isnan(s->eye.x) && isnan(s->target.x))
+               ? report_error(EXIT_USAGE, "--camera says where to look from; leave out --eye and --target")
+               : EXIT_DONE;
+}
+
+sn_status stage_follow_camera(stage* s, sn_diagnostic* error) {
+    return s->camera_node.index == SN_NONE
+               ? SN_OK
+               : sn_scene_aim_view(s->model->scene, s->model->entity, s->camera_node, &s->view, error);
 }
 
 exit_status stage_aim(stage* s, sn_box box) {

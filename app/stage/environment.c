@@ -1,7 +1,6 @@
 // What surrounds the model, as light and as a background.
 #include "stage/topics.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool read_background(const cli_option* option, const char* text) {
@@ -10,15 +9,8 @@ static bool read_background(const cli_option* option, const char* text) {
         view->background = text[0] == 't' ? SN_BACKGROUND_TRANSPARENT : SN_BACKGROUND_SKY;
         return true;
     }
-    const char* digits = text + (text[0] == '#');
-    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6) {
-        return false;
-    }
-    unsigned long rgb = strtoul(digits, NULL, 16);
     view->background = SN_BACKGROUND_COLOR;
-    view->background_color =
-        (sn_vec3){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 255) / 255, (float)(rgb & 255) / 255};
-    return true;
+    return cli_parse_color(text, &view->background_color);
 }
 
 void stage_add_environment_options(stage* s, cli* line) {

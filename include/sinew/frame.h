@@ -68,6 +68,7 @@ typedef struct sn_frame_stats {
     uint32_t entities; ///< With anything in view.
     uint32_t draws;
     uint64_t triangles;
+    uint32_t lights, shadow_maps;
 } sn_frame_stats;
 
 /// Lives in the frame.

@@ -92,6 +92,9 @@ SN_API bool sn_quat_normalize(sn_quat* q);
 /// Counter-clockwise about `axis`, of any length. An axis with no direction gives the identity.
 SN_API sn_quat sn_quat_from_axis_angle(sn_vec3 axis, float radians);
 
+/// Turns -Z, along which cameras look and lights shine, to `direction`, and keeps X level.
+SN_API sn_quat sn_quat_look_along(sn_vec3 direction);
+
 /// Rotates by `b`, then by `a`.
 SN_API sn_quat sn_quat_mul(sn_quat a, sn_quat b);
 

@@ -141,7 +141,7 @@ typedef enum sn_light_type {
     SN_LIGHT_SPOT = 2,
 } sn_light_type;
 
-/// It sits at its node's origin and shines along the node's -Z. Renderers do not shade with it.
+/// It sits at its node's origin and shines along the node's -Z.
 typedef struct sn_light {
     size_t size;
     const char* name;

@@ -46,6 +46,13 @@ sn_quat sn_quat_from_axis_angle(sn_vec3 axis, float radians) {
     return (sn_quat){v.x, v.y, v.z, cosf(radians / 2)};
 }
 
+sn_quat sn_quat_look_along(sn_vec3 direction) {
+    float level = hypotf(direction.x, direction.z);
+    float yaw = level > 0 ? atan2f(-direction.x, -direction.z) : 0;
+    return sn_quat_mul(sn_quat_from_axis_angle((sn_vec3){0, 1, 0}, yaw),
+                       sn_quat_from_axis_angle((sn_vec3){1, 0, 0}, atan2f(direction.y, level)));
+}
+
 sn_quat sn_quat_mul(sn_quat a, sn_quat b) {
     return (sn_quat){
         a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,

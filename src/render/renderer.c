@@ -197,10 +197,10 @@ sn_status sn_renderer_count_drawn(sn_renderer* renderer, sn_frame_stats* drawn, 
                                                 sizeof crowds, &crowds, error)
                            : SN_OK;
     if (status == SN_OK) {
-        drawn->entities = renderer->drawn.entities + crowds.members;
+        *drawn = renderer->drawn;
+        drawn->entities += crowds.members;
         drawn->draws = renderer->stats.draw_count;
-        drawn->triangles =
-            renderer->drawn.triangles + ((uint64_t)crowds.triangles[1] << 32 | crowds.triangles[0]);
+        drawn->triangles += (uint64_t)crowds.triangles[1] << 32 | crowds.triangles[0];
     }
     return status;
 }

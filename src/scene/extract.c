@@ -256,6 +256,8 @@ static void copy_poses(void* data, uint32_t begin, uint32_t end, uint32_t worker
 
 static void count_totals(sn_frame* frame) {
     frame->stats.draws = frame->draws.count;
+    frame->stats.lights = frame->lighting.lights.count;
+    frame->stats.shadow_maps = frame->lighting.maps.count;
     for (uint32_t i = 0; i < frame->draws.count; i++) {
         const sn_frame_shape* shape = &frame->shapes.items[frame->draws.items[i].shape];
         const sn_primitive* primitive = &shape->model->primitives.items[shape->primitive.index];
