@@ -59,35 +59,39 @@ static void slerp(double from[4], double to[4], double t) {
     }
 }
 
-static void read_value(const sn_channel* channel, size_t index, double value[4]) {
-    size_t width = channel->property == SN_PROPERTY_ROTATION ? 4 : 3;
+// `part` is 0 unless the channel is cubic: then its in-tangent, value and out-tangent are 0, 1 and 2.
+static void read_value(const sn_clip* clip, uint32_t index, uint32_t key, size_t part, double value[4]) {
+    size_t width = sn_clip_get_channel(clip, index).property == SN_PROPERTY_ROTATION ? 4 : 3;
+    float numbers[3 * 4];
+    sn_clip_read_keys(clip, index, key, 1, numbers);
     for (size_t component = 0; component < 4; component++) {
-        value[component] = component < width ? (double)channel->values[index * width + component] : 0.0;
+        value[component] = component < width ? (double)numbers[part * width + component] : 0.0;
     }
 }
 
-static void sample_channel(const sn_channel* channel, double time, double value[4]) {
-    bool cubic = channel->interpolation == SN_INTERPOLATION_CUBIC;
-    size_t key = 0;
-    while (key + 1 < channel->key_count && (double)channel->times[key + 1] <= time) {
+static void sample_channel(const sn_clip* clip, uint32_t index, double time, double value[4]) {
+    sn_channel channel = sn_clip_get_channel(clip, index);
+    bool cubic = channel.interpolation == SN_INTERPOLATION_CUBIC;
+    uint32_t key = 0;
+    while (key + 1 < channel.key_count && (double)channel.times[key + 1] <= time) {
         key++;
     }
-    read_value(channel, cubic ? 3 * key + 1 : key, value);
-    double start = channel->times[key];
-    if (time <= start || key + 1 == channel->key_count || channel->interpolation == SN_INTERPOLATION_STEP) {
+    read_value(clip, index, key, cubic, value);
+    double start = channel.times[key];
+    if (time <= start || key + 1 == channel.key_count || channel.interpolation == SN_INTERPOLATION_STEP) {
         return;
     }
-    double seconds = (double)channel->times[key + 1] - start;
+    double seconds = (double)channel.times[key + 1] - start;
     double t = (time - start) / seconds;
     double other[4];
-    read_value(channel, cubic ? 3 * key + 4 : key + 1, other);
+    read_value(clip, index, key + 1, cubic, other);
     if (cubic) {
         mix(value, (2 * t - 3) * t * t + 1, other, (3 - 2 * t) * t * t);
-        read_value(channel, 3 * key + 2, other);
+        read_value(clip, index, key, 2, other);
         mix(value, 1.0, other, seconds * t * (t - 1) * (t - 1));
-        read_value(channel, 3 * key + 3, other);
+        read_value(clip, index, key + 1, 0, other);
         mix(value, 1.0, other, seconds * t * t * (t - 1));
-    } else if (channel->property == SN_PROPERTY_ROTATION) {
+    } else if (channel.property == SN_PROPERTY_ROTATION) {
         slerp(value, other, t);
     } else {
         mix(value, 1.0 - t, other, t);
@@ -105,10 +109,10 @@ void exact_pose_sample(exact_pose* pose, sn_clip_id clip_id, double time) {
                          }};
     }
     const sn_clip* clip = sn_model_get_clip(pose->model, clip_id);
-    for (uint32_t index = 0; clip && index < clip->channel_count; index++) {
-        const sn_channel* channel = &clip->channels[index];
-        if (channel->property <= SN_PROPERTY_SCALE) {
-            sample_channel(channel, time, pose->nodes[channel->node.index].properties[channel->property]);
+    for (uint32_t index = 0; clip && index < sn_clip_count_channels(clip); index++) {
+        sn_channel channel = sn_clip_get_channel(clip, index);
+        if (channel.property <= SN_PROPERTY_SCALE) {
+            sample_channel(clip, index, time, pose->nodes[channel.node.index].properties[channel.property]);
         }
     }
     for (uint32_t node = 0; node < pose->node_count; node++) {

@@ -135,7 +135,8 @@ static entry describe_skin(const sn_model* model, uint32_t index) {
 
 static entry describe_clip(const sn_model* model, uint32_t index) {
     const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){index});
-    return (entry){.name = clip->name, {{"duration", clip->duration}, {"channels", clip->channel_count}}};
+    return (entry){.name = clip->name,
+                   {{"duration", clip->duration}, {"channels", sn_clip_count_channels(clip)}}};
 }
 
 static entry describe_camera(const sn_model* model, uint32_t index) {

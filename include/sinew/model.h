@@ -274,6 +274,10 @@ typedef struct sn_clip {
     uint32_t channel_count;
     const sn_channel* channels; ///< Where two drive the same property, the later wins.
     float duration;             ///< Set by the builder: the time of the last key.
+    /// More channels, which cooking has compressed, in the form that is sampled (see docs/formats.md); or
+    /// NULL. They come after `channels`. Read all of a clip through sn_clip_get_channel.
+    const void* packed;
+    size_t packed_size;
 } sn_clip;
 
 typedef struct sn_packet_field {
@@ -313,7 +317,7 @@ typedef struct sn_asset {
 #define SN_NODE_INIT {sizeof(sn_node), NULL, NULL, {SN_NONE}, SN_TRANSFORM_IDENTITY, NULL, \
     {SN_NONE}, {SN_NONE}, {SN_NONE}, NULL, {SN_NONE}, false, 0, NULL}
 #define SN_MODEL_SCENE_INIT {sizeof(sn_model_scene), NULL, NULL, 0, NULL, 0, NULL}
-#define SN_CLIP_INIT {sizeof(sn_clip), NULL, NULL, 0, NULL, 0.0f}
+#define SN_CLIP_INIT {sizeof(sn_clip), NULL, NULL, 0, NULL, 0.0f, NULL, 0}
 #define SN_PACKET_INIT {sizeof(sn_packet), NULL, 0, NULL, 0, NULL}
 #define SN_ASSET_INIT {sizeof(sn_asset), NULL, NULL, NULL, {0}}
 // clang-format on
@@ -360,6 +364,15 @@ SN_API sn_node_id sn_model_find_node(const sn_model* model, const char* name);
 SN_API sn_mesh_id sn_model_find_mesh(const sn_model* model, const char* name);
 SN_API sn_material_id sn_model_find_material(const sn_model* model, const char* name);
 SN_API sn_variant_id sn_model_find_variant(const sn_model* model, const char* name);
+
+/// The channels of a model's clip, packed or not. A packed one is linear and drives a node's transform; if it
+/// has more than one key, its `values` are NULL.
+SN_API uint32_t sn_clip_count_channels(const sn_clip* clip);
+SN_API sn_channel sn_clip_get_channel(const sn_clip* clip, uint32_t index);
+
+/// Writes what `values` would hold for `count` keys of any channel, from key `first` on. They must exist.
+SN_API void sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint32_t count,
+                              float* values);
 
 /// The material that the primitive has in a variant, which may be none.
 SN_API sn_material_id sn_primitive_get_material(const sn_primitive* primitive, sn_variant_id variant);

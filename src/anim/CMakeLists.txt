@@ -1,10 +1,10 @@
 target_sources(sinew_core PRIVATE
-    bake.c bounds.c deform.c deform_kernel.c driven.c kernels.c measure.c playback.c pose.c pose_ray.c ray.c
-    reach.c resample.c rig.c scalar.c timeline.c visibility.c)
+    bake.c bounds.c deform.c deform_kernel.c driven.c kernels.c measure.c packed_kernel.c playback.c pose.c
+    pose_ray.c ray.c reach.c resample.c rig.c scalar.c timeline.c visibility.c)
 
 # The kernels a second time, for the processors that turn out to have AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c)
+    add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c packed_kernel.c)
     target_include_directories(sinew_anim_avx2 PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(sinew_anim_avx2 PRIVATE -mavx2)
     target_compile_definitions(sinew_anim_avx2 PRIVATE SN_COMPILING_AVX2_KERNELS)

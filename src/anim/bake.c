@@ -96,8 +96,7 @@ static double find_widest_arc(const sn_track* track) {
     return (double)widest / 2.0;
 }
 
-static uint32_t count_slerp_terms(const sn_track* track) {
-    double y = find_widest_arc(track);
+uint32_t sn_slerp_count_terms(double y) {
     // The first term is at most 0.13 y, and term i is at most y i / (2i + 1) times the one before.
     double next_term = 0.13 * y;
     uint32_t terms = 0;
@@ -155,7 +154,7 @@ static bool add_linear_track(baker* bake, const source_list* moving, const sourc
         sn_source_write_keys(moving->items[index], track.timeline, values);
     }
     track.values = values;
-    track.slerp_terms = track.kind == SN_TRACK_SLERP ? count_slerp_terms(&track) : 0;
+    track.slerp_terms = track.kind == SN_TRACK_SLERP ? sn_slerp_count_terms(find_widest_arc(&track)) : 0;
     return SN_ARRAY_PUSH(bake->context, bake->tracks, track);
 }
 

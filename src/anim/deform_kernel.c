@@ -2,7 +2,7 @@
 // Compiled once for every processor and once for AVX2, with the same bits.
 #include "anim/deform.h"
 
-#include "base/memory.h"
+#include "anim/rig.h"
 #include "base/simd.h"
 
 #include <float.h>
@@ -210,13 +210,7 @@ static chunk start_chunk(const sn_deform_job* job, size_t done) {
     return part;
 }
 
-#if defined(SN_COMPILING_AVX2_KERNELS)
-#define DEFORM sn_deform_avx2
-#else
-#define DEFORM sn_deform_portable
-#endif
-
-void DEFORM(const sn_deform_job* job) {
+void SN_KERNEL(sn_deform)(const sn_deform_job* job) {
     size_t influence_count = job->deformation.skinned ? job->primitive->influence_count : 0;
     for (size_t done = 0; done < job->count; done += CHUNK_VERTICES) {
         chunk part = start_chunk(job, done);

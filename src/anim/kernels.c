@@ -1,45 +1,12 @@
 // The steps in SIMD, across the nodes of one pose. Compiled once for every processor and once for AVX2; both
 // do the same operations in the same order, so they give the same bits.
-#include "anim/lanes.h"
+#include "anim/slerp.h"
 
-// True slerp with no trigonometry (Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011). The
-// weight sin(t a) / sin(a) is a power series in y = 1 - cos(a). Its first term is t, and term i is the one
-// before times y (i^2 - t^2) / (i (2i + 1)). The coefficients serve every track that has the same t.
-typedef struct slerp_series {
-    sn_quad terms[SN_MAX_SLERP_TERMS + 1]; // lane 0 is for t, and lane 1 for 1 - t
-} slerp_series;
-
-static inline void expand_series(float t, uint32_t last_term, slerp_series* series) {
-    sn_quad term = {t, 1.0f - t};
-    sn_quad t_squared = term * term;
-    series->terms[0] = term;
-#pragma GCC unroll 24 // so that each term's factors are constants
-    for (uint32_t i = 1; i <= SN_MAX_SLERP_TERMS; i++) {
-        if (i > last_term) {
-            break;
-        }
-        term *= ((float)(i * i) - t_squared) * (1.0f / (float)(i * (2 * i + 1)));
-        series->terms[i] = term;
-    }
-}
-
-// Working from the keys' difference keeps y precise, and a lane whose keys are equal exact.
 static inline void slerp_rows(const sn_row* from, const sn_row* to, const slerp_series* series,
                               uint32_t last_term, sn_row* out) {
     for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
-        rotations a = load_rotations(from, lane);
-        rotations b = load_rotations(to, lane);
-        rotations change = {b.x - a.x, b.y - a.y, b.z - a.z, b.w - a.w};
-        sn_wide y = dot(change, change) * 0.5f;
-        const sn_quad* term = series->terms + last_term;
-        sn_wide b_weight = sn_wide_splat((*term)[0]);
-        sn_wide a_weight = sn_wide_splat((*term)[1]);
-        while (term > series->terms) {
-            term--;
-            b_weight = b_weight * y + (*term)[0];
-            a_weight = a_weight * y + (*term)[1];
-        }
-        store_rotations(out, lane, mix(a, a_weight + b_weight, change, b_weight));
+        store_rotations(out, lane,
+                        slerp(load_rotations(from, lane), load_rotations(to, lane), series, last_term));
     }
 }
 
@@ -93,6 +60,10 @@ static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* p
     sn_baked_clip clip = rig->clips[clip_index];
     for (uint32_t group = 0; group < clip.group_count; group++) {
         sample_group(&clip.groups[group], time, pose);
+    }
+    const void* packed = rig->model->clips.items[clip_index].packed;
+    if (packed) {
+        SN_KERNEL(sn_sample_packed)(rig, packed, time, pose);
     }
 }
 

@@ -63,6 +63,27 @@ static void add_channel(sn_reach* reach, const sn_channel* channel) {
     }
 }
 
+// Packed keys are taken a run at a time.
+static void add_clip(sn_reach* reach, const sn_clip* clip) {
+    enum {
+        RUN_KEYS = 64
+    };
+    for (uint32_t index = 0; index < sn_clip_count_channels(clip); index++) {
+        sn_channel channel = sn_clip_get_channel(clip, index), run = channel;
+        if (channel.values) {
+            add_channel(reach, &channel);
+            continue;
+        }
+        float values[4 * RUN_KEYS];
+        run.values = values;
+        for (uint32_t first = 0; first < channel.key_count; first += RUN_KEYS) {
+            run.key_count = SN_MIN(channel.key_count - first, RUN_KEYS);
+            sn_clip_read_keys(clip, index, first, run.key_count, values);
+            add_channel(reach, &run);
+        }
+    }
+}
+
 static bool is_fixed(const sn_interval* numbers, size_t count) {
     bool fixed = true;
     for (size_t i = 0; i < count; i++) {
@@ -93,9 +114,7 @@ bool sn_reach_start(sn_reach* reach, sn_context* context, const sn_model* model)
         return false;
     }
     for (uint32_t clip = 0; clip < model->clips.count; clip++) {
-        for (uint32_t channel = 0; channel < model->clips.items[clip].channel_count; channel++) {
-            add_channel(reach, &model->clips.items[clip].channels[channel]);
-        }
+        add_clip(reach, &model->clips.items[clip]);
     }
     for (uint32_t rank = 0; rank < model->nodes.count; rank++) {
         uint32_t node = model->nodes_by_depth[rank].index, parent = model->nodes.items[node].parent.index;

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "anim/timeline.h"
-#include "model/model.h"
+#include "model/packed.h"
 
 #include <sinew/anim.h>
 
@@ -20,8 +20,12 @@
 #define SN_SCALE_ROW 7u
 #define SN_BLOCK_ROWS 10u
 
-// Of the slerp series: enough for half a turn between two keys.
-#define SN_MAX_SLERP_TERMS 24u
+// Names a function of a file that is compiled once for each processor.
+#if defined(SN_COMPILING_AVX2_KERNELS)
+#define SN_KERNEL(name) name##_avx2
+#else
+#define SN_KERNEL(name) name##_portable
+#endif
 
 typedef struct sn_row {
     _Alignas(32) float lanes[SN_ROW_LANES];
@@ -116,8 +120,19 @@ sn_kernels sn_kernels_get_scalar(void);
 sn_kernels sn_kernels_get_portable(void);
 sn_kernels sn_kernels_get_avx2(void);
 
-// Writes the value of one channel of the model, exactly and on any path.
+// Writes a clip's packed channels over the pose.
+void sn_sample_packed_portable(const sn_rig* rig, const void* block, float time, sn_row* pose);
+void sn_sample_packed_avx2(const sn_rig* rig, const void* block, float time, sn_row* pose);
+
+// Writes the value of one channel of the model, exactly and on any path. It must have its `values`.
 void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose);
+
+// A channel that has its `values`, and equals that of sn_clip_get_channel at this time. It may point to
+// `room`.
+sn_channel sn_clip_get_channel_at(const sn_clip* clip, uint32_t index, float time, float room[8]);
+
+// The terms that slerp needs for an arc of which `y` is one minus the cosine.
+uint32_t sn_slerp_count_terms(double y);
 
 // Rows that start a cache line and live as long as the rig. NULL if memory ran out.
 sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count);

@@ -72,10 +72,26 @@ void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float t
     }
 }
 
+sn_channel sn_clip_get_channel_at(const sn_clip* clip, uint32_t index, float time, float room[8]) {
+    sn_channel channel = sn_clip_get_channel(clip, index);
+    if (!channel.values) {
+        sn_span span = find_keys(&channel, time);
+        uint32_t width = channel.value_count / channel.key_count;
+        channel.key_count = span.next - span.key + 1;
+        channel.value_count = channel.key_count * width;
+        channel.times += span.key;
+        channel.values = room;
+        sn_clip_read_keys(clip, index, span.key, channel.key_count, room);
+    }
+    return channel;
+}
+
 static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* pose) {
     const sn_clip* clip = &rig->model->clips.items[clip_index];
-    for (uint32_t channel = 0; channel < clip->channel_count; channel++) {
-        sn_rig_sample_channel(rig, &clip->channels[channel], time, pose);
+    for (uint32_t index = 0, count = sn_clip_count_channels(clip); index < count; index++) {
+        float room[8];
+        sn_channel channel = sn_clip_get_channel_at(clip, index, time, room);
+        sn_rig_sample_channel(rig, &channel, time, pose);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/simd.h"
 #include "model/material.h"
+#include "model/packed.h"
 
 #include <math.h>
 #include <string.h>
@@ -108,14 +109,17 @@ static bool has_regular_times(const sn_channel* channel) {
 
 static void finish_clip(sn_builder* builder, uint32_t index) {
     sn_clip* clip = &builder->model->clips.items[index];
-    clip->duration = 0;
+    clip->duration = clip->packed ? sn_packed_open(clip->packed).header->duration : 0;
+    // A driven node moves by its transform, which is the nearest to its matrix.
+    for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+        sn_channel channel = sn_clip_get_channel(clip, i);
+        if (sn_property_moves_node(channel.property)) {
+            builder->model->nodes.items[channel.node.index].matrix = NULL;
+        }
+    }
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const sn_channel* channel = &clip->channels[i];
         clip->duration = SN_MAX(clip->duration, channel->times[channel->key_count - 1]);
-        // A driven node moves by its transform, which is the nearest to its matrix.
-        if (sn_property_moves_node(channel->property)) {
-            builder->model->nodes.items[channel->node.index].matrix = NULL;
-        }
         if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel) &&
             !sn_builder_has_warned(builder, SN_WARNING_ROTATION_NORMALIZED)) {
             sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,

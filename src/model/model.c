@@ -12,7 +12,18 @@ void sn_model_retain(const sn_model* model) {
     atomic_fetch_add(&for_counting(model)->references, 1);
 }
 
+static void free_derived_content(sn_model* model) {
+    sn_free(model->context, model->clips.items);
+    sn_free(model->context, model->warnings.items);
+    sn_arena_free(&model->arena);
+    sn_model_release(model->base);
+}
+
 static void free_content(sn_model* model) {
+    if (model->base) {
+        free_derived_content(model);
+        return;
+    }
     for (uint32_t i = 0; i < model->images.count; i++) {
         sn_free(model->context, model->images.items[i].image.pixels);
     }

@@ -29,6 +29,7 @@ struct sn_model {
     atomic_uint references;
     atomic_uint watchers; // the references together count as one
     sn_arena arena;       // all that the descriptions point to, except pixels, which come from sn_alloc
+    const sn_model* base; // owns all but the arena, the clips and the warnings; NULL unless this is derived
     sn_asset asset;
     sn_material default_material;
     sn_model_counts counts;

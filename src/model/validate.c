@@ -2,6 +2,7 @@
 #include "image/levels.h"
 #include "model/finish.h"
 #include "model/material.h"
+#include "model/packed.h"
 
 #include "base/limit.h"
 #include "base/simd.h"
@@ -344,7 +345,8 @@ static bool check_clip(validator* v, uint32_t index) {
             return false;
         }
     }
-    return true;
+    v->status = sn_packed_validate(clip, v->model->nodes.count, v->error);
+    return v->status == SN_OK;
 }
 
 static bool check_skinned_node(validator* v, uint32_t index) {

@@ -39,9 +39,10 @@ static void find_anchors(packer* job) {
     }
     for (uint32_t index = 0; index < model->clips.count; index++) {
         const sn_clip* clip = &model->clips.items[index];
-        for (uint32_t i = 0; i < clip->channel_count; i++) {
-            uint32_t node = clip->channels[i].node.index;
-            if (sn_property_moves_node(clip->channels[i].property) && !model->nodes.items[node].matrix) {
+        for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+            sn_channel channel = sn_clip_get_channel(clip, i);
+            uint32_t node = channel.node.index;
+            if (sn_property_moves_node(channel.property) && !model->nodes.items[node].matrix) {
                 job->nodes[node].anchor = node;
             }
         }
@@ -230,6 +231,24 @@ static bool pack_channel(packer* job, uint32_t clip, const sn_channel* channel) 
     return true;
 }
 
+// The shaders read floats, whatever form the model keeps.
+static bool expand_channel(packer* job, uint32_t clip_index, uint32_t index) {
+    const sn_clip* clip = &job->model->clips.items[clip_index];
+    sn_channel channel = sn_clip_get_channel(clip, index);
+    if (channel.values) {
+        return pack_channel(job, clip_index, &channel);
+    }
+    float* values = sn_alloc(job->rig->context, channel.value_count, sizeof *values);
+    if (!values) {
+        return false;
+    }
+    sn_clip_read_keys(clip, index, 0, channel.key_count, values);
+    channel.values = values;
+    bool done = pack_channel(job, clip_index, &channel);
+    sn_free(job->rig->context, values);
+    return done;
+}
+
 static bool pack_tracks(packer* job, uint64_t cell_count) {
     sn_rig_layout* layout = &job->rig->layout;
     bool done = sn_packed_rig_append(job->rig, cell_count, &layout->first_track);
@@ -239,8 +258,8 @@ static bool pack_tracks(packer* job, uint64_t cell_count) {
     for (uint32_t index = 0; done && index < job->model->clips.count; index++) {
         const sn_clip* clip = &job->model->clips.items[index];
         memcpy(get_tracks(job, index), get_tracks(job, SN_NONE), layout->track_count * sizeof(sn_rig_cell));
-        for (uint32_t channel = 0; done && channel < clip->channel_count; channel++) {
-            done = pack_channel(job, index, &clip->channels[channel]);
+        for (uint32_t channel = 0; done && channel < sn_clip_count_channels(clip); channel++) {
+            done = expand_channel(job, index, channel);
         }
     }
     return done;

@@ -58,7 +58,7 @@ void draft_init(draft* d) {
     d->scene = (sn_model_scene){sizeof d->scene, d->name, d->name, 2, d->roots, 0, NULL};
     d->channel = (sn_channel){
         .node = {2}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, d->times, 6, d->values};
-    d->clip = (sn_clip){sizeof d->clip, d->name, d->name, 1, &d->channel, 0};
+    d->clip = (sn_clip){sizeof d->clip, d->name, d->name, 1, &d->channel, 0, NULL, 0};
     d->asset = (sn_asset){sizeof d->asset, d->name, d->name, d->name, {0}};
 }
 

@@ -28,20 +28,22 @@ static const sn_skin* find_skin(const sn_model* model, const sn_primitive* primi
 
 // Takes each channel's last key at or before the time: a trial pose need not be exact.
 static void apply_keys(const sn_model* model, const sn_clip* clip, float time, sn_transform* transforms) {
-    for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const sn_channel* channel = &clip->channels[i];
-        if (!sn_property_moves_node(channel->property)) {
+    for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+        sn_channel channel = sn_clip_get_channel(clip, i);
+        if (!sn_property_moves_node(channel.property)) {
             continue;
         }
-        size_t key = 0;
-        while (key + 1 < channel->key_count && channel->times[key + 1] <= time) {
+        uint32_t key = 0;
+        while (key + 1 < channel.key_count && channel.times[key + 1] <= time) {
             key++;
         }
-        sn_transform* transform = &transforms[channel->node.index];
+        float values[3 * 4];
+        sn_clip_read_keys(clip, i, key, 1, values);
+        sn_transform* transform = &transforms[channel.node.index];
         void* properties[] = {&transform->translation, &transform->rotation, &transform->scale};
-        size_t value = channel->interpolation == SN_INTERPOLATION_CUBIC ? 3 * key + 1 : key;
-        size_t width = sn_channel_get_width(model, channel);
-        memcpy(properties[channel->property], channel->values + value * width, width * sizeof(float));
+        size_t width = sn_channel_get_width(model, &channel);
+        size_t tangent_width = channel.interpolation == SN_INTERPOLATION_CUBIC ? width : 0;
+        memcpy(properties[channel.property], values + tangent_width, width * sizeof(float));
     }
 }
 
