@@ -32,6 +32,11 @@ target_include_directories(sinew_render PRIVATE src)
 target_link_libraries(sinew_render PUBLIC sinew_core)
 add_library(sinew::render ALIAS sinew_render)
 
+add_library(sinew_world STATIC)
+target_include_directories(sinew_world PRIVATE src)
+target_link_libraries(sinew_world PUBLIC sinew_render)
+add_library(sinew::world ALIAS sinew_world)
+
 # volk defines a variable for each Vulkan function, under that function's name. Left visible, these would
 # capture a host's own Vulkan calls.
 add_custom_command(TARGET sinew_render POST_BUILD VERBATIM
@@ -46,7 +51,7 @@ if(SINEW_SANITIZE MATCHES "address")
     endif()
 endif()
 
-foreach(folder base image model formats anim frame scene gpu render window)
+foreach(folder base image model formats anim frame scene gpu render window audio)
     add_subdirectory(src/${folder})
 endforeach()
 

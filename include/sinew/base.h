@@ -55,6 +55,7 @@ typedef enum sn_status {
     SN_ERROR_COUNT_MISMATCH = 209,
     SN_ERROR_BAD_HIERARCHY = 210,
     SN_ERROR_BAD_IMAGE = 211,
+    SN_ERROR_BAD_SOUND = 220,
     SN_ERROR_STRICT = 250, ///< A strict load met a warning.
 
     SN_ERROR_NO_DEVICE = 300,
@@ -79,6 +80,7 @@ typedef enum sn_status {
     SN_WARNING_INDICES_LEFT_OVER = 1012,
     SN_WARNING_DEVICE_FALLBACK = 1100,
     SN_WARNING_VALIDATION = 1101,
+    SN_WARNING_NO_SOUND = 1110,
 } sn_status;
 
 /// The code as text, such as "bad-reference".

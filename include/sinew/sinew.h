@@ -5,6 +5,7 @@
 
 #include <sinew/accessor.h>
 #include <sinew/anim.h>
+#include <sinew/audio.h>
 #include <sinew/base.h>
 #include <sinew/builder.h>
 #include <sinew/crowd.h>

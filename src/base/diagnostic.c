@@ -32,6 +32,7 @@ static const struct {
     {SN_ERROR_COUNT_MISMATCH, "count-mismatch"},
     {SN_ERROR_BAD_HIERARCHY, "bad-hierarchy"},
     {SN_ERROR_BAD_IMAGE, "bad-image"},
+    {SN_ERROR_BAD_SOUND, "bad-sound"},
     {SN_ERROR_STRICT, "strict"},
     {SN_ERROR_NO_DEVICE, "no-device"},
     {SN_ERROR_NO_DISPLAY, "no-display"},
@@ -54,6 +55,7 @@ static const struct {
     {SN_WARNING_INDICES_LEFT_OVER, "indices-left-over"},
     {SN_WARNING_DEVICE_FALLBACK, "device-fallback"},
     {SN_WARNING_VALIDATION, "validation-warning"},
+    {SN_WARNING_NO_SOUND, "no-sound"},
 };
 
 const char* sn_status_get_name(sn_status status) {

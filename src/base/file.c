@@ -19,33 +19,67 @@ static sn_status fail_with_errno(sn_diagnostic* error, sn_status code, const cha
     return SN_FAIL(error, code, "cannot %s the file: %s", action, strerror_r(errno, reason, sizeof reason));
 }
 
-static sn_status read_open_file(sn_context* context, int descriptor, sn_file* file, sn_diagnostic* error) {
+static sn_status measure_file(sn_open_file* file, sn_diagnostic* error) {
     struct stat status;
-    if (fstat(descriptor, &status) != 0) {
+    if (fstat(file->descriptor, &status) != 0) {
         return fail_with_errno(error, SN_ERROR_FILE_READ, "read");
     }
     if (!S_ISREG(status.st_mode)) {
         return SN_FAIL(error, SN_ERROR_FILE_READ, "this is %s, not a regular file",
                        S_ISDIR(status.st_mode) ? "a folder" : "a pipe or device");
     }
-    size_t size = (size_t)status.st_size;
-    uint8_t* bytes = sn_alloc(context, size + SN_FILE_PADDING, 1);
+    file->size = (uint64_t)status.st_size;
+    return SN_OK;
+}
+
+sn_status sn_file_open(const char* path, sn_open_file* file, sn_diagnostic* error) {
+    *file = (sn_open_file){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)};
+    sn_status status;
+    if (file->descriptor < 0) {
+        bool absent = errno == ENOENT || errno == ENOTDIR;
+        status = fail_with_errno(error, absent ? SN_ERROR_FILE_NOT_FOUND : SN_ERROR_FILE_READ, "open");
+    } else {
+        status = measure_file(file, error);
+    }
+    if (status != SN_OK) {
+        sn_file_close(file);
+        sn_diagnostic_set_file(error, path);
+    }
+    return status;
+}
+
+void sn_file_close(sn_open_file* file) {
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
+    *file = SN_OPEN_FILE_NONE;
+}
+
+size_t sn_file_read_part(const sn_open_file* file, uint64_t offset, void* bytes, size_t size) {
+    size_t done = 0;
+    while (done < size) {
+        errno = 0;
+        ssize_t got = pread(file->descriptor, (uint8_t*)bytes + done, size - done, (off_t)(offset + done));
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (errno != EINTR) {
+            break;
+        }
+    }
+    return done;
+}
+
+static sn_status read_whole(sn_context* context, const sn_open_file* opened, sn_file* file,
+                            sn_diagnostic* error) {
+    uint8_t* bytes = sn_alloc(context, opened->size + SN_FILE_PADDING, 1);
     if (!bytes) {
         return sn_fail_memory(error);
     }
-
-    size_t done = 0;
-    while (done < size) {
-        ssize_t got = read(descriptor, bytes + done, size - done);
-        if (got > 0) {
-            done += (size_t)got;
-        } else if (got == 0) {
-            break;
-        } else if (errno != EINTR) {
-            sn_status failure = fail_with_errno(error, SN_ERROR_FILE_READ, "read");
-            sn_free(context, bytes);
-            return failure;
-        }
+    size_t done = sn_file_read_part(opened, 0, bytes, opened->size);
+    if (done < opened->size && errno != 0) {
+        sn_status failure = fail_with_errno(error, SN_ERROR_FILE_READ, "read");
+        sn_free(context, bytes);
+        return failure;
     }
     memset(bytes + done, 0, SN_FILE_PADDING);
     *file = (sn_file){bytes, done};
@@ -54,14 +88,11 @@ static sn_status read_open_file(sn_context* context, int descriptor, sn_file* fi
 
 sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error) {
     *file = (sn_file){0};
-    sn_status status;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0) {
-        bool absent = errno == ENOENT || errno == ENOTDIR;
-        status = fail_with_errno(error, absent ? SN_ERROR_FILE_NOT_FOUND : SN_ERROR_FILE_READ, "open");
-    } else {
-        status = read_open_file(context, descriptor, file, error);
-        close(descriptor);
+    sn_open_file opened;
+    sn_status status = sn_file_open(path, &opened, error);
+    if (status == SN_OK) {
+        status = read_whole(context, &opened, file, error);
+        sn_file_close(&opened);
     }
     if (status != SN_OK) {
         sn_diagnostic_set_file(error, path);

@@ -16,6 +16,21 @@ typedef struct sn_file {
 // Reads a regular file; refuses folders, pipes and devices without blocking on them.
 sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error);
 
+// A regular file that is read in parts, by any number of threads.
+typedef struct sn_open_file {
+    int descriptor;
+    uint64_t size; // when it was opened
+} sn_open_file;
+
+#define SN_OPEN_FILE_NONE ((sn_open_file){-1, 0})
+
+// Refuses what sn_file_read does. Closing one that is not open does nothing.
+sn_status sn_file_open(const char* path, sn_open_file* file, sn_diagnostic* error);
+void sn_file_close(sn_open_file* file);
+
+// Returns the bytes read. They are fewer where the file ends, and errno is then 0, or where reading fails.
+size_t sn_file_read_part(const sn_open_file* file, uint64_t offset, void* bytes, size_t size);
+
 // The file appears whole or not at all, and an older one survives a failure and passes on its permissions.
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 
