@@ -16,16 +16,17 @@ typedef struct sn_member {
     /// Its times are those of now, whether set or read: a time of 0 starts a clip, and a member that is read
     /// and set again plays on.
     sn_animation animation;
-    sn_vec4 tint; ///< Multiplies the base colour and its alpha. Linear, from 0 to 65504.
+    sn_vec4 tint;           ///< Multiplies the base colour and its alpha. Linear, from 0 to 65504.
+    uint32_t texture_layer; ///< Below SN_MAX_TEXTURE_LAYERS; see sn_texture.
 } sn_member;
 
 // clang-format off
-#define SN_MEMBER_INIT {SN_TRANSFORM_IDENTITY, SN_ANIMATION_INIT, {1.0f, 1.0f, 1.0f, 1.0f}}
+#define SN_MEMBER_INIT {SN_TRANSFORM_IDENTITY, SN_ANIMATION_INIT, {1.0f, 1.0f, 1.0f, 1.0f}, 0}
 // clang-format on
 
 /// Adds an entity that carries a crowd of the options' model. Its members start at its origin, with the
-/// options' animation. It is moved, bounded and removed as any entity is, and its materials and their values
-/// can be overridden; the other calls that are about one instance refuse it.
+/// options' animation and texture layer. It is moved, bounded and removed as any entity is, and its materials
+/// and their values can be overridden; the other calls that are about one instance refuse it.
 SN_API sn_status sn_scene_add_crowd(sn_scene* scene, const sn_entity_options* options, uint32_t member_count,
                                     sn_entity* crowd, sn_diagnostic* error);
 
@@ -41,7 +42,7 @@ SN_API sn_status sn_scene_resize_crowd(sn_scene* scene, sn_entity crowd, uint32_
 SN_API sn_status sn_scene_set_members(sn_scene* scene, sn_entity crowd, uint32_t first, uint32_t count,
                                       const sn_member* members, sn_diagnostic* error);
 
-/// Moves members, and leaves their clips and tints alone.
+/// Moves members, and leaves all else about them alone.
 SN_API sn_status sn_scene_move_members(sn_scene* scene, sn_entity crowd, uint32_t first, uint32_t count,
                                        const sn_transform* transforms, sn_diagnostic* error);
 

@@ -34,12 +34,13 @@ typedef struct sn_entity_options {
     sn_variant_id variant; ///< None: the primitives' own materials.
     uint32_t mask;         ///< Views and shadows have it where their masks share a bit with this.
     bool casts_shadows;
+    uint32_t texture_layer; ///< Below SN_MAX_TEXTURE_LAYERS; see sn_texture.
 } sn_entity_options;
 
 // clang-format off
 #define SN_ANIMATION_INIT {SN_PLAYBACK_INIT, SN_PLAYBACK_INIT, 0.0f}
 #define SN_ENTITY_OPTIONS_INIT {sizeof(sn_entity_options), {0, 0}, SN_TRANSFORM_IDENTITY, NULL, {SN_NONE}, \
-    SN_ANIMATION_INIT, {SN_NONE}, 1, true}
+    SN_ANIMATION_INIT, {SN_NONE}, 1, true, 0}
 // clang-format on
 
 SN_API sn_status sn_scene_create(sn_context* context, sn_scene** scene, sn_diagnostic* error);
@@ -93,6 +94,14 @@ SN_API sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, s
 /// changes its shaders, and so its draw.
 SN_API sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_material_id original,
                                           const sn_material_values* values, sn_diagnostic* error);
+
+/// Has this instance shade `original`, or what replaces it, by another model; NULL restores its own.
+SN_API sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                           const sn_shading_model* shading, sn_diagnostic* error);
+
+/// Instances that differ only in this still share a draw. A crowd's members each have their own.
+SN_API sn_status sn_scene_set_texture_layer(sn_scene* scene, sn_entity entity, uint32_t layer,
+                                            sn_diagnostic* error);
 
 // ---- Time
 

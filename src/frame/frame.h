@@ -20,9 +20,10 @@ typedef struct sn_frame_shape {
     const sn_model* material_model;
     sn_primitive_id primitive;
     sn_material_id material;
-    uint16_t skinned;  // 0 or 1
-    uint16_t in_crowd; // 0 or 1
-    uint32_t features; // a set of sn_material_feature
+    uint8_t skinned;   // 0 or 1
+    uint8_t in_crowd;  // 0 or 1
+    uint16_t shading;  // an sn_shading_model
+    uint32_t features; // the sn_material_feature that it is drawn with
 } sn_frame_shape;
 
 typedef struct sn_frame_morph {
@@ -30,10 +31,12 @@ typedef struct sn_frame_morph {
     float weight;
 } sn_frame_morph;
 
+#define SN_TEXTURE_LAYER_SHIFT 24
+
 // One copy of a shape. Each field is an index into the frame's array of that name.
 typedef struct sn_frame_instance {
-    uint32_t transform; // the first of a palette, if the shape is skinned
-    uint32_t values;
+    uint32_t transform;                // the first of a palette, if the shape is skinned
+    uint32_t values;                   // under the texture layer, shifted
     uint32_t first_morph, morph_count; // only the targets whose weight is not zero
     uint32_t tint[2];                  // four halves; only members of crowds have one
 } sn_frame_instance;

@@ -28,7 +28,7 @@ typedef struct sn_member_record {
     float blend;
     sn_quat rotation;
     sn_vec3 scale;
-    uint32_t padding;
+    uint32_t texture_layer;
     sn_vec4 tint;
     sn_timed_playback first, second;
 } sn_member_record;

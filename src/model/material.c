@@ -57,6 +57,17 @@ uint32_t sn_material_get_features(const sn_material* material) {
     return sn_values_get_features(&material->values) | (maps_specular ? SN_FEATURE_SPECULAR : 0);
 }
 
+uint32_t sn_features_keep_usable(uint32_t features, sn_shading_model shading) {
+    if (shading != SN_SHADING_PBR) {
+        return features & SN_FEATURE_UV_TRANSFORMS;
+    }
+    if (!(features & (SN_FEATURE_TRANSMISSION | SN_FEATURE_DIFFUSE_TRANSMISSION))) {
+        features &= ~(uint32_t)SN_FEATURE_VOLUME;
+    }
+    bool refracts = (features & SN_FEATURE_TRANSMISSION) && (features & SN_FEATURE_VOLUME);
+    return refracts ? features : features & ~(uint32_t)SN_FEATURE_DISPERSION;
+}
+
 uint32_t sn_material_get_tangent_uv_set(const sn_material* material) {
     static const sn_map directed_maps[] = {SN_MAP_NORMAL, SN_MAP_CLEARCOAT_NORMAL, SN_MAP_ANISOTROPY};
     for (size_t i = 0; i < SN_COUNT_OF(directed_maps); i++) {

@@ -27,5 +27,8 @@ uint32_t sn_property_get_features(sn_property property);
 // The same for the material's values and maps together.
 uint32_t sn_material_get_features(const sn_material* material);
 
+// Leaves out those that could not show: for the shading model, or for want of another.
+uint32_t sn_features_keep_usable(uint32_t features, sn_shading_model shading);
+
 // The UV set that the material needs tangents for, or SN_NONE.
 uint32_t sn_material_get_tangent_uv_set(const sn_material* material);

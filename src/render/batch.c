@@ -45,7 +45,7 @@ uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer) {
 void sn_renderer_bind_shading(sn_renderer* renderer, const sn_shading* shading, uint32_t index,
                               const sn_vertex_layout* layout) {
     sn_gpu_set_buffer(renderer->gpu, SLOT_GEOMETRY, shading->page->buffer, 0, shading->page->size);
-    for (uint32_t map = 0; map < SN_CORE_MAP_COUNT; map++) {
+    for (uint32_t map = 0; map < SN_MAP_COUNT; map++) {
         sn_gpu_set_texture(renderer->gpu, SLOT_FIRST_MAP + map, shading->textures[map],
                            shading->samplers[map]);
     }

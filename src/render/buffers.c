@@ -1,8 +1,6 @@
 // The working buffers, and writing a frame's data to them.
 #include "render/renderer.h"
 
-#include "model/uv_transform.h"
-
 #include <string.h>
 
 #define SMALLEST_BUFFER 4096u
@@ -37,13 +35,6 @@ static const struct {
     [SN_BUFFER_LIGHT_SLABS] = {SLOT_LIGHT_SLABS, "clusters of lights"},
     [SN_BUFFER_SHADOW_MAPS] = {SLOT_SHADOW_MAPS, "shadow maps"},
 };
-
-// The twin of ValueRecord in surface.glsl.
-typedef struct value_record {
-    uint8_t factors[offsetof(sn_material_values, emissive_strength)];
-    uint32_t index;
-    _Alignas(16) sn_uv_matrix uv_matrices[SN_CORE_MAP_COUNT];
-} value_record;
 
 // What was recorded with the old buffer keeps it, and its content is not needed any more.
 static sn_status grow(sn_renderer* renderer, sn_buffer_id id, uint64_t bytes) {
@@ -110,37 +101,8 @@ static void upload_each_entity(sn_renderer* renderer, const sn_frame* frame) {
     }
 }
 
-typedef struct value_upload {
-    uint8_t* staged;
-    const sn_material_values* values;
-} value_upload;
-
-static void write_values(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const value_upload* job = data;
-    for (uint32_t i = begin; i < end; i++) {
-        value_record record = {.index = i};
-        memcpy(record.factors, &job->values[i], sizeof record.factors);
-        for (int map = 0; map < SN_CORE_MAP_COUNT; map++) {
-            record.uv_matrices[map] = sn_uv_transform_get_matrix(&job->values[i].uv_transforms[map]);
-        }
-        memcpy(job->staged + i * sizeof record, &record, sizeof record);
-    }
-}
-
-static void upload_values(sn_renderer* renderer, const sn_frame* frame) {
-    uint64_t bytes = frame->values.count * sizeof(value_record);
-    sn_gpu_buffer* buffer = sn_renderer_bind_buffer(renderer, SN_BUFFER_VALUES, bytes);
-    value_upload job = {buffer && bytes > 0 ? sn_gpu_write_buffer(renderer->gpu, buffer, 0, bytes) : NULL,
-                        frame->values.items};
-    if (job.staged) {
-        sn_context_parallel_for(renderer->context, frame->values.count,
-                                BYTES_PER_PIECE / sizeof(value_record), write_values, &job);
-    }
-}
-
 void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame) {
-    upload_values(renderer, frame);
+    sn_renderer_upload_values(renderer, frame);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_INSTANCES, frame->instances);
     SN_UPLOAD_ARRAY(renderer, SN_BUFFER_MORPHS, frame->morphs);
     if (renderer->options.unbatched) {

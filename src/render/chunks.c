@@ -124,9 +124,10 @@ static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t 
         return;
     }
     renderer->batch.most_clusters = chunk_size * needs.clusters;
-    // A crowd with parts in both kinds of layer comes here twice.
+    // A crowd comes here for each layer that it has parts in.
     bool is_solid = layers == SN_LAYER_SOLID;
-    bool counts_members = is_solid || get_needs(renderer, crowd, SN_LAYER_SOLID).draws == 0;
+    uint32_t earlier_layers = (layers - 1) & ~layers;
+    bool counts_members = !renderer->draws_veil && get_needs(renderer, crowd, earlier_layers).draws == 0;
 
     for (uint32_t first = 0, count; first < crowd->member_count; first += count) {
         count = SN_MIN(chunk_size, crowd->member_count - first);

@@ -7,8 +7,8 @@ static sn_compiled_model* get_compiled_model(sn_renderer* renderer, const sn_mod
     if (index != SN_NONE) {
         return &renderer->models.items[index];
     }
-    sn_compiled_model made = {model, SN_FORM_COUNT * model->primitives.count, 2 * model->images.count, NULL,
-                              NULL};
+    sn_compiled_model made = {model, SN_FORM_COUNT * model->primitives.count,
+                              2 * (model->images.count + model->textures.count), NULL, NULL};
     made.primitives = sn_alloc_zeroed(renderer->context, made.primitive_count, sizeof *made.primitives);
     made.images = sn_alloc_zeroed(renderer->context, made.image_count, sizeof *made.images);
     index = renderer->models.count;
@@ -42,19 +42,30 @@ sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model
     return status;
 }
 
-sn_status sn_renderer_use_image(sn_renderer* renderer, const sn_model* model, sn_image_id id, bool srgb,
-                                sn_gpu_texture** texture, sn_diagnostic* error) {
+static sn_status compile_texture(sn_renderer* renderer, const sn_model* model, const sn_texture* source,
+                                 bool srgb, sn_gpu_texture** texture, sn_diagnostic* error) {
+    sn_image layers[SN_MAX_TEXTURE_LAYERS];
+    layers[0] = model->images.items[source->image.index].image;
+    for (uint32_t i = 1; i < source->layer_count; i++) {
+        layers[i] = model->images.items[source->layers[i].index].image;
+    }
+    return sn_image_compile(renderer, layers, SN_MAX(source->layer_count, 1), srgb, texture, error);
+}
+
+sn_status sn_renderer_use_texture(sn_renderer* renderer, const sn_model* model, sn_texture_id id, bool srgb,
+                                  sn_gpu_texture** texture, sn_diagnostic* error) {
     sn_compiled_model* compiled_model = get_compiled_model(renderer, model);
     if (!compiled_model) {
         return sn_fail_memory(error);
     }
-    sn_compiled_image* compiled = &compiled_model->images[2 * id.index + srgb];
+    const sn_texture* source = &model->textures.items[id.index];
+    uint32_t index = source->layer_count > 1 ? model->images.count + id.index : source->image.index;
+    sn_compiled_image* compiled = &compiled_model->images[2 * index + srgb];
     compiled->use.last = renderer->preparation;
     sn_status status = SN_OK;
     if (!compiled->texture) {
         compiled->use.made = renderer->preparation;
-        status =
-            sn_image_compile(renderer, &model->images.items[id.index].image, srgb, &compiled->texture, error);
+        status = compile_texture(renderer, model, source, srgb, &compiled->texture, error);
         renderer->stats.texture_count += compiled->texture != NULL;
     }
     *texture = compiled->texture;

@@ -5,6 +5,8 @@ void sn_targets_free(sn_renderer* renderer, const sn_targets* targets) {
     sn_gpu_destroy_texture(renderer->gpu, targets->light);
     sn_gpu_destroy_texture(renderer->gpu, targets->depth);
     sn_gpu_destroy_texture(renderer->gpu, targets->picture);
+    sn_gpu_destroy_texture(renderer->gpu, targets->backdrop);
+    sn_gpu_destroy_texture(renderer->gpu, targets->veil);
 }
 
 // Builds the new targets whole before it lets the old ones go.
@@ -48,6 +50,8 @@ static void bind_environment(sn_renderer* renderer) {
     sn_gpu_set_texture(renderer->gpu, SLOT_DIFFUSE_LIGHT, textures[SN_DIFFUSE_LIGHT],
                        renderer->clamping_sampler);
     sn_gpu_set_texture(renderer->gpu, SLOT_REFLECTANCE, textures[SN_REFLECTANCE], renderer->clamping_sampler);
+    // Only glass reads this, but it must be bound for all.
+    sn_gpu_set_texture(renderer->gpu, SLOT_BACKDROP, textures[SN_REFLECTANCE], renderer->clamping_sampler);
 }
 
 void sn_renderer_mark(sn_renderer* renderer, sn_pass pass) {
@@ -81,8 +85,10 @@ static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
 
     if (sn_plan_draws_forward(&renderer->plan)) {
         sn_renderer_forward_entities(renderer, frame, SN_LAYER_THIN);
-        sn_renderer_record_crowds(renderer, frame, SN_LAYER_THIN | SN_LAYER_BLENDED);
-        sn_renderer_forward_entities(renderer, frame, SN_LAYER_BLENDED);
+        sn_renderer_record_crowds(renderer, frame, SN_LAYER_THIN);
+        sn_renderer_record_glass(renderer, frame);
+        sn_renderer_record_crowds(renderer, frame, SN_LAYER_BLENDED | SN_LAYER_BLENDED_GLASS);
+        sn_renderer_forward_entities(renderer, frame, SN_LAYER_BLENDED | SN_LAYER_BLENDED_GLASS);
         // Even with nothing in view, the targets must be cleared.
         if (renderer->forward == SN_FORWARD_UNUSED) {
             sn_renderer_open_forward_pass(renderer);

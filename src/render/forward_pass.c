@@ -6,10 +6,18 @@
 #include "forward.vert.h"
 #include "merge.frag.h"
 #include "merge.vert.h"
+#include "plain_forward.frag.h"
 
 const sn_program sn_forward_program = {
     .vertex = SN_GPU_SHADER(forward_vert),
     .fragment = SN_GPU_SHADER(forward_frag),
+    .color_count = 1,
+    .colors = {{SN_GPU_RGBA16F, SN_GPU_REPLACE}},
+};
+
+const sn_program sn_plain_forward_program = {
+    .vertex = SN_GPU_SHADER(forward_vert),
+    .fragment = SN_GPU_SHADER(plain_forward_frag),
     .color_count = 1,
     .colors = {{SN_GPU_RGBA16F, SN_GPU_REPLACE}},
 };

@@ -25,12 +25,15 @@ sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_view* 
     return sn_renderer_get_pipeline(renderer, &key, &renderer->plan.output, error);
 }
 
+sn_vec4 sn_view_get_background(const sn_view* view) {
+    sn_vec3 color = view->background_color;
+    return view->background == SN_BACKGROUND_COLOR
+               ? (sn_vec4){decode_srgb(color.x), decode_srgb(color.y), decode_srgb(color.z), 1}
+               : (sn_vec4){0};
+}
+
 void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view) {
-    sn_vec4 background = {0};
-    if (view->background == SN_BACKGROUND_COLOR) {
-        sn_vec3 color = view->background_color;
-        background = (sn_vec4){decode_srgb(color.x), decode_srgb(color.y), decode_srgb(color.z), 1};
-    }
+    sn_vec4 background = sn_view_get_background(view);
     sn_gpu* gpu = renderer->gpu;
     if (sn_plan_draws_forward(&renderer->plan)) {
         sn_gpu_set_texture(gpu, SLOT_SOURCE, renderer->targets.light, renderer->clamping_sampler);

@@ -1,50 +1,14 @@
 // Preparation: finding, or else compiling, all that each shape of a frame is drawn with.
 #include "render/renderer.h"
 
-static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
-                             sn_shading* shading, sn_diagnostic* error) {
-    const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
-    const sn_material_map* wanted = &material->maps[map];
-    const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
-    shading->textures[map] = renderer->white;
-    shading->samplers[map] = renderer->clamping_sampler;
-    if (!texture || texture->image.index == SN_NONE ||
-        (material->shading == SN_SHADING_UNLIT && map != SN_MAP_BASE_COLOR)) {
-        return SN_OK;
-    }
-    shading->second_uv_maps |= wanted->uv_set << map;
-    shading->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
-    bool srgb = map == SN_MAP_BASE_COLOR || map == SN_MAP_EMISSIVE;
-    sn_status status = sn_renderer_use_image(renderer, shape->material_model, texture->image, srgb,
-                                             &shading->textures[map], error);
-    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &shading->samplers[map], error)
-                           : status;
-}
-
-static uint32_t get_material_features(const sn_renderer* renderer, const sn_material* material,
-                                      const sn_shading* shading) {
-    uint32_t features = shading->second_uv_maps ? FEATURE_SECOND_UV : 0;
-    features |= material->shading == SN_SHADING_UNLIT ? FEATURE_UNLIT | FEATURE_NO_EMISSION : 0;
-    features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
-    features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
-    features |= sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY;
-    // The base colour map is always read, so textured and untextured materials share their pipelines.
-    for (int map = SN_MAP_BASE_COLOR + 1; map < SN_CORE_MAP_COUNT; map++) {
-        features |= shading->textures[map] != renderer->white ? FEATURE_FIRST_MAP << map : 0;
-    }
-    return features;
-}
-
-static uint32_t add_shape_features(uint32_t features, const sn_frame_shape* shape,
-                                   const sn_primitive* primitive) {
-    const uint32_t normal_map = FEATURE_FIRST_MAP << SN_MAP_NORMAL;
-    features |= shape->skinned ? FEATURE_SKIN : 0;
+static uint32_t get_geometry_features(const sn_frame_shape* shape, const sn_primitive* primitive,
+                                      bool needs_tangents) {
+    uint32_t features = shape->skinned ? FEATURE_SKIN : 0;
     features |= shape->skinned && primitive->influence_count > 4 ? FEATURE_MANY_INFLUENCES : 0;
     features |= shape->in_crowd ? FEATURE_TINT : 0;
-    features |= shape->features & SN_FEATURE_UV_TRANSFORMS ? FEATURE_UV_TRANSFORMS : 0;
     features |= primitive->target_count > 0 ? FEATURE_MORPH : 0;
     features |= primitive->normals ? FEATURE_NORMALS : 0;
-    features |= primitive->tangents && (features & normal_map) ? FEATURE_TANGENTS : 0;
+    features |= primitive->tangents && needs_tangents ? FEATURE_TANGENTS : 0;
     features |= primitive->colors ? FEATURE_COLORS : 0;
     features |= primitive->topology == SN_POINTS ? FEATURE_POINTS : 0;
     // As glTF asks: points and lines have no face to take a normal from.
@@ -52,9 +16,18 @@ static uint32_t add_shape_features(uint32_t features, const sn_frame_shape* shap
     return features;
 }
 
+static sn_layer choose_layer(const sn_frame_shape* shape, const sn_material* material, bool is_triangles) {
+    bool is_blended = material->alpha_mode == SN_ALPHA_BLEND;
+    if (shape->features & SN_FEATURE_TRANSMISSION) {
+        return is_blended ? SN_LAYER_BLENDED_GLASS : SN_LAYER_GLASS;
+    }
+    return is_blended ? SN_LAYER_BLENDED : is_triangles ? SN_LAYER_SOLID : SN_LAYER_THIN;
+}
+
 static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* shape, sn_layer layer) {
     if (layer != SN_LAYER_SOLID) {
-        return SN_FORM_OWN;
+        bool is_triangles = shape->model->primitives.items[shape->primitive.index].topology == SN_TRIANGLES;
+        return layer == SN_LAYER_GLASS && is_triangles && shape->in_crowd ? SN_FORM_LEVELS : SN_FORM_OWN;
     }
     if (shape->in_crowd) {
         return SN_FORM_LEVELS;
@@ -70,9 +43,20 @@ static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* sh
 static sn_pipeline_key get_coverage_key(uint32_t features) {
     const uint32_t for_position = FEATURE_SKIN | FEATURE_MANY_INFLUENCES | FEATURE_MORPH;
     const uint32_t for_mask = FEATURE_ALPHA_MASK | FEATURE_COLORS | FEATURE_SECOND_UV |
-                              FEATURE_OWN_ANISOTROPY | FEATURE_TINT | FEATURE_UV_TRANSFORMS;
+                              FEATURE_OWN_ANISOTROPY | FEATURE_TINT | FEATURE_UV_TRANSFORMS |
+                              FEATURE_TEXTURE_LAYERS;
     features &= features & FEATURE_ALPHA_MASK ? for_position | for_mask : for_position;
     return (sn_pipeline_key){.constants[CONSTANT_VARIANT] = features};
+}
+
+// Those of one that shades it.
+static sn_pipeline_key get_shading_key(const sn_renderer* renderer, const sn_prepared_shape* prepared) {
+    return (sn_pipeline_key){
+        .constants[CONSTANT_VARIANT] = prepared->features,
+        .constants[CONSTANT_MAPS] = prepared->maps,
+        .constants[CONSTANT_EXTENSIONS] = prepared->extensions,
+        .constants[CONSTANT_LIGHTING] = renderer->plan.lighting,
+    };
 }
 
 static sn_status prepare_rasterizing(sn_renderer* renderer, sn_prepared_shape* prepared, sn_pipeline_key key,
@@ -86,7 +70,8 @@ static sn_status prepare_rasterizing(sn_renderer* renderer, sn_prepared_shape* p
 
 // Both sides of a surface cast, and one that blends does so as if it were masked.
 static sn_status prepare_caster(sn_renderer* renderer, const sn_frame_shape* shape,
-                                const sn_prepared_shape* prepared, uint32_t features, sn_diagnostic* error) {
+                                const sn_prepared_shape* prepared, sn_diagnostic* error) {
+    uint32_t features = prepared->features;
     uint32_t index = (uint32_t)(prepared - renderer->shapes.items);
     sn_prepared_shape* caster = &renderer->shadows.casters.items[index];
     *caster = (sn_prepared_shape){0};
@@ -114,12 +99,12 @@ static sn_status prepare_caster(sn_renderer* renderer, const sn_frame_shape* sha
                : sn_renderer_get_pipeline(renderer, &key, &caster->shading.pipeline, error);
 }
 
-static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared, uint32_t features,
+static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared,
                                      sn_diagnostic* error) {
-    sn_status status = prepare_rasterizing(renderer, prepared, get_coverage_key(features), error);
-    sn_pipeline_key key = {.program = &sn_shade_program,
-                           .constants[CONSTANT_VARIANT] = features & ~FEATURE_ALPHA_MASK,
-                           .constants[CONSTANT_LIGHTING] = renderer->plan.lighting};
+    sn_status status = prepare_rasterizing(renderer, prepared, get_coverage_key(prepared->features), error);
+    sn_pipeline_key key = get_shading_key(renderer, prepared);
+    key.program = prepared->extensions ? &sn_shade_program : &sn_plain_shade_program;
+    key.constants[CONSTANT_VARIANT] &= ~FEATURE_ALPHA_MASK;
     status = status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error)
                              : status;
     if (status != SN_OK) {
@@ -144,9 +129,7 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
     bool is_triangles = primitive->topology == SN_TRIANGLES;
     *prepared = (sn_prepared_shape){
-        .layer = material->alpha_mode == SN_ALPHA_BLEND ? SN_LAYER_BLENDED
-                 : is_triangles                         ? SN_LAYER_SOLID
-                                                        : SN_LAYER_THIN,
+        .layer = choose_layer(shape, material, is_triangles),
         .is_triangles = is_triangles,
         .double_sided = material->double_sided,
         .masked = material->alpha_mode == SN_ALPHA_MASK,
@@ -155,31 +138,29 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     sn_form form = choose_form(renderer, shape, prepared->layer);
     sn_status status = sn_renderer_use_primitive(renderer, shape->model, shape->primitive, form,
                                                  &prepared->primitive, error);
-    for (sn_map map = 0; status == SN_OK && map < SN_CORE_MAP_COUNT; map++) {
-        status = prepare_map(renderer, shape, map, &prepared->shading, error);
+    if (status == SN_OK) {
+        status = sn_renderer_prepare_material(renderer, shape, prepared, error);
     }
     if (status != SN_OK) {
         return status;
     }
 
     prepared->shading.page = prepared->primitive->page;
-    uint32_t features =
-        add_shape_features(get_material_features(renderer, material, &prepared->shading), shape, primitive);
+    prepared->features |= get_geometry_features(shape, primitive, sn_shape_needs_tangents(prepared));
     if (renderer->plan.lighting & LIGHTING_SHADOWS) {
-        status = prepare_caster(renderer, shape, prepared, features, error);
+        status = prepare_caster(renderer, shape, prepared, error);
         if (status != SN_OK) {
             return status;
         }
     }
     if (renderer->plan.computes && prepared->layer == SN_LAYER_SOLID) {
-        return prepare_for_compute(renderer, prepared, features, error);
+        return prepare_for_compute(renderer, prepared, error);
     }
-    sn_pipeline_key key = {
-        .program = prepared->layer == SN_LAYER_BLENDED ? &sn_blended_program : &sn_forward_program,
-        .topology = topologies[primitive->topology],
-        .constants[CONSTANT_VARIANT] = features,
-        .constants[CONSTANT_LIGHTING] = renderer->plan.lighting,
-    };
+    sn_pipeline_key key = get_shading_key(renderer, prepared);
+    key.program = material->alpha_mode == SN_ALPHA_BLEND ? &sn_blended_program
+                  : prepared->extensions                 ? &sn_forward_program
+                                                         : &sn_plain_forward_program;
+    key.topology = topologies[primitive->topology];
     return sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error);
 }
 
@@ -188,6 +169,7 @@ static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn
     sn_status status = sn_renderer_prepare_levels(renderer, frame, error);
     status = status == SN_OK ? sn_renderer_prepare_lights(renderer, frame, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_ground(renderer, frame, error) : status;
+    status = status == SN_OK ? sn_renderer_prepare_glass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, &frame->view, error) : status;

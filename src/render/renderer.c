@@ -28,8 +28,8 @@ static sn_status start_device(sn_renderer* renderer, sn_diagnostic* error) {
     }
     if (status == SN_OK) {
         sn_image white = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 255}, 1};
-        status = sn_renderer_submit(renderer,
-                                    sn_image_compile(renderer, &white, true, &renderer->white, error), error);
+        status = sn_renderer_submit(
+            renderer, sn_image_compile(renderer, &white, 1, true, &renderer->white, error), error);
     }
     return status;
 }

@@ -13,6 +13,7 @@
 #include "render/pipelines.h"
 #include "render/shaders/interface.h"
 #include "render/shaders/light_interface.h"
+#include "render/shaders/material_interface.h"
 #include "render/shadows.h"
 
 #include <sinew/render.h>
@@ -64,15 +65,17 @@ typedef struct sn_compiled_model {
     const sn_model* model; // watched, not retained
     uint32_t primitive_count, image_count;
     sn_compiled_primitive** primitives; // SN_FORM_COUNT for each of the model's; NULL until compiled
-    sn_compiled_image* images;          // two for each of the model's: as linear data, then as sRGB colour
+    // Two for each of the model's images and then of its textures, which only arrays use: as linear data,
+    // then as sRGB colour.
+    sn_compiled_image* images;
 } sn_compiled_model;
 
 // What a shape is shaded with. It has no padding: shapes with equal bytes share a bin.
 typedef struct sn_shading {
     sn_gpu_pipeline* pipeline; // forward, or the compute rasteriser's shading
     const sn_geometry_page* page;
-    sn_gpu_texture* textures[SN_CORE_MAP_COUNT];
-    sn_gpu_sampler* samplers[SN_CORE_MAP_COUNT];
+    sn_gpu_texture* textures[SN_MAP_COUNT];
+    sn_gpu_sampler* samplers[SN_MAP_COUNT];
     uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
 } sn_shading;
 
@@ -80,7 +83,9 @@ typedef struct sn_shading {
 typedef enum sn_layer {
     SN_LAYER_SOLID = 1, // opaque and masked triangles: the only layer that the compute rasteriser draws
     SN_LAYER_THIN = 2,  // opaque and masked points and lines
-    SN_LAYER_BLENDED = 4,
+    SN_LAYER_GLASS = 4, // opaque and masked surfaces with transmission
+    SN_LAYER_BLENDED = 8,
+    SN_LAYER_BLENDED_GLASS = 16, // drawn together with the last
 } sn_layer;
 
 // All that drawing one of the frame's shapes takes.
@@ -89,6 +94,7 @@ struct sn_prepared_shape {
     sn_shading shading;
     sn_layer layer;
     bool is_triangles, double_sided, masked;
+    uint32_t features, maps, extensions; // the specialization constants
     // Only if the compute rasteriser draws it.
     sn_gpu_pipeline *cluster_pipeline, *queue_pipeline;
     uint32_t bin;
@@ -119,6 +125,8 @@ typedef struct sn_targets {
     sn_gpu_texture* light; // linear, multiplied by coverage. NULL, with `depth`, until a frame needs them
     sn_gpu_texture* depth;
     sn_gpu_texture* picture;
+    // NULL until glass needs them: what is seen through it, and the blended surfaces among that.
+    sn_gpu_texture *backdrop, *veil;
 } sn_targets;
 
 // ---- State that is written anew for each frame.
@@ -163,10 +171,12 @@ typedef struct sn_crowd_totals {
 
 // What preparation decided about a frame.
 typedef struct sn_plan {
-    bool computes;     // the compute rasteriser draws the solid layer
-    uint32_t layers;   // those that the frame reaches
-    uint32_t lighting; // LIGHTING bits
-    sn_gpu_pipeline* light_slabs;
+    bool computes;         // the compute rasteriser draws the solid layer
+    uint32_t layers;       // those that the frame reaches
+    uint32_t lighting;     // LIGHTING bits
+    bool has_extensions;   // any of the materials
+    uint32_t uv_map_count; // the maps from this one on have no UV transforms
+    sn_gpu_pipeline *light_slabs, *backdrop;
     sn_gpu_pipeline *choose_levels, *cluster_plan, *cluster_list, *count_pixels, *bin_plan, *fill_bins,
         *merge, *output;
 } sn_plan;
@@ -216,6 +226,7 @@ struct sn_renderer {
     sn_batch batch;
     uint64_t shaded_batch_count;
     sn_forward_state forward;
+    bool draws_veil;
 
     sn_frame_stats drawn; // of the last frame, without its crowds
     bool drew_crowds;
@@ -249,8 +260,9 @@ sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, con
                                sn_form form, sn_compiled_primitive** compiled, sn_diagnostic* error);
 void sn_primitive_drop(sn_renderer* renderer, sn_compiled_primitive** compiled);
 
-sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,
-                           sn_diagnostic* error);
+// Makes an array, even of one layer. The layers have one size and format.
+sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
+                           sn_gpu_texture** texture, sn_diagnostic* error);
 bool sn_sampler_is_anisotropic(const sn_sampler* sampler);
 sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, sn_gpu_sampler** compiled,
                              sn_diagnostic* error);
@@ -261,14 +273,30 @@ sn_status sn_sampler_compile(sn_renderer* renderer, const sn_sampler* sampler, s
 sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model, sn_primitive_id id,
                                     sn_form form, const sn_compiled_primitive** primitive,
                                     sn_diagnostic* error);
-sn_status sn_renderer_use_image(sn_renderer* renderer, const sn_model* model, sn_image_id id, bool srgb,
-                                sn_gpu_texture** texture, sn_diagnostic* error);
+sn_status sn_renderer_use_texture(sn_renderer* renderer, const sn_model* model, sn_texture_id id, bool srgb,
+                                  sn_gpu_texture** texture, sn_diagnostic* error);
 
 // Drops what was made in the preparation `made_from` or later, or last used before `used_before`.
 void sn_renderer_drop_content(sn_renderer* renderer, uint64_t made_from, uint64_t used_before);
 
 // Forgets the models that are gone, or all of them.
 void sn_renderer_drop_models(sn_renderer* renderer, bool all);
+
+// ---- materials.c and values.c
+
+// Sets the shape's textures, and what the material decides of its constants.
+sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame_shape* shape,
+                                       sn_prepared_shape* prepared, sn_diagnostic* error);
+bool sn_shape_needs_tangents(const sn_prepared_shape* shape);
+
+void sn_renderer_upload_values(sn_renderer* renderer, const sn_frame* frame);
+
+// ---- glass_pass.c
+
+sn_status sn_renderer_prepare_glass(sn_renderer* renderer, sn_diagnostic* error);
+
+// After all else that is opaque: makes the backdrop from it, and draws the layer of glass.
+void sn_renderer_record_glass(sn_renderer* renderer, const sn_frame* frame);
 
 // ---- environment.c
 
@@ -339,9 +367,9 @@ uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer);
 
 // ---- The passes. `layers` is a set of sn_layer.
 
-// What shapes are drawn with.
-extern const sn_program sn_forward_program, sn_blended_program;
-extern const sn_program sn_cluster_program, sn_queue_program, sn_shade_program;
+// What shapes are drawn with. The plain ones know no extensions, and are quicker to build and to bind.
+extern const sn_program sn_forward_program, sn_plain_forward_program, sn_blended_program;
+extern const sn_program sn_cluster_program, sn_queue_program, sn_shade_program, sn_plain_shade_program;
 
 // These find the pipelines of a pass that belong to no one shape, if the plan needs them.
 sn_status sn_renderer_prepare_levels(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
@@ -365,5 +393,8 @@ void sn_renderer_forward_entities(sn_renderer* renderer, const sn_frame* frame, 
 void sn_renderer_forward_batch(sn_renderer* renderer);
 void sn_renderer_open_forward_pass(sn_renderer* renderer);
 void sn_renderer_close_forward_pass(sn_renderer* renderer);
+
+// Linear, and multiplied by its alpha. Zero unless the background is a colour.
+sn_vec4 sn_view_get_background(const sn_view* view);
 
 void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view);

@@ -5,9 +5,11 @@
 
 #include "bin_pixels.comp.h"
 #include "bin_plan.comp.h"
+#include "plain_shade.comp.h"
 #include "shade.comp.h"
 
 const sn_program sn_shade_program = {.compute = SN_GPU_SHADER(shade_comp)};
+const sn_program sn_plain_shade_program = {.compute = SN_GPU_SHADER(plain_shade_comp)};
 static const sn_program bin_pixels_program = {.compute = SN_GPU_SHADER(bin_pixels_comp)};
 static const sn_program bin_plan_program = {.compute = SN_GPU_SHADER(bin_plan_comp)};
 

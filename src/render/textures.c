@@ -5,57 +5,70 @@
 
 #include <string.h>
 
-// The image from its first level that fits within `limit`; all of it if none does.
-static sn_image drop_large_levels(const sn_image* image, uint32_t limit) {
-    for (uint32_t i = 0; i < image->level_count; i++) {
-        sn_image rest = sn_image_get_level(image, i);
-        if (SN_MAX(rest.width, rest.height) <= limit) {
-            rest.level_count = image->level_count - i;
-            return rest;
+// Which of the layers' stored levels go to the GPU.
+typedef struct level_choice {
+    uint32_t first, count;
+    uint32_t step; // above 1, the one level is shrunk by this
+} level_choice;
+
+// Those that all layers have, from the first that fits within `limit`; the largest if none does.
+static level_choice choose_levels(const sn_image* layers, uint32_t layer_count, uint32_t limit) {
+    uint32_t level_count = layers[0].level_count;
+    for (uint32_t i = 1; i < layer_count; i++) {
+        level_count = SN_MIN(level_count, layers[i].level_count);
+    }
+    for (uint32_t i = 0; i < level_count; i++) {
+        sn_image level = sn_image_get_level(&layers[0], i);
+        if (SN_MAX(level.width, level.height) <= limit) {
+            return (level_choice){i, level_count - i, 1};
         }
     }
-    return sn_image_get_level(image, 0);
+    return (level_choice){0, 1, (SN_MAX(layers[0].width, layers[0].height) - 1) / limit + 1};
 }
 
 // Without staging memory, the submission reports the failure.
-static void write_levels(sn_gpu* gpu, const sn_image* image, uint32_t step, bool srgb,
-                         sn_gpu_texture* texture) {
-    for (uint32_t i = 0; i < image->level_count; i++) {
-        sn_image level = sn_image_get_level(image, i);
+static void write_levels(sn_gpu* gpu, const sn_image* layers, level_choice levels,
+                         const sn_gpu_texture_desc* desc, sn_gpu_texture* texture) {
+    for (uint32_t i = 0; i < levels.count; i++) {
         uint8_t* staged = sn_gpu_write_texture(gpu, texture, i);
-        if (staged && step == 1) {
-            memcpy(staged, level.pixels, sn_image_get_byte_count(&level));
-        } else if (staged) {
-            sn_image_shrink(&level, step, srgb, staged);
+        size_t layer_bytes = sn_gpu_get_level_bytes(desc, i) / desc->layer_count;
+        for (uint32_t layer = 0; staged && layer < desc->layer_count; layer++, staged += layer_bytes) {
+            sn_image level = sn_image_get_level(&layers[layer], levels.first + i);
+            if (levels.step == 1) {
+                memcpy(staged, level.pixels, layer_bytes);
+            } else {
+                sn_image_shrink(&level, levels.step, desc->format == SN_GPU_RGBA8_SRGB, staged);
+            }
         }
     }
-    if (image->level_count == 1) {
+    if (levels.count == 1) {
         sn_gpu_generate_mips(gpu, texture);
     }
 }
 
-sn_status sn_image_compile(sn_renderer* renderer, const sn_image* image, bool srgb, sn_gpu_texture** texture,
-                           sn_diagnostic* error) {
+sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
+                           sn_gpu_texture** texture, sn_diagnostic* error) {
+    const sn_image* image = &layers[0];
     uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
-    sn_image source = drop_large_levels(image, limit);
-    uint32_t step = (SN_MAX(source.width, source.height) - 1) / limit + 1;
-    sn_image staged = {SN_PIXEL_RGBA8, (source.width - 1) / step + 1, (source.height - 1) / step + 1, NULL,
-                       source.level_count};
+    level_choice levels = choose_levels(layers, layer_count, limit);
+    sn_image source = sn_image_get_level(image, levels.first);
+    sn_image staged = {SN_PIXEL_RGBA8, (source.width - 1) / levels.step + 1,
+                       (source.height - 1) / levels.step + 1, NULL, levels.count};
     sn_gpu_texture_desc desc = {
         .format = srgb ? SN_GPU_RGBA8_SRGB : SN_GPU_RGBA8,
         .width = staged.width,
         .height = staged.height,
-        .level_count =
-            staged.level_count > 1 ? staged.level_count : sn_count_full_levels(staged.width, staged.height),
+        .level_count = levels.count > 1 ? levels.count : sn_count_full_levels(staged.width, staged.height),
+        .layer_count = layer_count,
     };
     sn_status status = sn_gpu_create_texture(renderer->gpu, &desc, texture, error);
     if (status == SN_OK) {
-        status = sn_renderer_stage(renderer, sn_image_get_byte_count(&staged), error);
+        status = sn_renderer_stage(renderer, (uint64_t)layer_count * sn_image_get_byte_count(&staged), error);
     }
     if (status != SN_OK) {
         return status;
     }
-    write_levels(renderer->gpu, &source, step, srgb, *texture);
+    write_levels(renderer->gpu, layers, levels, &desc, *texture);
     if (SN_MAX(image->width, image->height) > limit) {
         sn_log_message(renderer->context, SN_WARNING_IMAGE_SCALED,
                        "an image of %ux%u exceeds the device's limit of %u a side; it is drawn at %ux%u",

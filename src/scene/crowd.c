@@ -38,6 +38,7 @@ static sn_status check_member(const sn_member* member, const sn_model* model, sn
                        BRIGHTEST_TINT);
     }
     sn_status status = sn_transform_check(&member->transform, error);
+    status = status == SN_OK ? sn_texture_layer_check(member->texture_layer, error) : status;
     return status == SN_OK ? sn_animation_check(&member->animation, model, error) : status;
 }
 
@@ -51,6 +52,7 @@ static void write_transform(sn_member_record* record, const sn_transform* transf
 static sn_member_record make_record(const sn_member* member, const sn_model* model, uint64_t ticks) {
     sn_member_record record = {
         .blend = member->animation.blend,
+        .texture_layer = member->texture_layer,
         .tint = member->tint,
         .first = sn_playback_start(&member->animation.first, model, ticks),
         .second = sn_playback_start(&member->animation.second, model, ticks),
@@ -67,6 +69,7 @@ static sn_member read_member(const sn_scene* scene, const sn_instance* instance,
         .animation = {sn_playback_read(&record->first, model, scene->ticks),
                       sn_playback_read(&record->second, model, scene->ticks), record->blend},
         .tint = record->tint,
+        .texture_layer = record->texture_layer,
     };
 }
 
@@ -100,6 +103,7 @@ sn_status sn_scene_add_crowd(sn_scene* scene, const sn_entity_options* options, 
     if (status == SN_OK) {
         sn_member newcomer = SN_MEMBER_INIT;
         newcomer.animation = instance->animation;
+        newcomer.texture_layer = instance->texture_layer;
         status = sn_scene_resize_crowd(scene, added, member_count, &newcomer, error);
     }
     if (status != SN_OK) {

@@ -159,7 +159,7 @@ static bool add_opaque_draws(sn_scene* scene, sn_frame* frame) {
 sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part* part) {
     return (sn_frame_instance){
         .transform = instance->first_transform + part->transform_offset,
-        .values = part->values,
+        .values = part->values | instance->texture_layer << SN_TEXTURE_LAYER_SHIFT,
         .first_morph = instance->first_morph + part->morph_offset,
         .morph_count = part->morph_count,
     };

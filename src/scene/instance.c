@@ -81,6 +81,9 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
     sn_placed_model* placed = NULL;
     sn_status status = sn_variant_check(options->variant, options->model, error);
     if (status == SN_OK) {
+        status = sn_texture_layer_check(options->texture_layer, error);
+    }
+    if (status == SN_OK) {
         status = place_model(scene, options->model, &placed, error);
     }
     if (status != SN_OK) {
@@ -94,6 +97,7 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
                               .model_scene = options->model_scene,
                               .variant = options->variant,
                               .mask = options->mask,
+                              .texture_layer = options->texture_layer,
                               .casts_shadows = options->casts_shadows,
                               .bounds = SN_BOX_EMPTY};
     return fill_instance(scene, instance, error);

@@ -32,7 +32,7 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     sn_material_id material =
         model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
     sn_part part = {
-        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0},
+        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0, 0},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =
@@ -40,15 +40,19 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
         .values_override = model == own_model ? find_material_override(instance, material) : SN_NONE,
     };
     sn_frame_shape* shape = &part.shape;
+    uint32_t shading = SN_NONE;
     if (part.values_override != SN_NONE) {
         const sn_material_override* override = &instance->material_overrides.items[part.values_override];
         shape->features = override->features;
+        shading = override->shading;
         if (override->model) {
             shape->material_model = override->model;
             shape->material = override->material;
         }
     }
-    shape->features |= sn_model_get_material(shape->material_model, shape->material)->features;
+    const sn_material* drawn = sn_model_get_material(shape->material_model, shape->material);
+    shape->shading = (uint16_t)(shading == SN_NONE ? (uint32_t)drawn->shading : shading);
+    shape->features = sn_features_keep_usable(shape->features | drawn->features, shape->shading);
     part.has_driven_values = !instance->crowd && shape->material_model == own_model &&
                              sn_rig_drives_material(instance->placed->rig, shape->material);
     return part;
@@ -235,7 +239,7 @@ static sn_status get_material_override(sn_scene* scene, sn_entity entity, sn_mat
     }
     if (find_material_override(*instance, original) == SN_NONE) {
         if (!SN_ARRAY_PUSH(scene->context, (*instance)->material_overrides,
-                           (sn_material_override){.original = original})) {
+                           (sn_material_override){.original = original, .shading = SN_NONE})) {
             return sn_fail_memory(error);
         }
         sn_instance_list_parts(scene, *instance);
@@ -281,4 +285,39 @@ sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_materia
         sn_instance_list_parts(scene, instance);
     }
     return SN_OK;
+}
+
+sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                    const sn_shading_model* shading, sn_diagnostic* error) {
+    if (shading && (uint32_t)*shading > SN_SHADING_SPECULAR_GLOSSINESS) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the shading model is not a known one");
+    }
+    sn_instance* instance = NULL;
+    sn_material_override* override = NULL;
+    sn_status status = get_material_override(scene, entity, original, &instance, &override, error);
+    if (status == SN_OK) {
+        override->shading = shading ? (uint32_t)*shading : SN_NONE;
+        sn_instance_list_parts(scene, instance);
+    }
+    return status;
+}
+
+sn_status sn_texture_layer_check(uint32_t layer, sn_diagnostic* error) {
+    return layer < SN_MAX_TEXTURE_LAYERS
+               ? SN_OK
+               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "texture layer %u does not exist: the last is %d",
+                         layer, SN_MAX_TEXTURE_LAYERS - 1);
+}
+
+sn_status sn_scene_set_texture_layer(sn_scene* scene, sn_entity entity, uint32_t layer,
+                                     sn_diagnostic* error) {
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
+    if (status == SN_OK) {
+        status = sn_texture_layer_check(layer, error);
+    }
+    if (status == SN_OK) {
+        instance->texture_layer = layer;
+    }
+    return status;
 }

@@ -61,6 +61,7 @@ typedef struct sn_material_override {
     sn_material_id original, material;
     const sn_model* model; // retained; NULL if only the values differ
     bool has_values;
+    uint32_t shading;  // an sn_shading_model, or SN_NONE for the material's own
     uint32_t features; // all that its values have ever needed
     sn_material_values values;
 } sn_material_override;
@@ -75,6 +76,7 @@ typedef struct sn_instance {
     sn_variant_id variant;
     sn_animation animation;
     uint32_t mask;
+    uint32_t texture_layer;
     bool casts_shadows;
     bool changed;                // must be posed even if its clips stand still
     bool holds_pose;             // one that the caller made
@@ -180,6 +182,7 @@ sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part*
 
 // ---- overrides.c
 
+sn_status sn_texture_layer_check(uint32_t layer, sn_diagnostic* error);
 sn_status sn_variant_check(sn_variant_id variant, const sn_model* model, sn_diagnostic* error);
 
 // Lists the instance's parts anew from its model and its overrides. If memory runs out it returns false and

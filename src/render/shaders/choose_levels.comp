@@ -5,6 +5,7 @@
 #include "crowd.glsl"
 #include "instance.glsl"
 #include "lists.glsl"
+#include "material_interface.h"
 
 layout(local_size_x = LIST_GROUP_SIZE) in;
 
@@ -107,8 +108,9 @@ void main() {
     }
     barrier();
     if (at < visible_count) {
+        uint values = part.values | get_texture_layer(visible[at]) << TEXTURE_LAYER_SHIFT;
         instances[firsts[chosen] + rank] =
-            Instance(first_transform + part.transform, part.values,
-                     at * settings.morph_count + part.first_morph, part.morph_count, visible[at].tint);
+            Instance(first_transform + part.transform, values, at * settings.morph_count + part.first_morph,
+                     part.morph_count, visible[at].tint);
     }
 }

@@ -78,5 +78,6 @@ SurfacePoint interpolate(Triangle triangle, vec2 pixel) {
         triangle.a.tangent + CHANGE_ALONG(triangle, tangent, weights),
         triangle.a.uvs + CHANGE_ALONG(triangle, uvs, weights), CHANGE_ALONG(triangle, uvs, dx),
         CHANGE_ALONG(triangle, uvs, dy), triangle.a.color + CHANGE_ALONG(triangle, color, weights),
+        triangle.a.thickness_scale + CHANGE_ALONG(triangle, thickness_scale, weights),
         (dot(solver[2], view.is_orthographic ? ray : to_a) < 0.0) != triangle.mirrored);
 }

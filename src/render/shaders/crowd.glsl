@@ -7,3 +7,14 @@ struct VisibleMember {
     float pixels_per_unit; // the most that one unit of model space can cover; huge if the eye is inside
     uint member;
 };
+
+// The texture layer rides in the last bits of `pixels_per_unit`, which is rounded up to make room.
+const uint LAYER_BITS = 0xffu;
+
+float add_texture_layer(float pixels_per_unit, uint layer) {
+    return uintBitsToFloat((floatBitsToUint(max(pixels_per_unit, 1e-30)) | LAYER_BITS) + 1u + layer);
+}
+
+uint get_texture_layer(VisibleMember member) {
+    return floatBitsToUint(member.pixels_per_unit) & LAYER_BITS;
+}

@@ -59,8 +59,10 @@ bool find_visible(uint index, out VisibleMember visible) {
         return false;
     }
     vec4 tint = members[index].tint;
+    float pixels_per_unit = get_pixels_per_unit(center, cull.ball.w * scale, scale);
     visible = VisibleMember(uvec2(packHalf2x16(tint.rg), packHalf2x16(tint.ba)),
-                            get_pixels_per_unit(center, cull.ball.w * scale, scale), cull.page_start + index);
+                            add_texture_layer(pixels_per_unit, members[index].texture_layer),
+                            cull.page_start + index);
     return true;
 }
 

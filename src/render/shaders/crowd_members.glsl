@@ -20,6 +20,7 @@ struct Member {
     float blend;
     vec4 rotation;
     vec3 scale;
+    uint texture_layer;
     vec4 tint;
     Playback playbacks[2];
 };

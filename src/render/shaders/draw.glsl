@@ -1,10 +1,19 @@
 // What every program that poses or shades triangles is told.
 #include "instance.glsl"
+#include "material_interface.h"
 #include "view.glsl"
 
 layout(constant_id = 0) const uint FEATURES = 0u;
 
+// A program that is built with PLAIN_MATERIALS has neither the code of the extensions nor their slots.
+#ifdef PLAIN_MATERIALS
+const uint EXTENSIONS = 0u;
+#else
+layout(constant_id = CONSTANT_EXTENSIONS) const uint EXTENSIONS = 0u;
+#endif
+
 #define HAS(feature) ((FEATURES & (feature)) != 0u)
+#define EXTENDS(extensions) ((EXTENSIONS & (extensions)) != 0u)
 
 // The twin of sn_vertex_layout. Offsets and strides count cells of 16 bytes.
 struct VertexLayout {

@@ -9,6 +9,7 @@ layout(location = 2) in vec2 first_uv;
 layout(location = 3) in vec2 second_uv;
 layout(location = 4) in vec4 tangent;
 layout(location = 5) in vec4 color;
+layout(location = 6) in float thickness_scale;
 
 layout(location = 0) out vec4 light;
 
@@ -17,7 +18,7 @@ void main() {
                                          : get_ray(gl_FragCoord.xy) / gl_FragCoord.w;
     vec4 uvs = vec4(first_uv, HAS(FEATURE_SECOND_UV) ? second_uv : vec2(0.0));
     SurfacePoint point = SurfacePoint(position, dFdx(position), dFdy(position), normal, tangent, uvs,
-                                      dFdx(uvs), dFdy(uvs), color, gl_FrontFacing);
+                                      dFdx(uvs), dFdy(uvs), color, thickness_scale, gl_FrontFacing);
     vec4 shaded = shade_surface(point, get_values(instances[instance]));
     if (HAS(FEATURE_ALPHA_MASK) && shaded.a == 0.0) {
         discard;

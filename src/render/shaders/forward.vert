@@ -9,6 +9,7 @@ layout(location = 2) out vec2 first_uv;
 layout(location = 3) out vec2 second_uv;
 layout(location = 4) out vec4 tangent;
 layout(location = 5) out vec4 color;
+layout(location = 6) out float thickness_scale;
 
 void main() {
     instance = draw.index + uint(gl_InstanceIndex);
@@ -23,6 +24,9 @@ void main() {
     }
     if (HAS(FEATURE_COLORS)) {
         color = vertex.color;
+    }
+    if (EXTENDS(EXTENSION_VOLUME)) {
+        thickness_scale = vertex.thickness_scale;
     }
     gl_Position = to_clip_space(transform_point(view.clip_rows, vertex.position));
     if (HAS(FEATURE_POINTS)) {

@@ -60,7 +60,8 @@
 #define FEATURE_TINT 0x1000u
 #define FEATURE_UV_TRANSFORMS 0x2000u
 #define FEATURE_NO_EMISSION 0x4000u
-#define FEATURE_FIRST_MAP 0x8000u // then one for each sn_map
+#define FEATURE_TEXTURE_LAYERS 0x8000u
+#define FEATURE_BLINN_PHONG 0x10000u
 
 // The attributes that a primitive's morph targets move, in the order of their cells.
 #define MORPHS_POSITION 0x1u

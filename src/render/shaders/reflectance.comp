@@ -1,7 +1,9 @@
 #version 450
 // The split sum's table: what a GGX surface reflects, as a scale and a bias of its Fresnel term, by the
-// cosine of the view angle (across) and roughness (down).
+// cosine of the view angle (across) and roughness (down). The third channel is what white sheen reflects.
 #include "sampling.glsl"
+
+#include "lobes.glsl"
 
 layout(binding = SLOT_RESULT, rgba16f) writeonly uniform image2D table;
 
@@ -10,6 +12,23 @@ const uint SAMPLE_COUNT = 512u;
 // Smith's lambda for GGX: the area hidden from a direction, over the area seen.
 float get_hidden_ratio(float cosine, float alpha) {
     return 0.5 * (sqrt(1.0 + alpha * alpha * (1.0 / (cosine * cosine) - 1.0)) - 1.0);
+}
+
+// The fibres' normals are drawn in proportion to their distribution times its cosine.
+float integrate_sheen(vec3 to_eye, float alpha) {
+    const uint COUNT = 128u;
+    float sum = 0.0;
+    for (uint i = 0u; i < COUNT; i++) {
+        vec2 point = get_even_point(i, COUNT);
+        vec3 facet =
+            get_direction_about_z(0.5 * point.y, 1.0 - pow(point.x, 2.0 * alpha / (2.0 * alpha + 1.0)));
+        vec3 to_light = reflect(-to_eye, facet);
+        if (to_light.z > 0.0) {
+            sum += 4.0 * get_fibre_visibility(alpha, to_eye.z, to_light.z) * to_light.z * dot(to_eye, facet) /
+                   facet.z;
+        }
+    }
+    return saturate(sum / float(COUNT));
 }
 
 void main() {
@@ -29,5 +48,6 @@ void main() {
             sum += vec2(1.0 - grazing, grazing) * unshadowed * facing / (to_eye.z * facet.z);
         }
     }
-    imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sum / float(SAMPLE_COUNT), 0.0, 1.0));
+    imageStore(table, ivec2(gl_GlobalInvocationID.xy),
+               vec4(sum / float(SAMPLE_COUNT), integrate_sheen(to_eye, alpha), 1.0));
 }

@@ -25,6 +25,7 @@ struct Vertex {
     vec4 tangent;
     vec4 uvs; // both sets
     vec4 color;
+    float thickness_scale; // how much posing stretches the mesh along the normal; only for a volume
 };
 
 // Octahedral encoding (Cigolle and others, 2014). The result is not of unit length.
@@ -38,7 +39,7 @@ vec3 unpack_direction(uint bits) {
 Vertex read_vertex(VertexLayout form, uint at) {
     uvec4 cell = cells[at];
     Vertex vertex =
-        Vertex(uintBitsToFloat(cell.xyz), unpack_direction(cell.w), vec4(0.0), vec4(0.0), vec4(1.0));
+        Vertex(uintBitsToFloat(cell.xyz), unpack_direction(cell.w), vec4(0.0), vec4(0.0), vec4(1.0), 1.0);
     if (form.uv_offset != 0u) {
         vertex.uvs = uintBitsToFloat(cells[at + form.uv_offset]);
     }
@@ -120,6 +121,11 @@ Vertex fetch_vertex(VertexLayout form, Instance instance, uint index) {
     mat3 rows = get_rows_of_unit_size(transform);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    if (EXTENDS(EXTENSION_VOLUME)) {
+        // A slab's volume grows by the determinant, and its face by the cofactors.
+        float face_scale = length(normalize_roughly(vertex.normal) * cofactors);
+        vertex.thickness_scale = abs(dot(transform[0].xyz, cofactors[0])) / max(face_scale, 1e-30);
+    }
     vertex.normal = handedness * normalize_roughly(vertex.normal * cofactors);
     vertex.tangent = vec4(normalize_roughly(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
     return vertex;

@@ -1,0 +1,98 @@
+// From a shape's material to the textures that it is shaded with, and what its shaders are specialised for.
+#include "render/renderer.h"
+
+_Static_assert(EXTENSION_SPECULAR == SN_FEATURE_SPECULAR && EXTENSION_CLEARCOAT == SN_FEATURE_CLEARCOAT &&
+                   EXTENSION_SHEEN == SN_FEATURE_SHEEN && EXTENSION_TRANSMISSION == SN_FEATURE_TRANSMISSION &&
+                   EXTENSION_VOLUME == SN_FEATURE_VOLUME && EXTENSION_DISPERSION == SN_FEATURE_DISPERSION &&
+                   EXTENSION_IRIDESCENCE == SN_FEATURE_IRIDESCENCE &&
+                   EXTENSION_ANISOTROPY == SN_FEATURE_ANISOTROPY &&
+                   EXTENSION_DIFFUSE_TRANSMISSION == SN_FEATURE_DIFFUSE_TRANSMISSION,
+               "shaders know features by the same bits");
+
+static uint32_t get_extensions(const sn_frame_shape* shape, const sn_material* material) {
+    // Blinn-Phong takes whichever inputs the material was made with.
+    uint32_t inputs = shape->shading == SN_SHADING_BLINN_PHONG ? (uint32_t)material->shading : shape->shading;
+    bool is_glossy = inputs == SN_SHADING_SPECULAR_GLOSSINESS;
+    return (shape->features & ~(uint32_t)SN_FEATURE_UV_TRANSFORMS) | (is_glossy ? EXTENSION_GLOSSINESS : 0);
+}
+
+static bool reads_map(const sn_frame_shape* shape, uint32_t extensions, sn_map map) {
+    static const uint32_t readers[SN_MAP_COUNT] = {
+        [SN_MAP_SPECULAR] = EXTENSION_SPECULAR,
+        [SN_MAP_SPECULAR_COLOR] = EXTENSION_SPECULAR | EXTENSION_GLOSSINESS,
+        [SN_MAP_CLEARCOAT] = EXTENSION_CLEARCOAT,
+        [SN_MAP_CLEARCOAT_ROUGHNESS] = EXTENSION_CLEARCOAT,
+        [SN_MAP_CLEARCOAT_NORMAL] = EXTENSION_CLEARCOAT,
+        [SN_MAP_SHEEN_COLOR] = EXTENSION_SHEEN,
+        [SN_MAP_SHEEN_ROUGHNESS] = EXTENSION_SHEEN,
+        [SN_MAP_TRANSMISSION] = EXTENSION_TRANSMISSION,
+        [SN_MAP_THICKNESS] = EXTENSION_VOLUME,
+        [SN_MAP_IRIDESCENCE] = EXTENSION_IRIDESCENCE,
+        [SN_MAP_IRIDESCENCE_THICKNESS] = EXTENSION_IRIDESCENCE,
+        [SN_MAP_ANISOTROPY] = EXTENSION_ANISOTROPY,
+        [SN_MAP_DIFFUSE_TRANSMISSION] = EXTENSION_DIFFUSE_TRANSMISSION,
+        [SN_MAP_DIFFUSE_TRANSMISSION_COLOR] = EXTENSION_DIFFUSE_TRANSMISSION,
+    };
+    if (shape->shading == SN_SHADING_UNLIT) {
+        return map == SN_MAP_BASE_COLOR;
+    }
+    return map < SN_CORE_MAP_COUNT || (extensions & readers[map]);
+}
+
+static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
+                             const sn_material_map* wanted, sn_prepared_shape* prepared,
+                             sn_diagnostic* error) {
+    const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
+    if (!texture || texture->image.index == SN_NONE) {
+        return SN_OK;
+    }
+    sn_shading* shading = &prepared->shading;
+    shading->second_uv_maps |= wanted->uv_set << map;
+    shading->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
+    // The base colour map is always read, so textured and untextured materials share their pipelines.
+    prepared->maps |= map == SN_MAP_BASE_COLOR ? 0 : 1u << map;
+    prepared->features |= texture->layer_count > 1 ? FEATURE_TEXTURE_LAYERS : 0;
+    sn_status status = sn_renderer_use_texture(renderer, shape->material_model, wanted->texture,
+                                               sn_map_is_color(map), &shading->textures[map], error);
+    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &shading->samplers[map], error)
+                           : status;
+}
+
+static uint32_t get_features(const sn_renderer* renderer, const sn_frame_shape* shape,
+                             const sn_material* material) {
+    uint32_t features = shape->features & SN_FEATURE_UV_TRANSFORMS ? FEATURE_UV_TRANSFORMS : 0;
+    features |= shape->shading == SN_SHADING_UNLIT ? FEATURE_UNLIT | FEATURE_NO_EMISSION : 0;
+    features |= shape->shading == SN_SHADING_BLINN_PHONG ? FEATURE_BLINN_PHONG : 0;
+    features |= material->alpha_mode == SN_ALPHA_MASK ? FEATURE_ALPHA_MASK : 0;
+    features |= material->alpha_mode == SN_ALPHA_BLEND ? FEATURE_ALPHA_BLEND : 0;
+    return features | (sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY);
+}
+
+sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame_shape* shape,
+                                       sn_prepared_shape* prepared, sn_diagnostic* error) {
+    const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
+    prepared->features = get_features(renderer, shape, material);
+    prepared->extensions = get_extensions(shape, material);
+
+    sn_status status = SN_OK;
+    for (sn_map map = 0; status == SN_OK && map < SN_MAP_COUNT; map++) {
+        prepared->shading.textures[map] = renderer->white;
+        prepared->shading.samplers[map] = renderer->clamping_sampler;
+        if (reads_map(shape, prepared->extensions, map)) {
+            status = prepare_map(renderer, shape, map, &material->maps[map], prepared, error);
+        }
+    }
+    prepared->features |= prepared->shading.second_uv_maps ? FEATURE_SECOND_UV : 0;
+
+    sn_plan* plan = &renderer->plan;
+    plan->has_extensions |= prepared->extensions != 0;
+    while ((prepared->features & FEATURE_UV_TRANSFORMS) && (prepared->maps | 1) >> plan->uv_map_count) {
+        plan->uv_map_count++;
+    }
+    return status;
+}
+
+bool sn_shape_needs_tangents(const sn_prepared_shape* shape) {
+    return (shape->maps & (1u << SN_MAP_NORMAL | 1u << SN_MAP_CLEARCOAT_NORMAL)) ||
+           (shape->extensions & EXTENSION_ANISOTROPY);
+}
