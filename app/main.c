@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         {"render", "Render a picture, with no display", run_render},
         {"info", "Check a file and list what is in it", run_info},
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
+        {"cook", "Prepare a model or a folder once, to load fast", run_cook},
         {"bench", "Measure animation, loading or a crowd", run_bench},
     };
     static const cli_menu menu = {

@@ -51,6 +51,11 @@ void subject_add_options(subject* s, cli* line) {
     cli_add(line, (cli_option){"scene", 0, "N", "One of the file's scenes (default: its own choice)",
                                "a scene's index", read_index_text, &s->scene_text, 0, 0});
     cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
+    subject_add_load_options(s, line);
+}
+
+void subject_add_load_options(subject* s, cli* line) {
+    line->topic = "Model";
     cli_add_text(line, "root", "DIR", &s->root, "Read nothing outside this folder");
     cli_add_flag(line, "strict", &s->strict, "Fail if the file gives any warning");
     line->topic = "Limits";

@@ -35,6 +35,9 @@ typedef struct subject {
 
 // Adds --clip, --time, --scene, --variant, --root, --strict and the limits.
 void subject_add_options(subject* s, cli* line);
+
+// Only the last three, for a command that works on whole models.
+void subject_add_load_options(subject* s, cli* line);
 void subject_add_threads_option(subject* s, cli* line, const char* help);
 
 // Makes the context, unless that is done. The other steps call it.

@@ -56,7 +56,9 @@ typedef enum sn_status {
     SN_ERROR_BAD_HIERARCHY = 210,
     SN_ERROR_BAD_IMAGE = 211,
     SN_ERROR_BAD_SOUND = 220,
-    SN_ERROR_STRICT = 250, ///< A strict load met a warning.
+    SN_ERROR_CORRUPT = 212,     ///< A binary file is not as it was written.
+    SN_ERROR_CANNOT_HOLD = 213, ///< The format to be written has no way to say something.
+    SN_ERROR_STRICT = 250,      ///< A strict load met a warning.
 
     SN_ERROR_NO_DEVICE = 300,
     SN_ERROR_NO_DISPLAY = 301,
@@ -78,6 +80,7 @@ typedef enum sn_status {
     SN_WARNING_INTEGER_FORM = 1010,
     SN_WARNING_NOT_FINITE = 1011,
     SN_WARNING_INDICES_LEFT_OVER = 1012,
+    SN_WARNING_CONVERTED = 1020, ///< The format to be written holds something in another form, or not at all.
     SN_WARNING_DEVICE_FALLBACK = 1100,
     SN_WARNING_VALIDATION = 1101,
     SN_WARNING_NO_SOUND = 1110,

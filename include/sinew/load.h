@@ -1,4 +1,4 @@
-// Loading a model from glTF 2.0, as .gltf or .glb.
+// Loading a model from glTF 2.0 (.gltf or .glb) or a cooked file, which are told apart by content.
 #ifndef SINEW_LOAD_H
 #define SINEW_LOAD_H
 
@@ -30,11 +30,14 @@ typedef struct sn_load_options {
     bool skip_images;        ///< Neither read nor decode images; each becomes one white pixel.
     bool strict;             ///< A file that gives any warning fails with SN_ERROR_STRICT.
     sn_limits limits;
+    /// Read a cooked file into memory. Otherwise it is mapped, and while the model lives it may be removed or
+    /// replaced by another, as cooking does, but must not be written into, as `cp` does.
+    bool never_map;
 } sn_load_options;
 
 // clang-format off
 #define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false, false, \
-    SN_LIMITS_INIT}
+    SN_LIMITS_INIT, false}
 // clang-format on
 
 /// Gives a whole, validated model, or an error that names the cause and the place. Paths in the file resolve

@@ -8,6 +8,7 @@
 #include <sinew/audio.h>
 #include <sinew/base.h>
 #include <sinew/builder.h>
+#include <sinew/cook.h>
 #include <sinew/crowd.h>
 #include <sinew/deform.h>
 #include <sinew/frame.h>

@@ -2,7 +2,9 @@
 #include "base/file.h"
 
 #include "base/diagnostic.h"
+#include "base/folder.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "base/table.h"
 
@@ -11,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -86,12 +89,29 @@ static sn_status read_whole(sn_context* context, const sn_open_file* opened, sn_
     return SN_OK;
 }
 
-sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error) {
-    *file = (sn_file){0};
+static bool map_whole(const sn_open_file* opened, bool (*wants_map)(const void* bytes, size_t size),
+                      sn_held_file* file) {
+    uint8_t first[8];
+    if (!wants_map || sn_file_read_part(opened, 0, first, sizeof first) < sizeof first ||
+        !wants_map(first, sizeof first)) {
+        return false;
+    }
+    void* bytes = mmap(NULL, opened->size, PROT_READ, MAP_PRIVATE, opened->descriptor, 0);
+    if (bytes != MAP_FAILED) {
+        *file = (sn_held_file){{bytes, opened->size}, true};
+    }
+    return file->is_mapped;
+}
+
+sn_status sn_file_hold(sn_context* context, const char* path,
+                       bool (*wants_map)(const void* bytes, size_t size), sn_held_file* file,
+                       sn_diagnostic* error) {
+    *file = (sn_held_file){0};
     sn_open_file opened;
     sn_status status = sn_file_open(path, &opened, error);
     if (status == SN_OK) {
-        status = read_whole(context, &opened, file, error);
+        status =
+            map_whole(&opened, wants_map, file) ? SN_OK : read_whole(context, &opened, &file->content, error);
         sn_file_close(&opened);
     }
     if (status != SN_OK) {
@@ -100,40 +120,77 @@ sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_
     return status;
 }
 
-static bool write_and_close(int descriptor, const uint8_t* bytes, size_t size) {
+void sn_file_let_go(sn_context* context, sn_held_file* file) {
+    if (file->is_mapped) {
+        munmap(file->content.bytes, file->content.size);
+    } else {
+        sn_free(context, file->content.bytes);
+    }
+    *file = (sn_held_file){0};
+}
+
+sn_status sn_file_read(sn_context* context, const char* path, sn_file* file, sn_diagnostic* error) {
+    sn_held_file held;
+    sn_status status = sn_file_hold(context, path, NULL, &held, error);
+    *file = held.content;
+    return status;
+}
+
+static bool write_all(int descriptor, const uint8_t* bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t put = write(descriptor, bytes + done, size - done);
         if (put >= 0) {
             done += (size_t)put;
         } else if (errno != EINTR) {
-            int reason = errno;
-            close(descriptor);
-            errno = reason;
             return false;
         }
     }
-    return close(descriptor) == 0;
+    return true;
 }
 
-// Writes a hidden file beside `path`, then gives it that name. Sets errno on failure.
-static bool replace_file(const char* path, const void* bytes, size_t size) {
-    const char* slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash - path) + 1 : 0;
-    double now = sn_clock_get_seconds();
-    unsigned long long unique = sn_hash(&now, sizeof now, (uint64_t)gettid());
-    char draft[SN_PATH_CAPACITY + 32];
-    snprintf(draft, sizeof draft, "%.*s.sinew-%016llx.part", folder_length, path, unique);
+// Leaves errno as the first failure set it.
+static bool close_after(int descriptor, bool written) {
+    int reason = errno;
+    bool closed = close(descriptor) == 0;
+    errno = written ? errno : reason;
+    return written && closed;
+}
 
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return false;
-    }
-    // A private file stays private. Where a file system has no permissions, there is nothing to keep.
+// A private file stays private. Where a file system has no permissions, there is nothing to keep.
+static bool write_successor(int descriptor, const char* path, const void* bytes, size_t size) {
     struct stat old;
     if (stat(path, &old) == 0) {
         fchmod(descriptor, old.st_mode & 0777);
     }
-    if (write_and_close(descriptor, bytes, size) && rename(draft, path) == 0) {
+    return write_all(descriptor, bytes, size);
+}
+
+// The file has no name until it is whole, so a process that is killed leaves no part of it behind. Not every
+// file system can do that.
+static bool write_unnamed(const char* path, const char* draft, const void* bytes, size_t size) {
+    char folder[SN_PATH_CAPACITY], link[64];
+    sn_path_get_folder(path, folder);
+    int descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    return descriptor >= 0 &&
+           close_after(descriptor, write_successor(descriptor, path, bytes, size) &&
+                                       linkat(AT_FDCWD, link, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0);
+}
+
+static bool write_named(const char* path, const char* draft, const void* bytes, size_t size) {
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return descriptor >= 0 && close_after(descriptor, write_successor(descriptor, path, bytes, size));
+}
+
+// Writes a hidden file beside `path`, then gives it that name. Sets errno on failure.
+static bool replace_file(const char* path, const void* bytes, size_t size) {
+    int folder_length = (int)(sn_path_get_name(path) - path);
+    double now = sn_clock_get_seconds();
+    unsigned long long unique = sn_hash(&now, sizeof now, (uint64_t)gettid());
+    char draft[SN_PATH_CAPACITY + 32];
+    snprintf(draft, sizeof draft, "%.*s.sinew-%016llx.part", folder_length, path, unique);
+    if ((write_unnamed(path, draft, bytes, size) || write_named(path, draft, bytes, size)) &&
+        rename(draft, path) == 0) {
         return true;
     }
     int reason = errno;
@@ -149,7 +206,7 @@ sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_dia
     char resolved[SN_PATH_CAPACITY];
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        written = descriptor >= 0 && write_and_close(descriptor, bytes, size);
+        written = descriptor >= 0 && close_after(descriptor, write_all(descriptor, bytes, size));
     } else {
         written = replace_file(realpath(path, resolved) ? resolved : path, bytes, size);
     }
@@ -161,14 +218,6 @@ sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_dia
                                         : fail_with_errno(error, SN_ERROR_FILE_WRITE, "write");
     sn_diagnostic_set_file(error, path);
     return failure;
-}
-
-static void create_parent_folders(char* path) {
-    for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777); // a folder that cannot be made shows when its file is written
-        *slash = '/';
-    }
 }
 
 bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_CAPACITY]) {
@@ -188,7 +237,7 @@ bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_C
         snprintf(path, SN_PATH_CAPACITY, "%s%s/%s", folder, below, name) >= SN_PATH_CAPACITY) {
         return false;
     }
-    create_parent_folders(path);
+    sn_path_make_folders(path);
     return true;
 }
 

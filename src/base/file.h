@@ -31,6 +31,19 @@ void sn_file_close(sn_open_file* file);
 // Returns the bytes read. They are fewer where the file ends, and errno is then 0, or where reading fails.
 size_t sn_file_read_part(const sn_open_file* file, uint64_t offset, void* bytes, size_t size);
 
+// A file that is either mapped, which makes it read-only and leaves out the padding, or read.
+typedef struct sn_held_file {
+    sn_file content;
+    bool is_mapped;
+} sn_held_file;
+
+// As sn_file_read, but maps a file of whose first few bytes `wants_map` approves, where that can be done. A
+// mapping outlives the file's removal or its replacement by another, but shows what is written into it.
+sn_status sn_file_hold(sn_context* context, const char* path,
+                       bool (*wants_map)(const void* bytes, size_t size), sn_held_file* file,
+                       sn_diagnostic* error);
+void sn_file_let_go(sn_context* context, sn_held_file* file);
+
 // The file appears whole or not at all, and an older one survives a failure and passes on its permissions.
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 

@@ -27,6 +27,12 @@ const char* sn_path_get_name(const char* path) {
     return slash ? slash + 1 : path;
 }
 
+const char* sn_path_get_extension(const char* path) {
+    const char* name = sn_path_get_name(path);
+    const char* dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
+}
+
 // How many levels the first component of `path` descends: 1, 0 or -1.
 static int get_descent(const char* path) {
     size_t length = strcspn(path, "/");

@@ -21,6 +21,9 @@ void sn_path_get_folder(const char* path, char folder[SN_PATH_CAPACITY]);
 // What follows the last slash.
 const char* sn_path_get_name(const char* path);
 
+// From the last dot of the name on; the path's end if the name has none, or only starts with one.
+const char* sn_path_get_extension(const char* path);
+
 // True if a relative path's ".." steps ever lead above where it starts, judged from its text alone.
 bool sn_path_climbs_out(const char* path);
 

@@ -6,6 +6,11 @@
 #include <string.h>
 #include <xxhash.h>
 
+// Where the library offers it, this makes its functions choose the widest SIMD. The hashes are the same.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
+
 uint64_t sn_hash(const void* bytes, size_t byte_count, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes, byte_count, seed);
 }

@@ -14,3 +14,8 @@ target_sources(sinew_core PRIVATE
 target_link_libraries(sinew_core PRIVATE PkgConfig::DRACO stdc++)
 
 target_sources(sinew_core PRIVATE gltf/instancing.c gltf/lights.c gltf/pointers.c gltf/variants.c gltf/xmp.c)
+
+target_sources(sinew_core PRIVATE
+    load.c
+    cooked/archive.c cooked/bulk.c cooked/container.c cooked/members.c cooked/read.c cooked/sections.c
+    cooked/write.c)

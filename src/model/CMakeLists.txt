@@ -2,7 +2,7 @@ target_sources(sinew_core PRIVATE
     bounds.c builder.c finish.c geometry.c hierarchy.c model.c properties.c tangents.c
     uv_transform.c validate.c vertex_split.c)
 
-target_sources(sinew_core PRIVATE attributes.c derive.c influences.c material.c packed.c places.c)
+target_sources(sinew_core PRIVATE attributes.c derive.c influences.c material.c packed.c places.c verify.c vertex_arrays.c)
 
 find_package(meshoptimizer REQUIRED GLOBAL)
 target_sources(sinew_core PRIVATE

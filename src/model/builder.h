@@ -26,6 +26,9 @@ struct sn_builder {
     // write to the arrays (it normalises weights and rotation keys), so share one only among uses of one
     // kind.
     bool adopts_memory;
+    // Set by the loader of cooked files, whose arrays are read-only: finishing then verifies what it would
+    // otherwise repair or generate.
+    bool is_finished;
     sn_limits limits;
     const char* file;      // for diagnostics; may be NULL
     sn_diagnostic failure; // the first add call that failed; SN_OK if none has

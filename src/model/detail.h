@@ -46,9 +46,15 @@ typedef struct sn_detail_options {
     bool coarser_levels;
     // The primitive's, for its poses and its texture. Without it, coarser levels fit only the unposed shape.
     const sn_model* model;
+    bool is_ordered; // the primitive is welded and ordered already, so level 0 is just as it is
 } sn_detail_options;
 
 // For a triangle list of a finished model with at least one triangle. Any thread may call it. Free the result
 // with sn_arena_free(&detail->arena); after a failure there is nothing to free.
 sn_status sn_primitive_build_detail(sn_context* context, const sn_primitive* primitive,
                                     sn_detail_options options, sn_detail* detail, sn_diagnostic* error);
+
+// The same for a primitive of `options.model`, but it borrows what that has had cooked, if it can. Level 0
+// may then have no sources: they are the primitive's vertices in order.
+sn_status sn_primitive_get_detail(sn_context* context, const sn_primitive* primitive,
+                                  sn_detail_options options, sn_detail* detail, sn_diagnostic* error);

@@ -77,7 +77,7 @@ static void finish_node(sn_builder* builder, uint32_t index) {
         if (sn_mat4_decompose(node->matrix, &node->transform)) {
             node->matrix = NULL;
         }
-    } else if (!normalize_rotation((float*)&node->transform.rotation)) {
+    } else if (!builder->is_finished && !normalize_rotation((float*)&node->transform.rotation)) {
         sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,
                         sn_pointer_make("/nodes/%u/rotation", index).text,
                         "the rotation is not of unit length; it was normalised");
@@ -120,6 +120,9 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         const sn_channel* channel = &clip->channels[i];
         clip->duration = SN_MAX(clip->duration, channel->times[channel->key_count - 1]);
+        if (builder->is_finished) {
+            continue;
+        }
         if (channel->property == SN_PROPERTY_ROTATION && !normalize_rotation_keys(channel) &&
             !sn_builder_has_warned(builder, SN_WARNING_ROTATION_NORMALIZED)) {
             sn_builder_warn(builder, SN_WARNING_ROTATION_NORMALIZED,
@@ -158,7 +161,8 @@ static sn_status finish(sn_builder* builder, sn_diagnostic* error) {
     }
     if (status == SN_OK) {
         add_material_features(model);
-        status = sn_builder_finish_geometry(builder, error);
+        status = builder->is_finished ? sn_builder_verify(builder, error)
+                                      : sn_builder_finish_geometry(builder, error);
     }
     if (status != SN_OK) {
         return status;

@@ -1,6 +1,7 @@
 // The steps of sn_builder_finish, in their order.
 #pragma once
 
+#include "base/simd.h"
 #include "model/builder.h"
 
 // Everything that can be judged of the content as it was given. The later steps rely on it.
@@ -12,7 +13,10 @@ sn_status sn_builder_finish_hierarchy(sn_builder* builder, sn_diagnostic* error)
 // Makes index lists, unit weights and the tangents that materials need.
 sn_status sn_builder_finish_geometry(sn_builder* builder, sn_diagnostic* error);
 
-// Parts of that, for one primitive. The second is false if memory ran out.
+// In its place, for content that is finished already.
+sn_status sn_builder_verify(const sn_builder* builder, sn_diagnostic* error);
+
+// Parts of making the geometry, for one primitive. The second is false if memory ran out.
 void sn_builder_repair_attributes(sn_builder* builder, uint32_t index);
 bool sn_builder_finish_influences(sn_builder* builder, uint32_t index);
 
@@ -41,6 +45,20 @@ sn_pointer sn_builder_locate_channel(const sn_builder* builder, uint32_t clip, u
 
 // `values` holds `count` floats, or is NULL.
 bool sn_floats_are_finite(const void* values, size_t count);
+
+// `indices` holds `count` numbers, or is NULL.
+bool sn_indices_are_below(const uint32_t* indices, size_t count, uint32_t limit);
+
+// The usual case, quickly: four vertices of four weights, none negative, whose sums are this near to one.
+static inline bool sn_weights_are_four_normal(const float* weights, float tolerance) {
+    sn_quad a = sn_quad_load(weights), b = sn_quad_load(weights + 4);
+    sn_quad c = sn_quad_load(weights + 8), d = sn_quad_load(weights + 12);
+    sn_quad ab = __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+    sn_quad cd = __builtin_shufflevector(c, d, 0, 2, 4, 6) + __builtin_shufflevector(c, d, 1, 3, 5, 7);
+    sn_quad sums = __builtin_shufflevector(ab, cd, 0, 2, 4, 6) + __builtin_shufflevector(ab, cd, 1, 3, 5, 7);
+    sn_quad least = sn_quad_min(sn_quad_min(a, b), sn_quad_min(c, d));
+    return sn_quad_all((least >= 0) & (sn_quad_abs(sums - 1) <= tolerance));
+}
 
 // Whether sn_builder_warn would drop this code, so that its place need not be worked out.
 bool sn_builder_has_warned(const sn_builder* builder, sn_status code);

@@ -1,24 +1,10 @@
 // Bringing skin influences into their one form: weights that sum to one, and no stray joints.
 #include "model/finish.h"
 
-#include "base/simd.h"
-
 #include <float.h>
 
 // Four weights stored as bytes can miss one by this much through rounding alone.
 #define WEIGHT_SUM_TOLERANCE 0.01
-
-// The usual case, quickly: four vertices of four weights, none negative, whose sums are as near to one as
-// floats come.
-static bool are_four_normal(const float* weights) {
-    sn_quad a = sn_quad_load(weights), b = sn_quad_load(weights + 4);
-    sn_quad c = sn_quad_load(weights + 8), d = sn_quad_load(weights + 12);
-    sn_quad ab = __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
-    sn_quad cd = __builtin_shufflevector(c, d, 0, 2, 4, 6) + __builtin_shufflevector(c, d, 1, 3, 5, 7);
-    sn_quad sums = __builtin_shufflevector(ab, cd, 0, 2, 4, 6) + __builtin_shufflevector(ab, cd, 1, 3, 5, 7);
-    sn_quad least = sn_quad_min(sn_quad_min(a, b), sn_quad_min(c, d));
-    return sn_quad_all((least >= 0) & (sn_quad_abs(sums - 1) <= FLT_EPSILON));
-}
 
 static void normalize_weights(sn_builder* builder, uint32_t index) {
     const sn_primitive* primitive = &builder->model->primitives.items[index];
@@ -26,7 +12,8 @@ static void normalize_weights(sn_builder* builder, uint32_t index) {
     uint32_t unweighted = SN_NONE, misweighted = SN_NONE;
     for (uint32_t vertex = 0; count > 0 && vertex < primitive->vertex_count; vertex++) {
         float* weights = (float*)primitive->weights + (size_t)vertex * count;
-        if (count == 4 && primitive->vertex_count - vertex >= 4 && are_four_normal(weights)) {
+        if (count == 4 && primitive->vertex_count - vertex >= 4 &&
+            sn_weights_are_four_normal(weights, FLT_EPSILON)) {
             vertex += 3;
             continue;
         }

@@ -11,6 +11,10 @@ enum {
 
 // The better optimiser takes time in the square of each fan's size, so huge fans get the linear one.
 static bool order_triangles(const sn_level_draft* draft, uint32_t* fan_sizes, uint32_t* indices) {
+    if (draft->keeps_order) {
+        memcpy(indices, draft->indices, draft->index_count * sizeof *indices);
+        return true;
+    }
     memset(fan_sizes, 0, draft->vertex_count * sizeof *fan_sizes);
     uint64_t pairs = 0;
     for (uint32_t i = 0; i < draft->index_count; i++) {

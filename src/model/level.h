@@ -6,6 +6,7 @@
 typedef enum sn_weld {
     SN_WELD_MOTION,     // vertices that are in one place in every pose and morph
     SN_WELD_APPEARANCE, // those that also look alike
+    SN_WELD_ALL,        // those whose other attributes agree too
 } sn_weld;
 
 // `indices` are the primitive's, in any order. Replaces each by the first that it welds with.
@@ -19,6 +20,7 @@ typedef struct sn_level_draft {
     const uint32_t* sources;  // NULL: the vertices are the primitive's
     const uint32_t* looks;    // NULL: the sources
     const sn_vec3* positions; // NULL: the sources' own
+    bool keeps_order;         // of the triangles
 } sn_level_draft;
 
 // Orders the triangles and vertices. Fills all of the level but its error and clusters.

@@ -24,9 +24,10 @@ static void free_content(sn_model* model) {
         free_derived_content(model);
         return;
     }
-    for (uint32_t i = 0; i < model->images.count; i++) {
+    for (uint32_t i = 0; !model->cooked_file.content.bytes && i < model->images.count; i++) {
         sn_free(model->context, model->images.items[i].image.pixels);
     }
+    sn_file_let_go(model->context, &model->cooked_file);
     void* arrays[] = {model->images.items,     model->textures.items, model->materials.items,
                       model->primitives.items, model->meshes.items,   model->skins.items,
                       model->cameras.items,    model->nodes.items,    model->scenes.items,

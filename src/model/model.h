@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/file.h"
 
 #include <sinew/model.h>
 
@@ -24,12 +25,20 @@ typedef struct sn_primitive_bounds {
     uint32_t joint_limit; // above every entry of the primitive's `joints`; 0 if it has none
 } sn_primitive_bounds;
 
+// A primitive's levels of detail, with their clusters. Level 0 is the primitive as it stands, so it has no
+// sources or indices of its own. There are none for points, lines or an empty primitive.
+typedef struct sn_level_list {
+    uint32_t count;
+    const struct sn_level* items;
+} sn_level_list;
+
 struct sn_model {
     sn_context* context;
     atomic_uint references;
     atomic_uint watchers; // the references together count as one
     sn_arena arena;       // all that the descriptions point to, except pixels, which come from sn_alloc
     const sn_model* base; // owns all but the arena, the clips and the warnings; NULL unless this is derived
+    sn_held_file cooked_file; // if there is one, it holds the pixels and most arrays and text
     sn_asset asset;
     sn_material default_material;
     sn_model_counts counts;
@@ -48,6 +57,7 @@ struct sn_model {
     SN_ARRAY(sn_packet) packets;
     SN_ARRAY(sn_diagnostic) warnings;
     const sn_primitive_bounds* primitive_bounds; // one a primitive
+    const sn_level_list* primitive_levels;       // one a primitive; NULL unless the model is cooked
     const sn_node_id* nodes_by_depth;            // every node: the roots, then their children, and so on
 };
 

@@ -138,27 +138,32 @@ static bool check_material(validator* v, uint32_t index) {
     return valid;
 }
 
-static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
-    if (!primitive->indices || primitive->index_count == 0) {
-        return true;
-    }
+bool sn_indices_are_below(const uint32_t* indices, size_t count, uint32_t limit) {
     enum {
         RUN = 64 // compilers turn a loop of constant length into SIMD
     };
     size_t at = 0;
-    for (uint32_t strays = 0; at + RUN <= primitive->index_count; at += RUN) {
+    uint32_t strays = 0;
+    for (; indices && strays == 0 && at + RUN <= count; at += RUN) {
         for (size_t i = 0; i < RUN; i++) {
-            strays += primitive->indices[at + i] >= primitive->vertex_count;
+            strays += indices[at + i] >= limit;
         }
-        if (strays > 0) {
-            break;
-        }
+    }
+    for (; indices && strays == 0 && at < count; at++) {
+        strays = indices[at] >= limit;
+    }
+    return strays == 0;
+}
+
+static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
+    if (sn_indices_are_below(primitive->indices, primitive->index_count, primitive->vertex_count)) {
+        return true;
     }
     uint32_t largest = 0;
-    for (; at < primitive->index_count; at++) {
+    for (size_t at = 0; at < primitive->index_count; at++) {
         largest = SN_MAX(largest, primitive->indices[at]);
     }
-    return require(v, largest < primitive->vertex_count, SN_ERROR_OUT_OF_BOUNDS,
+    return require(v, false, SN_ERROR_OUT_OF_BOUNDS,
                    "an index refers to vertex %u, but there are only %u vertices", largest,
                    primitive->vertex_count);
 }

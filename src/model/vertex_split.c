@@ -2,8 +2,7 @@
 #include "model/finish.h"
 
 #include "base/table.h"
-
-#include <string.h>
+#include "model/vertex_arrays.h"
 
 typedef struct splitter {
     sn_model* model;
@@ -39,60 +38,16 @@ static uint32_t get_vertex_with_tangent(splitter* s, uint32_t vertex, sn_vec4 ta
     return duplicate;
 }
 
-// A copy of a vertex array with the duplicates appended. NULL stays NULL.
-static void* extend(splitter* s, const void* array, size_t vertex_size) {
-    if (!array || s->out_of_memory) {
-        return NULL;
+// The duplicates follow the old vertices.
+static bool add_duplicates(splitter* s, sn_primitive* primitive) {
+    uint32_t* sources = sn_alloc(s->model->context, s->tangents.count, sizeof *sources);
+    for (uint32_t i = 0; sources && i < s->tangents.count; i++) {
+        sources[i] = i < s->old_count ? i : s->sources.items[i - s->old_count];
     }
-    uint8_t* extended = sn_arena_alloc(&s->model->arena, s->tangents.count, vertex_size);
-    if (!extended) {
-        s->out_of_memory = true;
-        return NULL;
-    }
-    memcpy(extended, array, s->old_count * vertex_size);
-    for (size_t i = 0; i < s->sources.count; i++) {
-        memcpy(extended + (s->old_count + i) * vertex_size, extended + s->sources.items[i] * vertex_size,
-               vertex_size);
-    }
-    return extended;
-}
-
-#define EXTEND(s, array, width) ((array) = extend(s, array, (width) * sizeof *(array)))
-
-static void extend_all(splitter* s, sn_primitive* primitive) {
-    sn_arena* arena = &s->model->arena;
-    sn_morph_target* targets =
-        sn_arena_copy(arena, primitive->targets, primitive->target_count, sizeof *targets);
-    sn_attribute* attributes =
-        sn_arena_copy(arena, primitive->attributes, primitive->attribute_count, sizeof *attributes);
-    if (!targets || !attributes) {
-        s->out_of_memory = true;
-        return;
-    }
-    primitive->vertex_count = s->tangents.count;
-    primitive->targets = targets;
-    primitive->attributes = attributes;
-
-    EXTEND(s, primitive->positions, 1);
-    EXTEND(s, primitive->normals, 1);
-    EXTEND(s, primitive->colors, 1);
-    EXTEND(s, primitive->joints, primitive->influence_count);
-    EXTEND(s, primitive->weights, primitive->influence_count);
-    for (int set = 0; set < SN_UV_SET_COUNT; set++) {
-        EXTEND(s, primitive->uvs[set], 1);
-    }
-    for (uint32_t i = 0; i < primitive->target_count; i++) {
-        EXTEND(s, targets[i].positions, 1);
-        EXTEND(s, targets[i].normals, 1);
-        EXTEND(s, targets[i].tangents, 1);
-        EXTEND(s, targets[i].colors, 1);
-        for (int set = 0; set < SN_UV_SET_COUNT; set++) {
-            EXTEND(s, targets[i].uvs[set], 1);
-        }
-    }
-    for (uint32_t i = 0; i < primitive->attribute_count; i++) {
-        EXTEND(s, attributes[i].values, attributes[i].width);
-    }
+    bool added =
+        sources && sn_primitive_gather_vertices(&s->model->arena, primitive, sources, s->tangents.count);
+    sn_free(s->model->context, sources);
+    return added;
 }
 
 static bool split_vertices(splitter* s, sn_primitive* primitive, const sn_vec4* corner_tangents) {
@@ -106,12 +61,12 @@ static bool split_vertices(splitter* s, sn_primitive* primitive, const sn_vec4* 
         indices[i] = get_vertex_with_tangent(s, primitive->indices[i], corner_tangents[i]);
     }
     primitive->indices = indices;
-    if (s->sources.count > 0) {
-        extend_all(s, primitive);
+    if (s->out_of_memory || (s->sources.count > 0 && !add_duplicates(s, primitive))) {
+        return false;
     }
     primitive->tangents =
         sn_arena_copy(&s->model->arena, s->tangents.items, s->tangents.count, sizeof(sn_vec4));
-    return primitive->tangents && !s->out_of_memory;
+    return primitive->tangents != NULL;
 }
 
 sn_status sn_primitive_add_tangents(sn_model* model, sn_primitive* primitive, uint32_t uv_set,

@@ -84,8 +84,11 @@ bool sn_primitive_weld(sn_context* context, const sn_primitive* primitive, sn_we
     welder w = {.primitive = primitive, .classes = classes, .spare = classes + count};
     compare(&w, positions, sizeof *positions);
     compare_motion(&w);
-    if (kind == SN_WELD_APPEARANCE) {
+    if (kind != SN_WELD_MOTION) {
         compare_appearance(&w);
+    }
+    for (uint32_t i = 0; kind == SN_WELD_ALL && i < primitive->attribute_count; i++) {
+        compare(&w, primitive->attributes[i].values, primitive->attributes[i].width * sizeof(float));
     }
     split_classes(&w);
 

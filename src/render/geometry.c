@@ -164,7 +164,7 @@ sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, con
     };
     sn_status status = form == SN_FORM_OWN
                            ? SN_OK
-                           : sn_primitive_build_detail(renderer->context, primitive, options, &detail, error);
+                           : sn_primitive_get_detail(renderer->context, primitive, options, &detail, error);
     if (status != SN_OK) {
         return status;
     }

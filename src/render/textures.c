@@ -41,21 +41,32 @@ static void write_levels(sn_gpu* gpu, const sn_image* layers, level_choice level
             }
         }
     }
-    if (levels.count == 1) {
+    if (levels.count < desc->level_count) {
         sn_gpu_generate_mips(gpu, texture);
     }
 }
 
-sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
-                           sn_gpu_texture** texture, sn_diagnostic* error) {
+static sn_gpu_format get_format(sn_pixel_format format, bool srgb) {
+    switch (format) {
+    case SN_PIXEL_BC5:
+        return SN_GPU_BC5;
+    case SN_PIXEL_BC7:
+        return srgb ? SN_GPU_BC7_SRGB : SN_GPU_BC7;
+    default:
+        return srgb ? SN_GPU_RGBA8_SRGB : SN_GPU_RGBA8;
+    }
+}
+
+static sn_status upload(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
+                        sn_gpu_texture** texture, sn_diagnostic* error) {
     const sn_image* image = &layers[0];
     uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
     level_choice levels = choose_levels(layers, layer_count, limit);
     sn_image source = sn_image_get_level(image, levels.first);
-    sn_image staged = {SN_PIXEL_RGBA8, (source.width - 1) / levels.step + 1,
+    sn_image staged = {image->format, (source.width - 1) / levels.step + 1,
                        (source.height - 1) / levels.step + 1, NULL, levels.count};
     sn_gpu_texture_desc desc = {
-        .format = srgb ? SN_GPU_RGBA8_SRGB : SN_GPU_RGBA8,
+        .format = get_format(image->format, srgb),
         .width = staged.width,
         .height = staged.height,
         .level_count = levels.count > 1 ? levels.count : sn_count_full_levels(staged.width, staged.height),
@@ -76,6 +87,31 @@ sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32
     }
     renderer->stats.compiled_count++;
     return SN_OK;
+}
+
+// Blocks cannot be shrunk or have their mips made, and BC5 has no sRGB form.
+static bool takes_blocks(const sn_gpu_info* info, const sn_image* layers, uint32_t layer_count, bool srgb) {
+    level_choice levels = choose_levels(layers, layer_count, info->max_texture_size);
+    bool has_mips = levels.count > 1 || SN_MAX(layers->width, layers->height) == 1;
+    return info->has_block_compression && has_mips && !(srgb && layers->format == SN_PIXEL_BC5);
+}
+
+sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
+                           sn_gpu_texture** texture, sn_diagnostic* error) {
+    if (!sn_pixel_format_has_blocks(layers->format) ||
+        takes_blocks(sn_gpu_get_info(renderer->gpu), layers, layer_count, srgb)) {
+        return upload(renderer, layers, layer_count, srgb, texture, error);
+    }
+    sn_image plain[SN_MAX_TEXTURE_LAYERS] = {0};
+    sn_status status = SN_OK;
+    for (uint32_t i = 0; status == SN_OK && i < layer_count; i++) {
+        status = sn_image_decompress(renderer->context, &layers[i], &plain[i], error);
+    }
+    status = status == SN_OK ? upload(renderer, plain, layer_count, srgb, texture, error) : status;
+    for (uint32_t i = 0; i < layer_count; i++) {
+        sn_image_free(renderer->context, &plain[i]);
+    }
+    return status;
 }
 
 // Anisotropy would blur what was asked to stay sharp. Where it is used, its reads are linear, as on most

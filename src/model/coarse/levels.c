@@ -123,8 +123,13 @@ static bool add_level(coarsener* c, const sn_shell* shell, const sn_painting* pa
     c->error = error;
     sn_level* level = &detail->levels[detail->level_count++];
     level->error = error * c->shapes.diagonal;
-    sn_level_draft draft = {painting->vertex_count, shell->index_count, painting->indices, sources,
-                            painting->looks,        positions};
+    sn_level_draft draft = {painting->vertex_count,
+                            shell->index_count,
+                            painting->indices,
+                            sources,
+                            painting->looks,
+                            positions,
+                            false};
     return sn_level_lay_out(&detail->arena, &draft, level);
 }
 

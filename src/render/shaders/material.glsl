@@ -71,6 +71,8 @@ vec3 read_normal(sampler2DArray image, uint map, float scale, mat3 space, Surfac
         return space[2];
     }
     vec3 bump = read_map(image, map, point, values).xyz * 2.0 - 1.0;
+    // A map of two channels, such as BC5, reads no blue at all.
+    bump.z = bump.z == -1.0 ? sqrt(saturate(1.0 - dot(bump.xy, bump.xy))) : bump.z;
     return normalize_safely(space * vec3(bump.xy * scale, bump.z));
 }
 

@@ -1,0 +1,21 @@
+// What the loaders of the formats have in common.
+#pragma once
+
+#include "model/builder.h"
+
+#include <sinew/load.h>
+
+// An empty builder that adopts memory, with the options' limits and name.
+sn_status sn_load_begin(sn_context* context, const sn_load_options* options, sn_builder** builder,
+                        sn_diagnostic* error);
+
+// Finishes the builder if reading went well, and destroys it in any case.
+sn_status sn_load_end(sn_builder* builder, sn_status status, const sn_load_options* options, sn_model** model,
+                      sn_diagnostic* error);
+
+// Holds what the nodes draw against the limits, for the formats that do not count it as they go.
+sn_status sn_load_check_instances(const sn_builder* builder, sn_diagnostic* error);
+
+// Fills the builder from a .gltf or a .glb.
+sn_status sn_gltf_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
+                       sn_diagnostic* error);
