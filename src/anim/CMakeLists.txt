@@ -2,6 +2,8 @@ target_sources(sinew_core PRIVATE
     bake.c bounds.c deform.c deform_kernel.c driven.c kernels.c measure.c packed_kernel.c playback.c pose.c
     pose_ray.c ray.c reach.c resample.c rig.c scalar.c timeline.c visibility.c)
 
+target_sources(sinew_core PRIVATE compress/compress.c compress/curves.c compress/encode.c compress/gauge.c times.c)
+
 # The kernels a second time, for the processors that turn out to have AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c packed_kernel.c)

@@ -127,6 +127,9 @@ void sn_sample_packed_avx2(const sn_rig* rig, const void* block, float time, sn_
 // Writes the value of one channel of the model, exactly and on any path. It must have its `values`.
 void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose);
 
+// The value of such a channel that moves a node. Unless it is a rotation, w is zero.
+sn_quat sn_channel_sample_transform(const sn_channel* channel, float time);
+
 // A channel that has its `values`, and equals that of sn_clip_get_channel at this time. It may point to
 // `room`.
 sn_channel sn_clip_get_channel_at(const sn_clip* clip, uint32_t index, float time, float room[8]);

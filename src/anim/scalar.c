@@ -55,6 +55,15 @@ static sn_quat interpolate_rotation(const sn_channel* channel, sn_span span) {
     return span.key == span.next ? from : sn_quat_slerp(from, to, span.fraction);
 }
 
+sn_quat sn_channel_sample_transform(const sn_channel* channel, float time) {
+    sn_span span = find_keys(channel, time);
+    if (channel->property == SN_PROPERTY_ROTATION) {
+        return interpolate_rotation(channel, span);
+    }
+    return (sn_quat){interpolate(channel, span, 3, 0), interpolate(channel, span, 3, 1),
+                     interpolate(channel, span, 3, 2), 0};
+}
+
 void sn_rig_sample_channel(const sn_rig* rig, const sn_channel* channel, float time, sn_row* pose) {
     sn_target target = sn_rig_get_target(rig, channel);
     sn_span span = find_keys(channel, time);
