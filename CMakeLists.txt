@@ -51,7 +51,7 @@ if(SINEW_SANITIZE MATCHES "address")
     endif()
 endif()
 
-foreach(folder base image model formats anim cook frame scene gpu render window audio)
+foreach(folder base image model formats anim cook frame scene gpu render window audio collision)
     add_subdirectory(src/${folder})
 endforeach()
 

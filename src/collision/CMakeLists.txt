@@ -1,0 +1,1 @@
+target_sources(sinew_world PRIVATE body.c gap.c mesh.c space.c tree.c)

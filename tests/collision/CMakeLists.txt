@@ -1,0 +1,1 @@
+sinew_add_test(space LIBRARIES sinew_world sinew_test_draft)
