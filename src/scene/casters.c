@@ -14,14 +14,16 @@ static void add_receiver(sn_shadow_receivers* receivers, sn_box box, float size,
     receivers->smallest = fminf(receivers->smallest, size);
 }
 
+// What only casts has a say in how fine the maps are, as a player's unseen body must.
 static sn_shadow_receivers find_receivers(const sn_scene* scene, const sn_view* view) {
     sn_shadow_receivers receivers = {SN_BOX_EMPTY, INFINITY, INFINITY};
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         const sn_instance* instance = &scene->instances.items[i];
-        if (!(instance->mask & view->mask) || sn_box_is_empty(instance->bounds)) {
+        bool is_seen = instance->mask & view->mask;
+        if (!(is_seen || (instance->casts_shadows && instance->mask)) || sn_box_is_empty(instance->bounds)) {
             continue;
         }
-        receivers.bounds = sn_box_union(receivers.bounds, instance->bounds);
+        receivers.bounds = is_seen ? sn_box_union(receivers.bounds, instance->bounds) : receivers.bounds;
         if (instance->crowd) {
             // As if its members filled a square.
             float size =

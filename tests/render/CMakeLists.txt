@@ -28,3 +28,7 @@ target_link_libraries(sinew_render_muster PUBLIC sinew_render_canvas sinew_test_
 sinew_add_test(crowd_content LIBRARIES sinew_render_muster LABELS threads)
 sinew_add_test(crowd_members LIBRARIES sinew_render_muster)
 sinew_add_test(crowd_poses LIBRARIES sinew_render_muster)
+
+sinew_add_test(lights SOURCES wall.c LIBRARIES sinew_render_canvas)
+sinew_register_test(render/lights_in_compute "" FALSE
+                    ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_lights>)

@@ -54,15 +54,17 @@ float filter_shadow(vec2 at, float radius, float depth, vec2 depth_per_texel) {
 // `point` is in the map's space, as is the normal, which is on the side of the light.
 float read_shadow_map(ShadowMap map, vec3 point, vec3 normal, float pixel_size) {
     bool is_orthographic = map.texel_slope == 0.0;
-    // A pixel is shaded at its centre, which may lie past its triangle's edge and so under a neighbour.
-    point += normal * ((0.5 + map.softness / 3.0) * (map.texel_size + point.z * map.texel_slope) + 0.5 * pixel_size);
+    // With several samples, a pixel's centre may lie past its triangle's edge and so under a neighbour.
+    float overshoot = SAMPLE_COUNT > 1u ? 0.25 * pixel_size : 0.0;
+    point += normal * ((0.5 + map.softness / 3.0) * (map.texel_size + point.z * map.texel_slope) + overshoot);
     float texel = map.texel_size + point.z * map.texel_slope;
     float last = map.half_side - ceil(map.softness) - 1.0;
     vec2 at = map.center + clamp(vec2(point.x, -point.y) / texel, -last, last);
 
     float w = is_orthographic ? 1.0 : point.z;
     float depth = (map.depth_terms.x + map.depth_terms.y * point.z) / w;
-    float nearer_by_a_texel = is_orthographic ? -map.depth_terms.y * texel : map.depth_terms.x / w * (texel / w);
+    float nearer_by_a_texel =
+        is_orthographic ? -map.depth_terms.y * texel : map.depth_terms.x / w * (texel / w);
     float facing = -dot(normal, is_orthographic ? vec3(0.0, 0.0, 1.0) : point / w);
     vec2 rise = vec2(-normal.x, normal.y) / max(facing, 1.0 / STEEPEST);
     return filter_shadow(at, map.softness, depth + nearer_by_a_texel, nearer_by_a_texel * rise);
@@ -97,7 +99,8 @@ float get_visibility(Light light, vec3 to_light, Receiver receiver) {
         vec3 point = transform_point(map.to_light, receiver.position);
         float say = unsaid * get_say(map, point);
         if (say > 0.0) {
-            shadow += say * (1.0 - read_shadow_map(map, point, normal * mat3(map.to_light), receiver.pixel_size));
+            shadow +=
+                say * (1.0 - read_shadow_map(map, point, normal * mat3(map.to_light), receiver.pixel_size));
             unsaid -= say;
         }
     }
