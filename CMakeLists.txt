@@ -51,7 +51,7 @@ if(SINEW_SANITIZE MATCHES "address")
     endif()
 endif()
 
-foreach(folder base image model formats anim cook frame scene gpu render window audio collision)
+foreach(folder base image model formats anim cook frame scene gpu render window audio collision world)
     add_subdirectory(src/${folder})
 endforeach()
 

@@ -58,7 +58,8 @@ typedef enum sn_status {
     SN_ERROR_BAD_SOUND = 220,
     SN_ERROR_CORRUPT = 212,     ///< A binary file is not as it was written.
     SN_ERROR_CANNOT_HOLD = 213, ///< The format to be written has no way to say something.
-    SN_ERROR_STRICT = 250,      ///< A strict load met a warning.
+    SN_ERROR_UNKNOWN_KEY = 230,
+    SN_ERROR_STRICT = 250, ///< A strict load met a warning.
 
     SN_ERROR_NO_DEVICE = 300,
     SN_ERROR_NO_DISPLAY = 301,
@@ -84,6 +85,8 @@ typedef enum sn_status {
     SN_WARNING_DEVICE_FALLBACK = 1100,
     SN_WARNING_VALIDATION = 1101,
     SN_WARNING_NO_SOUND = 1110,
+    SN_WARNING_ASSET_MISSING = 1200, ///< It could not be loaded.
+    SN_WARNING_ASSET_KEPT = 1201,    ///< Its file has changed and is bad, so the old one stays.
 } sn_status;
 
 /// The code as text, such as "bad-reference".

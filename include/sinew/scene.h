@@ -60,7 +60,7 @@ SN_API bool sn_scene_contains(const sn_scene* scene, sn_entity entity);
 SN_API sn_status sn_scene_set_transform(sn_scene* scene, sn_entity entity, const sn_transform* transform,
                                         sn_diagnostic* error);
 
-/// Keeps the entity's own transform. A zero `parent` makes it a root.
+/// Keeps the entity's own transform. It becomes the last child, or with a zero `parent` the last root.
 SN_API sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entity parent,
                                      sn_diagnostic* error);
 
@@ -115,6 +115,14 @@ SN_API sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame
                                   sn_diagnostic* error);
 
 // ---- Reading. Pointers hold until the scene next changes, and are NULL for what the entity does not have.
+
+// These give zero where there is none. The children of zero are the roots.
+SN_API sn_entity sn_scene_get_parent(const sn_scene* scene, sn_entity entity);
+SN_API sn_entity sn_scene_get_first_child(const sn_scene* scene, sn_entity entity);
+SN_API sn_entity sn_scene_get_next_sibling(const sn_scene* scene, sn_entity entity);
+
+/// The next in a walk, parents first, of all below `top`, or with zero of the whole scene.
+SN_API sn_entity sn_scene_get_next(const sn_scene* scene, sn_entity entity, sn_entity top);
 
 SN_API const sn_transform* sn_scene_get_transform(const sn_scene* scene, sn_entity entity);
 SN_API const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_entity entity);

@@ -5,9 +5,12 @@
 
 #include <sinew/accessor.h>
 #include <sinew/anim.h>
+#include <sinew/assets.h>
 #include <sinew/audio.h>
 #include <sinew/base.h>
 #include <sinew/builder.h>
+#include <sinew/builtin.h>
+#include <sinew/component.h>
 #include <sinew/cook.h>
 #include <sinew/crowd.h>
 #include <sinew/deform.h>
@@ -23,5 +26,6 @@
 #include <sinew/scene.h>
 #include <sinew/surface.h>
 #include <sinew/window.h>
+#include <sinew/world.h>
 
 #endif

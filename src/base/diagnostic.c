@@ -35,6 +35,7 @@ static const struct {
     {SN_ERROR_BAD_SOUND, "bad-sound"},
     {SN_ERROR_CORRUPT, "corrupt"},
     {SN_ERROR_CANNOT_HOLD, "cannot-hold"},
+    {SN_ERROR_UNKNOWN_KEY, "unknown-key"},
     {SN_ERROR_STRICT, "strict"},
     {SN_ERROR_NO_DEVICE, "no-device"},
     {SN_ERROR_NO_DISPLAY, "no-display"},
@@ -59,6 +60,8 @@ static const struct {
     {SN_WARNING_DEVICE_FALLBACK, "device-fallback"},
     {SN_WARNING_VALIDATION, "validation-warning"},
     {SN_WARNING_NO_SOUND, "no-sound"},
+    {SN_WARNING_ASSET_MISSING, "asset-missing"},
+    {SN_WARNING_ASSET_KEPT, "asset-kept"},
 };
 
 const char* sn_status_get_name(sn_status status) {

@@ -73,7 +73,8 @@ static sn_member read_member(const sn_scene* scene, const sn_instance* instance,
     };
 }
 
-static sn_status make_crowd(sn_scene* scene, sn_instance* instance, sn_diagnostic* error) {
+sn_status sn_scene_make_crowd(sn_scene* scene, sn_entity entity, sn_diagnostic* error) {
+    sn_instance* instance = &scene->instances.items[scene->entities.items[entity.index].instance];
     instance->crowd = sn_alloc_zeroed(scene->context, 1, sizeof *instance->crowd);
     if (!instance->crowd) {
         return sn_fail_memory(error);
@@ -98,7 +99,7 @@ sn_status sn_scene_add_crowd(sn_scene* scene, const sn_entity_options* options, 
         status = sn_scene_find_instance(scene, added, &instance, error);
     }
     if (status == SN_OK) {
-        status = make_crowd(scene, instance, error);
+        status = sn_scene_make_crowd(scene, added, error);
     }
     if (status == SN_OK) {
         sn_member newcomer = SN_MEMBER_INIT;

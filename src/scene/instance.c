@@ -119,6 +119,30 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     scene->shapes_are_stale = true;
 }
 
+sn_status sn_scene_replace_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
+                                    sn_diagnostic* error) {
+    sn_entity_node* node = &scene->entities.items[entity];
+    uint32_t old = node->instance;
+    sn_status status = options->model ? sn_scene_add_instance(scene, entity, options, error) : SN_OK;
+    if (status != SN_OK) {
+        if (node->instance != old) {
+            sn_scene_remove_instance(scene, node->instance);
+        }
+        node->instance = old;
+        return status;
+    }
+    if (old != SN_NONE) {
+        sn_scene_remove_instance(scene, old); // a new one, being the last, takes its place
+    }
+    if (options->model) {
+        scene->instances.items[node->instance].animation = (sn_animation)SN_ANIMATION_INIT;
+        scene->instances.items[node->instance].changed = scene->needs_update = true;
+    } else {
+        node->instance = SN_NONE;
+    }
+    return SN_OK;
+}
+
 sn_status sn_scene_find_instance_or_crowd(const sn_scene* scene, sn_entity entity, sn_instance** instance,
                                           sn_diagnostic* error) {
     *instance = NULL;

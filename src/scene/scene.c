@@ -15,6 +15,7 @@ sn_status sn_scene_create(sn_context* context, sn_scene** scene, sn_diagnostic* 
     }
     **scene = (sn_scene){
         .context = context,
+        .first_root = SN_NONE,
         .first_free_entity = SN_NONE,
         .shape_table = {.context = context, .key_size = sizeof(sn_frame_shape)},
         .model_table = {.context = context, .key_size = sizeof(const sn_model*)},
@@ -47,7 +48,7 @@ sn_status sn_scene_add(sn_scene* scene, const sn_entity_options* options, sn_ent
     sn_entity added = {0};
     sn_status status = sn_options_read(&chosen, options, "sn_entity_options", error);
     if (status == SN_OK) {
-        status = sn_scene_add_node(scene, chosen.parent, &chosen.transform, &added, error);
+        status = sn_scene_add_node(scene, (sn_entity){0}, chosen.parent, &chosen.transform, &added, error);
     }
     if (status == SN_OK && chosen.model) {
         status = sn_scene_add_instance(scene, added.index, &chosen, error);

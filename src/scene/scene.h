@@ -12,9 +12,11 @@
 typedef struct sn_entity_node {
     sn_mat4 world;
     sn_transform transform;
-    uint32_t generation; // odd while the entity exists
-    uint32_t parent, first_child, previous_sibling;
-    uint32_t next_sibling; // of a free slot: the next free one
+    uint32_t generation;        // odd while the entity exists
+    uint32_t newest_generation; // an entity that is brought back has an older one
+    uint32_t parent, first_child;
+    uint32_t previous_sibling; // of the first: the last
+    uint32_t next_sibling;     // free slots are siblings of one another
     uint32_t instance, light;
     bool moved;  // its world matrix and those below it are out of date
     bool listed; // in the scene's `moved_entities`
@@ -112,7 +114,7 @@ struct sn_scene {
     sn_context* context;
     SN_ARRAY(sn_entity_node) entities;
     SN_ARRAY(uint32_t) moved_entities; // has room for them all, so that moving one cannot fail
-    uint32_t first_free_entity;
+    uint32_t first_root, first_free_entity;
     SN_ARRAY(sn_instance) instances;
     SN_ARRAY(sn_placed_model*) placed_models;
     uint32_t crowd_count;
@@ -137,8 +139,14 @@ sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error
 
 // NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
 sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_diagnostic* error);
-sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transform* transform,
-                            sn_entity* entity, sn_diagnostic* error);
+
+// The entity gets the handle `wanted`, which this scene once gave, if that is not zero and its slot is free.
+sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
+                            const sn_transform* transform, sn_entity* entity, sn_diagnostic* error);
+
+// As sn_scene_set_parent, but ahead of the child `before` unless that is zero.
+sn_status sn_scene_insert(sn_scene* scene, sn_entity entity, sn_entity parent, sn_entity before,
+                          sn_diagnostic* error);
 
 // Brings the world matrices up to date, and marks the instances that they moved.
 void sn_scene_update_tree(sn_scene* scene);
@@ -152,6 +160,10 @@ sn_status sn_scene_find_instance_or_crowd(const sn_scene* scene, sn_entity entit
 sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
                                 sn_diagnostic* error);
 void sn_scene_remove_instance(sn_scene* scene, uint32_t index);
+
+// Gives the entity a new instance at rest, or with no model none. If it fails, the old one stays.
+sn_status sn_scene_replace_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
+                                    sn_diagnostic* error);
 
 sn_status sn_animation_check(const sn_animation* animation, const sn_model* model, sn_diagnostic* error);
 
@@ -196,6 +208,8 @@ bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_fra
 
 // ---- crowd.c, crowd_time.c and crowd_update.c
 
+// Turns the entity's instance into a crowd with no members. If it fails, the instance must be removed.
+sn_status sn_scene_make_crowd(sn_scene* scene, sn_entity entity, sn_diagnostic* error);
 void sn_scene_free_crowd(sn_scene* scene, sn_crowd* crowd);
 void sn_scene_advance_clock(sn_scene* scene, double seconds);
 

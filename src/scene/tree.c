@@ -29,36 +29,53 @@ static void mark_moved(sn_scene* scene, uint32_t index) {
     node->moved = node->listed = scene->needs_update = true;
 }
 
-static void attach(sn_entity_node* nodes, uint32_t index, sn_entity parent) {
-    sn_entity_node* node = &nodes[index];
-    node->parent = node->previous_sibling = node->next_sibling = SN_NONE;
-    if (is_none(parent)) {
-        return;
-    }
-    node->parent = parent.index;
-    node->next_sibling = nodes[parent.index].first_child;
-    if (node->next_sibling != SN_NONE) {
-        nodes[node->next_sibling].previous_sibling = index;
-    }
-    nodes[parent.index].first_child = index;
+static uint32_t* get_children(sn_scene* scene, uint32_t parent) {
+    return parent == SN_NONE ? &scene->first_root : &scene->entities.items[parent].first_child;
 }
 
-static void detach(sn_entity_node* nodes, uint32_t index) {
-    const sn_entity_node* node = &nodes[index];
-    if (node->next_sibling != SN_NONE) {
-        nodes[node->next_sibling].previous_sibling = node->previous_sibling;
+// Puts a node in the list that starts at `first`: ahead of `before`, or with SN_NONE last.
+static void link_node(sn_entity_node* nodes, uint32_t* first, uint32_t index, uint32_t before) {
+    uint32_t follower = before == SN_NONE ? *first : before;
+    nodes[index].next_sibling = before;
+    nodes[index].previous_sibling = follower == SN_NONE ? index : nodes[follower].previous_sibling;
+    if (before == *first) {
+        *first = index;
+    } else {
+        nodes[nodes[index].previous_sibling].next_sibling = index;
     }
-    if (node->previous_sibling != SN_NONE) {
-        nodes[node->previous_sibling].next_sibling = node->next_sibling;
-    } else if (node->parent != SN_NONE) {
-        nodes[node->parent].first_child = node->next_sibling;
+    if (follower != SN_NONE) {
+        nodes[follower].previous_sibling = index;
     }
+}
+
+static void unlink_node(sn_entity_node* nodes, uint32_t* first, uint32_t index) {
+    uint32_t previous = nodes[index].previous_sibling, next = nodes[index].next_sibling;
+    nodes[next == SN_NONE ? *first : next].previous_sibling = previous;
+    *(index == *first ? first : &nodes[previous].next_sibling) = next;
+}
+
+static uint32_t get_index(sn_entity entity) {
+    return is_none(entity) ? SN_NONE : entity.index;
+}
+
+static void attach(sn_scene* scene, uint32_t index, sn_entity parent, sn_entity before) {
+    scene->entities.items[index].parent = get_index(parent);
+    link_node(scene->entities.items, get_children(scene, get_index(parent)), index, get_index(before));
+}
+
+static void detach(sn_scene* scene, uint32_t index) {
+    unlink_node(scene->entities.items, get_children(scene, scene->entities.items[index].parent), index);
+}
+
+// One that is unit but for rounding needs no work, and so reads back exactly as it was set.
+static bool is_unit(sn_quat q) {
+    return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 5e-7f;
 }
 
 sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error) {
     sn_transform read = *transform;
     if (!isfinite(sn_vec3_length(read.translation)) || !isfinite(sn_vec3_length(read.scale)) ||
-        !sn_quat_normalize(&read.rotation)) {
+        !(is_unit(read.rotation) || sn_quat_normalize(&read.rotation))) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                        "the transform is not finite, or its rotation is zero");
     }
@@ -70,13 +87,15 @@ static sn_status read_transform(const sn_transform* given, sn_transform* transfo
     sn_status status = sn_transform_check(given, error);
     if (status == SN_OK) {
         *transform = *given;
-        sn_quat_normalize(&transform->rotation);
+        if (!is_unit(transform->rotation)) {
+            sn_quat_normalize(&transform->rotation);
+        }
     }
     return status;
 }
 
-sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transform* transform,
-                            sn_entity* entity, sn_diagnostic* error) {
+sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
+                            const sn_transform* transform, sn_entity* entity, sn_diagnostic* error) {
     if (!is_none(parent) && !sn_scene_find_node(scene, parent, error)) {
         return SN_ERROR_STALE_HANDLE;
     }
@@ -87,20 +106,24 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity parent, const sn_transfor
     }
     if (scene->first_free_entity == SN_NONE) {
         if (!SN_ARRAY_RESERVE(scene->context, scene->moved_entities, (size_t)scene->entities.count + 1) ||
-            !SN_ARRAY_PUSH(scene->context, scene->entities, (sn_entity_node){.next_sibling = SN_NONE})) {
+            !SN_ARRAY_PUSH(scene->context, scene->entities,
+                           (sn_entity_node){.newest_generation = UINT32_MAX})) {
             return sn_fail_memory(error);
         }
-        scene->first_free_entity = scene->entities.count - 1;
+        link_node(scene->entities.items, &scene->first_free_entity, scene->entities.count - 1, SN_NONE);
     }
 
-    uint32_t index = scene->first_free_entity;
+    bool revives = wanted.generation % 2 == 1 && wanted.index < scene->entities.count &&
+                   scene->entities.items[wanted.index].generation % 2 == 0;
+    uint32_t index = revives ? wanted.index : scene->first_free_entity;
     sn_entity_node* node = &scene->entities.items[index];
-    scene->first_free_entity = node->next_sibling;
-    node->generation++;
+    unlink_node(scene->entities.items, &scene->first_free_entity, index);
+    node->newest_generation += revives ? 0 : 2;
+    node->generation = revives ? wanted.generation : node->newest_generation;
     node->transform = checked;
     node->world = (sn_mat4)SN_MAT4_IDENTITY;
     node->first_child = node->instance = node->light = SN_NONE;
-    attach(scene->entities.items, index, parent);
+    attach(scene, index, parent, (sn_entity){0});
     mark_moved(scene, index);
     *entity = (sn_entity){index, node->generation};
     return SN_OK;
@@ -114,11 +137,10 @@ static void free_leaf(sn_scene* scene, uint32_t index) {
     if (node->light != SN_NONE) {
         sn_scene_remove_light(scene, node->light);
     }
-    detach(scene->entities.items, index);
+    detach(scene, index);
     node->generation++;
     node->moved = false;
-    node->next_sibling = scene->first_free_entity;
-    scene->first_free_entity = index;
+    link_node(scene->entities.items, &scene->first_free_entity, index, scene->first_free_entity);
 }
 
 void sn_scene_remove(sn_scene* scene, sn_entity entity) {
@@ -143,22 +165,33 @@ sn_status sn_scene_set_transform(sn_scene* scene, sn_entity entity, const sn_tra
     return status;
 }
 
-sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entity parent, sn_diagnostic* error) {
+sn_status sn_scene_insert(sn_scene* scene, sn_entity entity, sn_entity parent, sn_entity before,
+                          sn_diagnostic* error) {
     if (!sn_scene_find_node(scene, entity, error) ||
         (!is_none(parent) && !sn_scene_find_node(scene, parent, error))) {
         return SN_ERROR_STALE_HANDLE;
     }
-    sn_entity_node* nodes = scene->entities.items;
-    for (uint32_t above = is_none(parent) ? SN_NONE : parent.index; above != SN_NONE;
-         above = nodes[above].parent) {
+    const sn_entity_node* nodes = scene->entities.items;
+    if (!is_none(before) &&
+        !(sn_scene_contains(scene, before) && nodes[before.index].parent == get_index(parent))) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                       "the entity to go ahead of is no child of that parent");
+    }
+    for (uint32_t above = get_index(parent); above != SN_NONE; above = nodes[above].parent) {
         if (above == entity.index) {
             return SN_FAIL(error, SN_ERROR_BAD_HIERARCHY, "an entity cannot be put below itself");
         }
     }
-    detach(nodes, entity.index);
-    attach(nodes, entity.index, parent);
-    mark_moved(scene, entity.index);
+    if (get_index(before) != entity.index) {
+        detach(scene, entity.index);
+        attach(scene, entity.index, parent, before);
+        mark_moved(scene, entity.index);
+    }
     return SN_OK;
+}
+
+sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entity parent, sn_diagnostic* error) {
+    return sn_scene_insert(scene, entity, parent, (sn_entity){0}, error);
 }
 
 const sn_transform* sn_scene_get_transform(const sn_scene* scene, sn_entity entity) {
@@ -171,15 +204,44 @@ const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity) {
     return node ? &node->world : NULL;
 }
 
-// The node after `at` in a parents-first walk of the subtree of `top`.
+// The node after `at` in a parents-first walk of the subtree of `top`, or with SN_NONE of all.
 static uint32_t get_next_below(const sn_entity_node* nodes, uint32_t at, uint32_t top) {
     if (nodes[at].first_child != SN_NONE) {
         return nodes[at].first_child;
     }
-    while (at != top && nodes[at].next_sibling == SN_NONE) {
+    while (at != top && at != SN_NONE && nodes[at].next_sibling == SN_NONE) {
         at = nodes[at].parent;
     }
-    return at == top ? SN_NONE : nodes[at].next_sibling;
+    return at == top || at == SN_NONE ? SN_NONE : nodes[at].next_sibling;
+}
+
+static sn_entity get_handle(const sn_scene* scene, uint32_t index) {
+    return index == SN_NONE ? (sn_entity){0} : (sn_entity){index, scene->entities.items[index].generation};
+}
+
+sn_entity sn_scene_get_parent(const sn_scene* scene, sn_entity entity) {
+    const sn_entity_node* node = sn_scene_find_node(scene, entity, NULL);
+    return get_handle(scene, node ? node->parent : SN_NONE);
+}
+
+sn_entity sn_scene_get_first_child(const sn_scene* scene, sn_entity entity) {
+    if (is_none(entity)) {
+        return get_handle(scene, scene->first_root);
+    }
+    const sn_entity_node* node = sn_scene_find_node(scene, entity, NULL);
+    return get_handle(scene, node ? node->first_child : SN_NONE);
+}
+
+sn_entity sn_scene_get_next_sibling(const sn_scene* scene, sn_entity entity) {
+    const sn_entity_node* node = sn_scene_find_node(scene, entity, NULL);
+    return get_handle(scene, node ? node->next_sibling : SN_NONE);
+}
+
+sn_entity sn_scene_get_next(const sn_scene* scene, sn_entity entity, sn_entity top) {
+    if (!sn_scene_contains(scene, entity)) {
+        return (sn_entity){0};
+    }
+    return get_handle(scene, get_next_below(scene->entities.items, entity.index, get_index(top)));
 }
 
 static void update_subtree(sn_scene* scene, uint32_t top) {

@@ -1,0 +1,4 @@
+target_sources(sinew_world PRIVATE
+    asset_kinds.c asset_loads.c assets.c entities.c fields.c shapes.c store.c systems.c text.c world.c
+    components/crowd.c components/model.c components/shape.c)
+target_link_libraries(sinew_world PRIVATE sinew_character)

@@ -1,0 +1,116 @@
+// The inside of a world.
+#pragma once
+
+#include "base/array.h"
+#include "base/diagnostic.h"
+#include "world/fields.h"
+
+#include <sinew/builtin.h>
+
+#define SN_MAX_COMPONENTS 64
+#define SN_MAX_ACTIONS 64
+#define SN_ACTION_NAME_CAPACITY 32
+#define SN_MAX_STEPS_PER_SECOND 1000
+
+// What a file said and the world has no use for, kept so that saving loses nothing. NULL or owned.
+typedef struct sn_remnants {
+    char* unknown;  // TOML
+    char* comments; // see comments.h
+} sn_remnants;
+
+// What the world adds to a node of the scene, at the same index.
+typedef struct sn_entity_record {
+    uint64_t mask;
+    char* name;
+    sn_remnants remnants;
+    uint32_t motion; // its place in `motions`, if the motion there is its own
+    bool doomed;
+    bool listed; // in `doomed`
+} sn_entity_record;
+
+// All components of one type.
+typedef struct sn_store {
+    sn_component_type type;
+    bool has_assets;
+    SN_ARRAY(sn_entity) entities;
+    SN_ARRAY(char) values, states;
+    SN_ARRAY(uint32_t) places; // by entity index; meaningful where the entity's mask has this type
+    void *draft, *spare;       // room for one value each
+} sn_store;
+
+// An entity that the last step moved.
+typedef struct sn_motion_record {
+    sn_entity entity;
+    sn_transform from;
+    sn_transform to; // set while a picture borrows the entity
+} sn_motion_record;
+
+struct sn_world {
+    sn_context* context;
+    sn_scene* scene;
+    sn_assets* assets;
+    uint64_t asset_revision; // that the components have been applied for
+
+    SN_ARRAY(sn_entity_record) records;
+    uint32_t entity_count;
+    uint64_t tree_revision;
+    SN_ARRAY(uint32_t) doomed; // has room for them all
+    SN_ARRAY(sn_motion_record) motions;
+    sn_remnants remnants;
+
+    uint32_t store_count;
+    sn_store stores[SN_MAX_COMPONENTS];
+    SN_ARRAY(sn_system) systems;
+    SN_ARRAY(sn_transform) visit_transforms;
+    bool stepping;
+    bool locked; // a hook or a visit is running
+
+    uint32_t steps_per_second;
+    sn_step step;
+    uint32_t action_count;
+    char action_names[SN_MAX_ACTIONS][SN_ACTION_NAME_CAPACITY];
+};
+
+static inline bool sn_entity_is_equal(sn_entity a, sn_entity b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+// ---- world.c
+
+void sn_world_set_rate(sn_world* world, uint32_t steps_per_second);
+
+// Fails while entities and components may be neither added nor removed.
+sn_status sn_world_check_unlocked(const sn_world* world, sn_diagnostic* error);
+
+// Logs a warning about one entity's component.
+void sn_world_warn(const sn_world* world, sn_entity entity, sn_component component, const char* format, ...)
+    SN_PRINTF(4, 5);
+
+void sn_remnants_free(sn_context* context, sn_remnants* remnants);
+
+// ---- entities.c
+
+// NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
+sn_entity_record* sn_world_find_record(const sn_world* world, sn_entity entity, sn_diagnostic* error);
+
+// As sn_world_spawn, but with the handle `wanted` if its slot is free.
+sn_status sn_world_respawn(sn_world* world, sn_entity wanted, const char* name, sn_entity parent,
+                           const sn_transform* transform, sn_entity* entity, sn_diagnostic* error);
+
+void sn_world_despawn_all(sn_world* world);
+void sn_world_despawn_doomed(sn_world* world);
+
+// ---- store.c
+
+// Removes all of an entity's components, the last type first.
+void sn_world_strip(sn_world* world, sn_entity entity);
+
+// Applies a component and those that watch it. Failures go to the log.
+void sn_world_apply_again(sn_world* world, sn_entity entity, sn_component component);
+void sn_world_free_stores(sn_world* world);
+
+// ---- components/: each adds its types, and their systems, to a new world.
+
+sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_shape_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_crowd_type(sn_world* world, sn_diagnostic* error);
