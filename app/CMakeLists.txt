@@ -10,6 +10,7 @@ add_executable(sinew
     report.c
     stage.c
     subject.c
+    wardrobe.c
     commands/bench.c
     commands/bench_crowd.c
     commands/bench_load.c

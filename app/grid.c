@@ -95,6 +95,7 @@ static sn_member get_member(const grid* g, uint32_t index) {
     member.transform.translation =
         (sn_vec3){((float)column - middle) * SPACING - center.x * scale, -g->rest.min.y * scale,
                   (middle - (float)row) * SPACING - center.z * scale};
+    member.texture_layer = wardrobe_get_layer(&g->model->wardrobe, index);
     member.animation.first = get_playback(g, index, 0);
     if (g->blend) {
         member.animation.second = get_playback(g, index, 1);
@@ -118,7 +119,10 @@ sn_status grid_add_entities(const grid* g, sn_diagnostic* error) {
         sn_member member = get_member(g, i);
         options.transform = member.transform;
         options.animation = member.animation;
-        status = sn_scene_add(g->model->scene, &options, NULL, error);
+        options.texture_layer = member.texture_layer;
+        sn_entity entity;
+        status = sn_scene_add(g->model->scene, &options, &entity, error);
+        status = status == SN_OK ? wardrobe_dress(g->model, entity, error) : status;
     }
     return status;
 }
@@ -140,6 +144,9 @@ sn_status grid_set_members(const grid* g, sn_diagnostic* error) {
 sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error) {
     sn_entity_options options = get_options(g);
     sn_status status = sn_scene_add_crowd(g->model->scene, &options, g->count, &g->model->entity, error);
+    if (status == SN_OK) {
+        status = wardrobe_dress(g->model, g->model->entity, error);
+    }
     if (status == SN_OK) {
         status = sn_scene_extract(g->model->scene, &s->view, s->frame, error);
     }

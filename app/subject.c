@@ -98,6 +98,10 @@ static const char* get_variant_name(const sn_model* model, uint32_t index) {
     return sn_model_get_variant(model, (sn_variant_id){index})->name;
 }
 
+static const char* get_material_name(const sn_model* model, uint32_t index) {
+    return sn_model_get_material(model, (sn_material_id){index})->name;
+}
+
 // Many files name only the camera's node.
 static const char* get_camera_name(const sn_model* model, uint32_t index) {
     const char* name = sn_model_get_camera(model, (sn_camera_id){index})->name;
@@ -150,7 +154,7 @@ static exit_status choose_content(subject* s) {
         }
         s->model_scene.index = (uint32_t)index;
     }
-    return EXIT_DONE;
+    return wardrobe_open(s);
 }
 
 exit_status subject_load(subject* s, const char* file) {
@@ -185,6 +189,11 @@ exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* 
     return report_error(EXIT_USAGE, "no node in this scene of %s carries camera '%s'", s->name, text);
 }
 
+exit_status subject_find_material(const subject* s, const char* text, sn_material_id* material) {
+    choices all = {"material", sn_model_get_counts(s->model)->materials, get_material_name};
+    return choose(s, all, text, &material->index);
+}
+
 exit_status subject_place(subject* s, sn_measure* measure) {
     if (s->clip.index == SN_NONE && s->time != 0) {
         report_warning("--time has no effect without --clip");
@@ -201,6 +210,9 @@ exit_status subject_place(subject* s, sn_measure* measure) {
         status = sn_scene_add(s->scene, &options, &s->entity, &error);
     }
     if (status == SN_OK) {
+        status = wardrobe_dress(s, s->entity, &error);
+    }
+    if (status == SN_OK) {
         status = sn_scene_measure(s->scene, s->entity, measure, &error);
     }
     return report_status(status, &error);
@@ -208,6 +220,7 @@ exit_status subject_place(subject* s, sn_measure* measure) {
 
 void subject_close(subject* s) {
     sn_scene_destroy(s->scene);
+    wardrobe_close(s);
     sn_model_release(s->model);
     sn_context_destroy(s->context);
 }

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "cli.h"
+#include "wardrobe.h"
 
 #include <sinew/load.h>
 #include <sinew/scene.h>
 
 // Zero is the default of every option.
-typedef struct subject {
+struct subject {
     // Options.
     const char* clip_text;
     double time;
@@ -16,7 +17,8 @@ typedef struct subject {
     const char* root;
     uint32_t thread_count;
     bool strict;
-    sn_limits limits; // subject_add_options sets the defaults
+    sn_limits limits;  // subject_add_options sets the defaults
+    wardrobe wardrobe; // of a command that draws
 
     // Set by subject_start.
     sn_context* context;
@@ -31,7 +33,7 @@ typedef struct subject {
     // Set by subject_place.
     sn_scene* scene;
     sn_entity entity;
-} subject;
+};
 
 // Adds --clip, --time, --scene, --variant, --root, --strict and the limits.
 void subject_add_options(subject* s, cli* line);
@@ -50,6 +52,8 @@ exit_status subject_load(subject* s, const char* file);
 
 // The node of the chosen scene that carries the camera of this index or name. A NULL `text` finds none.
 exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* node);
+
+exit_status subject_find_material(const subject* s, const char* text, sn_material_id* material);
 
 // Puts the loaded model into a new scene, held still at the chosen moment, and measures it.
 exit_status subject_place(subject* s, sn_measure* measure);

@@ -199,6 +199,7 @@ exit_status run_bench_crowd(int argc, char** argv) {
     stage_add_output_option(s, &line, "Save the last frame");
     subject_add_threads_option(&bench.model, &line, "Threads that animate (default: one a processor)");
     subject_add_options(&bench.model, &line);
+    wardrobe_add_options(&bench.model.wardrobe, &line);
     stage_add_options(s, &line);
     s->view.width = 1920;
     s->view.height = 1080;

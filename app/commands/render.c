@@ -46,6 +46,7 @@ exit_status run_render(int argc, char** argv) {
     stage s = {0};
     stage_add_output_option(&s, &line, "The picture to write");
     subject_add_options(&model, &line);
+    wardrobe_add_options(&model.wardrobe, &line);
     stage_add_options(&s, &line);
     exit_status status;
     if (!cli_parse(&line, argc, argv, &status)) {

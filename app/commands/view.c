@@ -174,6 +174,7 @@ exit_status run_view(int argc, char** argv) {
     };
     viewer v = {0};
     subject_add_options(&v.model, &line);
+    wardrobe_add_options(&v.model.wardrobe, &line);
     stage_add_options(&v.stage, &line);
     cli_add_count(&line, "crowd", &v.crowd.count, 1, GRID_MAX_COUNT,
                   "Show this many on a grid, each with its own clip unless --clip is given");

@@ -32,6 +32,10 @@ SN_API sn_variant_id sn_builder_add_variant(sn_builder* builder, const sn_varian
 SN_API sn_packet_id sn_builder_add_packet(sn_builder* builder, const sn_packet* packet);
 SN_API void sn_builder_set_asset(sn_builder* builder, const sn_asset* asset);
 
+/// Adds a texture of another model, with its images. None, or one that the model lacks, gives none.
+SN_API sn_texture_id sn_builder_copy_texture(sn_builder* builder, const sn_model* model,
+                                             sn_texture_id texture);
+
 /// A node with `weights` must be added after its mesh, which says how many there are.
 SN_API sn_node_id sn_builder_add_node(sn_builder* builder, const sn_node* node);
 

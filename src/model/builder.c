@@ -178,6 +178,23 @@ sn_texture_id sn_builder_add_texture(sn_builder* builder, const sn_texture* text
     return (sn_texture_id){ADD(builder, textures, item)};
 }
 
+sn_texture_id sn_builder_copy_texture(sn_builder* builder, const sn_model* model, sn_texture_id texture) {
+    const sn_texture* original = sn_model_get_texture(model, texture);
+    if (!original) {
+        return (sn_texture_id){SN_NONE};
+    }
+    sn_texture copy = *original;
+    sn_image_id layers[SN_MAX_TEXTURE_LAYERS];
+    for (uint32_t i = 0; i < copy.layer_count; i++) {
+        layers[i] = sn_builder_add_image(builder, sn_model_get_image(model, original->layers[i]));
+    }
+    copy.layers = layers;
+    if (copy.layer_count == 0 && copy.image.index != SN_NONE) {
+        copy.image = sn_builder_add_image(builder, sn_model_get_image(model, original->image));
+    }
+    return sn_builder_add_texture(builder, &copy);
+}
+
 sn_material_id sn_builder_add_material(sn_builder* builder, const sn_material* material) {
     sn_material item = SN_MATERIAL_INIT;
     if (read_item(builder, &item, material, "sn_material")) {

@@ -62,10 +62,33 @@ static void a_failure_leaves_the_old_output_and_no_other(void** state) {
     assert_true(shell_get_coverage(sh) > 0.05);
 }
 
+static void outfits_and_shading_change_the_materials(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, RENDER "--scene 0 --background '#204080' -o blue.png");
+    shell_run(sh, 0, RENDER "--scene 0 --background '#804020' -o brown.png");
+    shell_run(
+        sh, 0,
+        "sinew bench crowd \"$CHARACTER\" --count 4 --frames 1 --size 64x32 --lod-error 0 --tonemap none "
+        "--shading unlit --outfit blue.png --outfit brown.png -o out.png");
+    const uint32_t* pixels = shell_load_picture(sh, "out.png", 64, 32);
+    int blue_count = 0, brown_count = 0;
+    for (int i = 0; i < 64 * 32; i++) {
+        blue_count += pixels[i] == 0xff804020;
+        brown_count += pixels[i] == 0xff204080;
+    }
+    assert_true(blue_count > 4 && brown_count > 4);
+
+    shell_run(sh, 0, RENDER "--scene 0 --size 8x8 -o small.png");
+    shell_refuse(sh, 1, RENDER "--material 0 --outfit blue.png --outfit small.png", "'small.png', is 8x8");
+    shell_refuse(sh, 1, RENDER "--material 0 --outfit absent.png", "absent.png");
+    shell_refuse(sh, 2, RENDER "--shading blinn-phong --material Velvet", "no material 'Velvet'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(frames_the_built_in_character_with_no_display),
         shell_test(the_camera_and_the_clip_decide_the_picture),
+        shell_test(outfits_and_shading_change_the_materials),
         shell_test(an_empty_picture_comes_with_its_reason),
         shell_test(a_failure_leaves_the_old_output_and_no_other),
     };

@@ -57,16 +57,28 @@ void tile_check_quarters(float x, float y) {
     assert_shows(x + 0.5f, y - 0.5f, 1, 1, 1);
 }
 
+static sn_texture_id add_texture(sn_builder* builder, const test_tile* tile, sn_map map) {
+    sn_image_id layers[8];
+    assert_true(tile->layer_count <= sizeof layers / sizeof *layers);
+    sn_model_image image = SN_MODEL_IMAGE_INIT;
+    image.image = tile->images[map];
+    for (uint32_t i = 0; i == 0 || i < tile->layer_count; i++) {
+        layers[i] = sn_builder_add_image(builder, &image);
+        image.image.pixels = (uint8_t*)image.image.pixels + sn_image_get_byte_count(&image.image);
+    }
+    sn_texture texture = SN_TEXTURE_INIT;
+    texture.image = layers[0];
+    texture.sampler = tile->sampler;
+    texture.layer_count = tile->layer_count;
+    texture.layers = layers;
+    return sn_builder_add_texture(builder, &texture);
+}
+
 static void add_material(sn_builder* builder, const test_tile* tile) {
     sn_material material = tile->material;
-    for (int map = 0; map < SN_MAP_COUNT; map++) {
+    for (sn_map map = 0; map < SN_MAP_COUNT; map++) {
         if (tile->images[map].pixels) {
-            sn_model_image image = SN_MODEL_IMAGE_INIT;
-            image.image = tile->images[map];
-            sn_texture texture = SN_TEXTURE_INIT;
-            texture.image = sn_builder_add_image(builder, &image);
-            texture.sampler = tile->sampler;
-            material.maps[map].texture = sn_builder_add_texture(builder, &texture);
+            material.maps[map].texture = add_texture(builder, tile, map);
         }
     }
     sn_builder_add_material(builder, &material);
@@ -140,6 +152,16 @@ sn_entity tile_place(const test_tile* tile, float x, float y, float z) {
     sn_entity entity = tile_place_model(model, x, y, z);
     sn_model_release(model);
     return entity;
+}
+
+sn_entity tile_place_crowd(const test_tile* tile, uint32_t count, const sn_member* members) {
+    sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
+    options.model = tile_build(tile);
+    sn_entity crowd;
+    assert_succeeds(sn_scene_add_crowd(canvas.scene, &options, count, &crowd, canvas.error));
+    assert_succeeds(sn_scene_set_members(canvas.scene, crowd, 0, count, members, canvas.error));
+    sn_model_release(options.model);
+    return crowd;
 }
 
 sn_entity tile_show(const test_tile* tile) {

@@ -4,6 +4,8 @@
 
 #include "render/canvas.h"
 
+#include <sinew/crowd.h>
+
 // Counter-clockwise from the bottom left.
 enum {
     TILE_CORNERS = 4
@@ -14,6 +16,7 @@ typedef struct test_tile {
     sn_primitive primitive;
     sn_material material;
     sn_image images[SN_MAP_COUNT]; // a map without pixels is left out
+    uint32_t layer_count; // above 0, each map is an array whose layers follow one another in its pixels
     sn_sampler sampler;
     const float* morph_weights;
     uint32_t joint_count;
@@ -45,6 +48,8 @@ sn_model* tile_build(const test_tile* tile);
 // These add an instance to the canvas's scene, playing clip 0 if there is one.
 sn_entity tile_place_model(const sn_model* model, float x, float y, float z);
 sn_entity tile_place(const test_tile* tile, float x, float y, float z);
+
+sn_entity tile_place_crowd(const test_tile* tile, uint32_t count, const sn_member* members);
 
 // Makes the tile the whole scene, and takes its picture.
 sn_entity tile_show(const test_tile* tile);
