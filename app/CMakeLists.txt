@@ -16,6 +16,7 @@ add_executable(sinew
     commands/bench_load.c
     commands/bench_pose.c
     commands/cook.c commands/cook_folder.c commands/cook_report.c
+    commands/devices.c
     commands/exact_pose.c
     commands/info.c commands/metadata.c
     commands/pose.c

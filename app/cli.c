@@ -158,7 +158,7 @@ static void print_option(const cli_option* option) {
 }
 
 static void print_help(const cli* line) {
-    printf("Usage: sinew %s %s [OPTIONS]\n\n%s\n\nOptions:\n", line->command, line->operands, line->about);
+    printf("Usage: sinew %s %s%s[OPTIONS]\n\n%s\n\nOptions:\n", line->command, line->operands ? line->operands : "", line->operands ? " " : "", line->about);
     for (uint32_t i = 0; i < line->option_count; i++) {
         if (!line->topics[i]) {
             print_option(&line->options[i]);
@@ -214,6 +214,9 @@ static exit_status read_value(const cli_option* option, const char* text) {
 }
 
 static exit_status read_file(cli* line, const char* text) {
+    if (!line->operands) {
+        return report_error(EXIT_USAGE, "this command takes no file, but was given '%s'", text);
+    }
     if (line->file) {
         return report_error(EXIT_USAGE, "this command takes one file, but was given '%s' and '%s'",
                             line->file, text);

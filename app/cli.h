@@ -27,7 +27,7 @@ enum {
 
 typedef struct cli {
     const char* command;  // as typed after "sinew"
-    const char* operands; // for the usage line
+    const char* operands; // for the usage line; NULL if it takes none
     const char* about;
     const char* examples; // one a line
     bool needs_file;

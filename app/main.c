@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
         {"cook", "Prepare a model or a folder once, to load fast", run_cook},
         {"bench", "Measure animation, loading or a crowd", run_bench},
+        {"devices", "List the GPUs and software drivers", run_devices},
     };
     static const cli_menu menu = {
         .prefix = "sinew",

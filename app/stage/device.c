@@ -3,11 +3,6 @@
 
 #include <math.h>
 
-enum {
-    BACKEND_VULKAN,
-    BACKEND_OPENGL
-};
-
 static bool read_sample_count(const cli_option* option, const char* text) {
     double count;
     int exponent;
@@ -28,18 +23,15 @@ void stage_add_device_options(stage* s, cli* line) {
     cli_add_choice(line, "raster", "auto|hardware|compute", &s->raster, "The rasteriser (default: auto)");
     cli_add(line, (cli_option){"lod-error", 0, "PIXELS", "How far a crowd's levels of detail may be off",
                                "from 0 to 100 pixels", cli_read_number, &s->lod_pixels, 0, 100});
-    cli_add_choice(line, "backend", "vulkan|opengl", &s->backend,
-                   "The graphics API; this version has vulkan");
+    cli_add_choice(line, "backend", "auto|vulkan|opengl", &s->backend, "The graphics API (default: vulkan, else opengl)");
     cli_add_count(line, "device", &s->renderer_options.device, 0, 255,
-                  "The GPU's number (default: the fastest)");
+                  "The GPU's number in 'sinew devices' (default: the fastest)");
     cli_add_flag(line, "validate", &s->renderer_options.validate,
                  "Turn on the driver's validation; errors fail the run");
 }
 
 exit_status stage_apply_device(stage* s) {
-    if (s->backend == BACKEND_OPENGL) {
-        return report_error(EXIT_FAULT, "this version has no OpenGL backend; use --backend vulkan");
-    }
+    s->renderer_options.backend = (sn_backend)s->backend;
     s->renderer_options.raster = (sn_raster)s->raster;
     s->renderer_options.lod_pixels = (float)s->lod_pixels;
     return EXIT_DONE;

@@ -11,10 +11,30 @@ extern "C" {
 #endif
 
 typedef enum sn_backend {
-    SN_BACKEND_AUTO = 0,
+    SN_BACKEND_AUTO = 0, ///< Vulkan; where that has no usable device, OpenGL, with a warning.
     SN_BACKEND_VULKAN = 1,
-    SN_BACKEND_NULL = 2, ///< Does all the renderer's own work and draws nothing: for tests and servers.
+    SN_BACKEND_OPENGL = 2,
+    SN_BACKEND_NULL = 3, ///< Does all the renderer's own work and draws nothing: for tests and servers.
 } sn_backend;
+
+typedef struct sn_device_info {
+    size_t size;
+    char name[256];
+    bool is_software;
+    bool has_compute_raster;
+    uint32_t sample_counts; ///< Each count that it can draw with is a set bit, as in 1 | 4.
+    uint32_t max_texture_size;
+} sn_device_info;
+
+// clang-format off
+#define SN_DEVICE_INFO_INIT {sizeof(sn_device_info), "", false, false, 0, 0}
+// clang-format on
+
+/// For Vulkan or OpenGL. Fails, with what to install, if the backend has none.
+SN_API sn_status sn_backend_count_devices(sn_context* context, sn_backend backend, uint32_t* count, sn_diagnostic* error);
+
+/// Opens the device for a moment. Fails, with the reason, if a renderer could not use it.
+SN_API sn_status sn_backend_describe_device(sn_context* context, sn_backend backend, uint32_t device, sn_device_info* info, sn_diagnostic* error);
 
 /// How opaque and masked triangles are drawn. Both ways give the same picture.
 typedef enum sn_raster {
@@ -27,7 +47,7 @@ typedef struct sn_renderer_options {
     size_t size;
     const sn_surface* surface; ///< NULL: no window and no display.
     sn_backend backend;
-    uint32_t device;       ///< Its position in the driver's list. SN_NONE: the fastest.
+    uint32_t device;       ///< Its position among the backend's devices. SN_NONE: the fastest.
     uint32_t sample_count; ///< Samples a pixel; 1 is off. A device without it uses fewer, with a warning.
     bool vsync;
     bool validate;         ///< Turns on the driver's validation. Its errors go to the log and fail the call.

@@ -98,6 +98,8 @@ typedef struct sn_gpu_functions {
     size_t resource_sizes[SN_GPU_KIND_COUNT];
     bool keeps_destroyed; // a destroyed resource's struct stays, so that a later use of it is caught
 
+    sn_status (*count_devices)(sn_context* context, uint32_t* count, sn_diagnostic* error);
+
     // These get zeroed structs with the shared part filled in. `destroy` and `release` also follow a failure.
     sn_status (*create)(sn_gpu* gpu, const sn_gpu_options* options, sn_diagnostic* error);
     void (*destroy)(sn_gpu* gpu);
@@ -150,10 +152,17 @@ struct sn_gpu {
 };
 
 const sn_gpu_functions* sn_vk_get_functions(void);
+const sn_gpu_functions* sn_gl_get_functions(void);
 const sn_gpu_functions* sn_null_get_functions(void);
 
 // Notes a failure for the submit to report, unless there was an earlier one.
 void sn_gpu_fail(sn_gpu* gpu, sn_status code, const char* format, ...) SN_PRINTF(3, 4);
+
+// Logs a message of the driver's validation. An error also fails the next submit or wait.
+void sn_gpu_report_validation(sn_gpu* gpu, bool is_error, const char* name, const char* message);
+
+// Keeps the statistics of memory, for a backend where each buffer and texture is an allocation.
+void sn_gpu_count_allocation(sn_gpu* gpu, const sn_gpu_resource* resource, bool is_made);
 
 // Where to describe such a failure: NULL if there was an earlier one.
 static inline sn_diagnostic* sn_gpu_get_failure(sn_gpu* gpu) {

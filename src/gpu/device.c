@@ -13,11 +13,27 @@ static sn_status read_surface(sn_gpu* gpu, const sn_surface* given, sn_diagnosti
     return status;
 }
 
+static const sn_gpu_functions* get_functions(sn_gpu_backend backend) {
+    switch (backend) {
+    case SN_GPU_VULKAN:
+        return sn_vk_get_functions();
+    case SN_GPU_OPENGL:
+        return sn_gl_get_functions();
+    default:
+        return sn_null_get_functions();
+    }
+}
+
+sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count, sn_diagnostic* error) {
+    const sn_gpu_functions* functions = get_functions(backend);
+    *count = 1;
+    return functions->count_devices ? functions->count_devices(context, count, error) : SN_OK;
+}
+
 sn_status sn_gpu_create(sn_context* context, const sn_gpu_options* options, sn_gpu** gpu,
                         sn_diagnostic* error) {
     *gpu = NULL;
-    const sn_gpu_functions* functions =
-        options->backend == SN_GPU_NULL ? sn_null_get_functions() : sn_vk_get_functions();
+    const sn_gpu_functions* functions = get_functions(options->backend);
     sn_gpu* created = sn_alloc_zeroed(context, 1, functions->device_size);
     if (!created) {
         return sn_fail_memory(error);
@@ -68,6 +84,16 @@ void sn_gpu_fail(sn_gpu* gpu, sn_status code, const char* format, ...) {
     va_start(arguments, format);
     sn_diagnostic_set_list(sn_gpu_get_failure(gpu), code, format, arguments);
     va_end(arguments);
+}
+
+void sn_gpu_report_validation(sn_gpu* gpu, bool is_error, const char* name, const char* message) {
+    sn_diagnostic diagnostic;
+    sn_diagnostic_set(&diagnostic, is_error ? SN_ERROR_VALIDATION : SN_WARNING_VALIDATION, "%s: %s", name, message);
+    sn_log_diagnostic(gpu->context, &diagnostic);
+    gpu->stats.validation_errors += is_error;
+    if (is_error && gpu->invalid.code == SN_OK) {
+        gpu->invalid = diagnostic;
+    }
 }
 
 static sn_status report(sn_diagnostic* pending, sn_diagnostic* error) {

@@ -33,13 +33,14 @@ enum {
 
 typedef enum sn_gpu_backend {
     SN_GPU_VULKAN,
+    SN_GPU_OPENGL,
     SN_GPU_NULL, // also catches use after destroy, and keeps the counts; draws nothing and reads back zeros
 } sn_gpu_backend;
 
 typedef struct sn_gpu_options {
     sn_gpu_backend backend;
     uint32_t device; // position in the driver's list; SN_NONE for the fastest usable one
-    bool validate;   // with synchronization validation; fails if the layer is not installed
+    bool validate;   // Vulkan's layer, which must be installed, or OpenGL's debug output
     bool vsync;
     const sn_surface* surface; // NULL for none; copied
     const char* cache_folder;  // for compiled pipelines, as sn_cache_get_path takes it; copied
@@ -50,7 +51,7 @@ typedef struct sn_gpu_info {
     char device_name[256];
     bool is_software;
     uint64_t memory_bytes;    // of the device's largest heap, or the memory limit if that is less
-    const char* backend_name; // "vulkan" or "null"
+    const char* backend_name; // "vulkan", "opengl" or "null"
     uint32_t max_texture_size;
     uint32_t max_layer_count;
     uint32_t sample_counts; // each count that works for colour, depth and sampling is a set bit: 1 | 4
@@ -66,13 +67,16 @@ typedef struct sn_gpu_info {
 typedef struct sn_gpu_stats {
     uint64_t memory_bytes;      // taken from the driver, staging included
     uint32_t allocation_count;  // live blocks from the driver
-    uint32_t swapchain_count;   // built so far
+    uint32_t swapchain_count;   // built so far, or the sizes that an OpenGL surface has had
     uint32_t presented_count;   // pictures shown so far
     uint32_t validation_errors; // so far; each also goes to the log, as do the layer's warnings
     // Of the latest submission known to have finished: the milliseconds on each timer, and from start to end.
     double timer_ms[SN_GPU_MAX_TIMERS];
     double total_ms;
 } sn_gpu_stats;
+
+// Fails, with the reason, if there are none.
+sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count, sn_diagnostic* error);
 
 sn_status sn_gpu_create(sn_context* context, const sn_gpu_options* options, sn_gpu** gpu,
                         sn_diagnostic* error);
@@ -159,11 +163,12 @@ sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gp
 typedef struct sn_gpu_shader {
     const uint32_t* words;
     size_t size; // bytes
+    const char* glsl; // the same as the build translated it for OpenGL; NULL to have that done at run time
 } sn_gpu_shader;
 
 // For the array of a shader's header; see cmake/shaders.cmake.
 #define SN_GPU_SHADER(words) \
-    { words, sizeof(words) }
+    { words, sizeof(words), words##_glsl }
 
 // The slots that shaders use, as masks of SN_GPU_SLOT_BIT.
 typedef struct sn_gpu_slots {

@@ -73,6 +73,17 @@ bool sn_gpu_use(sn_gpu* gpu, void* resource, const char* call) {
     return true;
 }
 
+void sn_gpu_count_allocation(sn_gpu* gpu, const sn_gpu_resource* resource, bool is_made) {
+    uint64_t bytes = resource->kind == SN_GPU_BUFFER ? ((const sn_gpu_buffer*)resource)->size : resource->counted_bytes;
+    if (is_made) {
+        gpu->stats.memory_bytes += bytes;
+        gpu->stats.allocation_count += bytes > 0;
+    } else {
+        gpu->stats.memory_bytes -= bytes;
+        gpu->stats.allocation_count -= bytes > 0;
+    }
+}
+
 void sn_gpu_release_finished(sn_gpu* gpu) {
     sn_gpu_resource* resource = gpu->retired;
     gpu->retired = NULL;

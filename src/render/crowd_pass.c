@@ -29,8 +29,8 @@ typedef struct cull_constants {
 typedef struct pose_constants {
     sn_affine placement;
     uint64_t ticks;
-    sn_rig_layout rig;
     uint32_t page_start, batch_start, link_round, source, result;
+    _Alignas(16) sn_rig_layout rig;
 } pose_constants;
 
 // Linking reads one set of matrices and writes another.

@@ -7,17 +7,7 @@
 #define MAX_STAGED_BYTES (256u << 20)
 
 static sn_status start_device(sn_renderer* renderer, sn_diagnostic* error) {
-    const sn_renderer_options* options = &renderer->options;
-    sn_gpu_options device = {
-        .backend = options->backend == SN_BACKEND_NULL ? SN_GPU_NULL : SN_GPU_VULKAN,
-        .device = options->device,
-        .validate = options->validate,
-        .vsync = options->vsync,
-        .surface = options->surface,
-        .cache_folder = options->cache_folder,
-        .memory_limit = options->memory_limit,
-    };
-    sn_status status = sn_gpu_create(renderer->context, &device, &renderer->gpu, error);
+    sn_status status = sn_renderer_open_device(renderer, error);
     if (status == SN_OK) {
         sn_gpu_sampler_desc clamping = {.wrap_u = SN_GPU_CLAMP, .wrap_v = SN_GPU_CLAMP};
         status = sn_gpu_get_sampler(renderer->gpu, &clamping, &renderer->clamping_sampler, error);

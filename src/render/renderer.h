@@ -233,6 +233,10 @@ struct sn_renderer {
     sn_renderer_stats stats;
 };
 
+// ---- devices.c
+
+sn_status sn_renderer_open_device(sn_renderer* renderer, sn_diagnostic* error);
+
 // ---- renderer.c
 
 // Opens a recording unless one is open.

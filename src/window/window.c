@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_SIDE = 32767, // X11's limit
@@ -34,8 +35,8 @@ static const char* const* get_vulkan_extensions(void* user, uint32_t* count) {
 }
 
 static bool create_vulkan_surface(void* user, void* instance, void* surface) {
-    const sn_window* window = user;
-    return glfwCreateWindowSurface(instance, window->handle, NULL, surface) == VK_SUCCESS;
+    sn_window* window = user;
+    return sn_window_drop_opengl(window) && glfwCreateWindowSurface(instance, window->handle, NULL, surface) == VK_SUCCESS;
 }
 
 static sn_status fail_to_open(sn_diagnostic* error) {
@@ -72,8 +73,15 @@ sn_status sn_window_create(sn_context* context, const sn_window_options* options
         return fail_to_open(error);
     }
     created->context = context;
-    created->surface =
-        (sn_surface){sizeof(sn_surface), created, get_size, get_vulkan_extensions, create_vulkan_surface};
+    created->surface =(sn_surface){
+        .size = sizeof(sn_surface),
+        .user = created,
+        .get_size = get_size,
+        .get_vulkan_extensions = get_vulkan_extensions,
+        .create_vulkan_surface = create_vulkan_surface,
+    };
+    sn_window_offer_opengl(created);
+    sn_window_set_title(created, chosen.title);
     created->confirm_close = chosen.confirm_close;
     created->gathering.texts.context = created->published.texts.context = context;
     created->gathering.input.width = (uint32_t)clamp_side(chosen.width);
@@ -167,7 +175,14 @@ void sn_window_wake(sn_window* window) {
 }
 
 void sn_window_set_title(sn_window* window, const char* title) {
-    glfwSetWindowTitle(window->handle, title ? title : "");
+    title = title ? title : "";
+    glfwSetWindowTitle(window->handle, title);
+    size_t length = strnlen(title, sizeof window->title - 1);
+    while (length > 0 && (title[length] & 0xc0) == 0x80) { // inside a character of UTF-8
+        length--;
+    }
+    memcpy(window->title, title, length);
+    window->title[length] = 0;
 }
 
 void sn_window_set_size(sn_window* window, uint32_t width, uint32_t height) {

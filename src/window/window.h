@@ -24,6 +24,8 @@ struct sn_window {
     GLFWwindow* handle;
     sn_surface surface;
     bool confirm_close;
+    char title[512];         // kept for making the window again
+    GLFWwindow* interrupted; // whose OpenGL context was current before this one
 
     // A poll of any window delivers the events of all, so they gather apart from what the caller is reading.
     sn_input_batch gathering, published;
@@ -58,3 +60,9 @@ const sn_input* sn_input_publish(sn_window* window);
 
 // Gamepads have no events of their own. Returns true if any is connected.
 bool sn_gamepads_poll(sn_window* window);
+
+// Fills in the OpenGL functions of the window's surface.
+void sn_window_offer_opengl(sn_window* window);
+
+// Vulkan cannot draw to a window that has an OpenGL context. False if the window cannot be made again.
+bool sn_window_drop_opengl(sn_window* window);

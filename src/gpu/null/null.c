@@ -26,13 +26,8 @@ static sn_status create(sn_gpu* gpu, const sn_gpu_options* options, sn_diagnosti
     return SN_OK;
 }
 
-static uint64_t get_bytes(const sn_gpu_resource* resource) {
-    return resource->kind == SN_GPU_BUFFER ? ((const sn_gpu_buffer*)resource)->size : resource->counted_bytes;
-}
-
 static sn_status create_resource(sn_gpu* gpu, sn_gpu_resource* resource, sn_diagnostic* error) {
-    gpu->stats.memory_bytes += get_bytes(resource);
-    gpu->stats.allocation_count += get_bytes(resource) > 0;
+    sn_gpu_count_allocation(gpu, resource, true);
     if (resource->kind != SN_GPU_BUFFER) {
         return SN_OK;
     }
@@ -45,8 +40,7 @@ static sn_status create_resource(sn_gpu* gpu, sn_gpu_resource* resource, sn_diag
 }
 
 static void release(sn_gpu* gpu, sn_gpu_resource* resource) {
-    gpu->stats.memory_bytes -= get_bytes(resource);
-    gpu->stats.allocation_count -= get_bytes(resource) > 0;
+    sn_gpu_count_allocation(gpu, resource, false);
     if (resource->kind == SN_GPU_BUFFER) {
         sn_free(gpu->context, ((sn_gpu_buffer*)resource)->mapped);
     }

@@ -49,15 +49,39 @@ static uint32_t get_rank(const adapter* candidate) {
     return candidate->fault ? 0 : sn_vk_rank_device_type(candidate->properties.deviceType);
 }
 
-sn_status sn_vk_choose_adapter(sn_vk_device* device, uint32_t index, sn_diagnostic* error) {
-    VkPhysicalDevice handles[MAX_ADAPTERS];
-    uint32_t count = MAX_ADAPTERS;
-    VkResult result = device->instance_table.vkEnumeratePhysicalDevices(device->instance, &count, handles);
-    if (result == VK_ERROR_INITIALIZATION_FAILED || (result >= VK_SUCCESS && count == 0)) {
+static sn_status list_adapters(const sn_vk_device* device, VkPhysicalDevice handles[MAX_ADAPTERS], uint32_t* count, sn_diagnostic* error) {
+    *count = MAX_ADAPTERS;
+    VkResult result = device->instance_table.vkEnumeratePhysicalDevices(device->instance, count, handles);
+    *count = result < VK_SUCCESS ? 0 : *count;
+    if (result == VK_ERROR_INITIALIZATION_FAILED || (result >= VK_SUCCESS && *count == 0)) {
         return SN_FAIL(error, SN_ERROR_NO_DEVICE, "there is no Vulkan device: " SN_VK_INSTALL_HINT);
     }
-    if (result < VK_SUCCESS) {
-        return sn_vk_check(result, "list its devices", error);
+    return result < VK_SUCCESS ? sn_vk_check(result, "list its devices", error) : SN_OK;
+}
+
+sn_status sn_vk_count_devices(sn_context* context, uint32_t* count, sn_diagnostic* error) {
+    *count = 0;
+    sn_vk_device* device = sn_alloc_zeroed(context, 1, sizeof *device);
+    if (!device) {
+        return sn_fail_memory(error);
+    }
+    device->gpu.context = context;
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    sn_status status = sn_vk_create_instance(device, false, error);
+    if (status == SN_OK) {
+        status = list_adapters(device, handles, count, error);
+    }
+    sn_vk_destroy_instance(device);
+    sn_free(context, device);
+    return status;
+}
+
+sn_status sn_vk_choose_adapter(sn_vk_device* device, uint32_t index, sn_diagnostic* error) {
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    uint32_t count;
+    sn_status status = list_adapters(device, handles, &count, error);
+    if (status != SN_OK) {
+        return status;
     }
     if (index != SN_NONE && index >= count) {
         return SN_FAIL(error, SN_ERROR_NO_DEVICE, "there is no Vulkan device %u: the last is number %u",

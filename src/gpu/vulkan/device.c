@@ -170,6 +170,7 @@ const sn_gpu_functions* sn_vk_get_functions(void) {
         .device_size = sizeof(sn_vk_device),
         .resource_sizes = {sizeof(sn_vk_buffer), sizeof(sn_vk_texture), sizeof(sn_vk_sampler),
                            sizeof(sn_vk_pipeline)},
+        .count_devices = sn_vk_count_devices,
         .create = create,
         .destroy = destroy,
         .create_resource = sn_vk_create_resource,

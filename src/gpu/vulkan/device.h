@@ -199,6 +199,7 @@ bool sn_vk_has_extension(const sn_vk_extensions* extensions, const char* name);
 
 // Sets `physical` and its queue family. `index` is as in sn_gpu_options.
 sn_status sn_vk_choose_adapter(sn_vk_device* device, uint32_t index, sn_diagnostic* error);
+sn_status sn_vk_count_devices(sn_context* context, uint32_t* count, sn_diagnostic* error);
 
 // ---- memory.c
 

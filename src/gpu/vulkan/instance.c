@@ -96,14 +96,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL receive_message(VkDebugUtilsMessageSeverit
         return VK_FALSE;
     }
     bool is_error = severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
-    sn_diagnostic diagnostic;
-    sn_diagnostic_set(&diagnostic, is_error ? SN_ERROR_VALIDATION : SN_WARNING_VALIDATION, "%s: %s", name,
-                      data->pMessage);
-    sn_log_diagnostic(gpu->context, &diagnostic);
-    gpu->stats.validation_errors += is_error;
-    if (is_error && gpu->invalid.code == SN_OK) {
-        gpu->invalid = diagnostic;
-    }
+    sn_gpu_report_validation(gpu, is_error, name, data->pMessage);
     return VK_FALSE;
 }
 

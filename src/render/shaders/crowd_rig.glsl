@@ -18,12 +18,12 @@ struct RigLayout {
 layout(push_constant) uniform Pose {
     mat3x4 placement; // from the crowd's space to one around the eye
     uvec2 ticks;
-    RigLayout rig;
     uint page_start;
     // For a large rig.
     uint batch_start; // among the page's visible members
     uint link_round;
     uint source, result; // among the scratch matrices
+    layout(offset = 80) RigLayout rig;
 }
 pose;
 
