@@ -11,3 +11,6 @@ target_link_libraries(example_skeleton PRIVATE sinew::core)
 
 add_executable(example_crowd crowd.c)
 target_link_libraries(example_crowd PRIVATE sinew::render m)
+
+add_executable(example_opengl_host opengl_host.c)
+target_link_libraries(example_opengl_host PRIVATE sinew::render PkgConfig::EPOXY PkgConfig::GLFW)

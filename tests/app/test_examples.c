@@ -20,7 +20,7 @@ static void skeleton_follows_a_node_through_each_clip(void** state) {
 
 static void each_explains_its_failures(void** state) {
     shell* sh = *state;
-    const char* names[] = {"crowd", "picture", "skeleton", "window"};
+    const char* names[] = {"crowd", "opengl_host", "picture", "skeleton", "window"};
     for (size_t i = 0; i < SN_COUNT_OF(names); i++) {
         shell_run(sh, 2, "example_%s", names[i]);
         check_contains(sh->err, "usage: ");

@@ -41,13 +41,11 @@ static void a_failure_leaves_the_old_output_and_no_other(void** state) {
     shell* sh = *state;
     const char* cases[][2] = {
         {RENDER "--raster compute --size 32768x32768", "limit"},
-        {RENDER "--backend opengl", "OpenGL"},
         {RENDER "--device 255", "no Vulkan device 255"},
         {RENDER "--environment absent.hdr", "absent.hdr"},
         {RENDER "--environment data.bin", "data.bin"},
         {RENDER "--root models", "data.bin"},
         {RENDER "-o nowhere/out.png", "folder does not exist"},
-        {"VK_ICD_FILENAMES=none.json VK_DRIVER_FILES=none.json " RENDER, "mesa-vulkan-drivers"},
         {"trap '' XFSZ && ulimit -f 2 && sinew render --size 200x200 -o out.png", "out.png: cannot write"},
     };
     shell_run(sh, 0, "echo old >out.png");

@@ -7,7 +7,7 @@ sinew_add_shaders(sinew_gpu_rig
     shaders/flat.vert shaders/flat.frag shaders/inspect.comp shaders/pair.frag
     shaders/probe.comp shaders/resolve.comp shaders/unpack.comp)
 
-foreach(name checks choices drawing driver memory no_library targets)
+foreach(name checks choices drawing driver memory no_library opengl targets)
     sinew_add_test(${name} LIBRARIES sinew_gpu_rig)
 endforeach()
 target_link_options(test_gpu_no_library PRIVATE LINKER:--wrap=dlopen)

@@ -36,7 +36,7 @@ sn_gpu_options rig_get_options(const test_fixture* fixture, sn_gpu_backend backe
 }
 
 void rig_open(test_rig* rig, test_fixture* fixture, const sn_gpu_options* options) {
-    *rig = (test_rig){.fixture = fixture, .error = &fixture->error};
+    *rig = (test_rig){.fixture = fixture, .error = &fixture->error, .backend = options->backend};
     assert_ok(fixture, sn_gpu_create(fixture->context, options, &rig->gpu, rig->error));
     static const uint32_t indices[] = {0, 1, 2, 3, 4, 5};
     rig->corners = rig_make_buffer(rig, sizeof corners);
@@ -85,6 +85,10 @@ static int set_up(void** state, sn_gpu_backend backend) {
 
 int rig_set_up_vulkan(void** state) {
     return set_up(state, SN_GPU_VULKAN);
+}
+
+int rig_set_up_opengl(void** state) {
+    return set_up(state, SN_GPU_OPENGL);
 }
 
 int rig_set_up_null(void** state) {

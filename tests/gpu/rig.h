@@ -20,6 +20,7 @@ enum {
 typedef struct test_rig {
     test_fixture* fixture;
     sn_diagnostic* error;
+    sn_gpu_backend backend;
     sn_gpu* gpu;
     sn_gpu_buffer *corners, *indices;
     sn_gpu_texture *white, *color, *depth;
@@ -38,14 +39,18 @@ typedef struct rig_constants {
     float depth, step;
 } rig_constants;
 
-// Tests whose *state is a test_rig. The Vulkan ones fail on any validation error.
+// Tests whose *state is a test_rig. Those with a device fail on any validation error.
 #define vulkan_test(function) \
     { #function " (vulkan)", function, rig_set_up_vulkan, rig_tear_down, NULL }
+#define opengl_test(function) \
+    { #function " (opengl)", function, rig_set_up_opengl, rig_tear_down, NULL }
 #define null_test(function) \
     { #function " (null)", function, rig_set_up_null, rig_tear_down, NULL }
-#define both_tests(function) null_test(function), vulkan_test(function)
+#define device_tests(function) vulkan_test(function), opengl_test(function)
+#define all_tests(function) null_test(function), device_tests(function)
 
 int rig_set_up_vulkan(void** state);
+int rig_set_up_opengl(void** state);
 int rig_set_up_null(void** state);
 int rig_tear_down(void** state);
 

@@ -203,11 +203,11 @@ static void the_null_backend_reads_back_zeros(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        both_tests(calls_must_come_in_order),
-        both_tests(arguments_must_fit_their_resources),
-        both_tests(work_must_suit_its_pipeline),
-        both_tests(impossible_resources_are_refused),
-        both_tests(equal_descriptions_share_a_sampler),
+        all_tests(calls_must_come_in_order),
+        all_tests(arguments_must_fit_their_resources),
+        all_tests(work_must_suit_its_pipeline),
+        all_tests(impossible_resources_are_refused),
+        all_tests(equal_descriptions_share_a_sampler),
         null_test(use_after_destroy_is_caught),
         null_test(shaders_name_their_slots),
         null_test(the_null_backend_reads_back_zeros),

@@ -242,7 +242,7 @@ static void staging_can_be_filled_late_and_by_other_threads(void** state) {
 
 static void two_devices_do_not_share_state(void** state) {
     test_rig* rig = *state;
-    sn_gpu_options options = rig_get_options(rig->fixture, SN_GPU_VULKAN);
+    sn_gpu_options options = rig_get_options(rig->fixture, rig->backend);
     options.validate = false; // so that its functions differ from the first's
     test_rig second;
     rig_open(&second, rig->fixture, &options);
@@ -351,22 +351,22 @@ static void fills_follow_writes_and_can_be_read_back(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        vulkan_test(y_is_up_and_the_target_is_cleared),
-        vulkan_test(only_back_faces_are_culled),
-        vulkan_test(greater_depth_wins_and_blending_writes_none),
-        vulkan_test(points_and_lines_start_at_the_first_instance),
-        vulkan_test(four_samples_soften_an_edge),
-        vulkan_test(a_dispatch_sees_its_buffers_and_constants),
-        vulkan_test(mips_average_in_linear_light),
-        vulkan_test(samplers_filter_and_wrap_as_described),
-        vulkan_test(staging_can_be_filled_late_and_by_other_threads),
-        vulkan_test(two_devices_do_not_share_state),
-        vulkan_test(a_failed_recording_runs_nothing),
-        vulkan_test(a_destroyed_texture_lasts_for_its_draws),
-        vulkan_test(a_resumed_pass_keeps_colour_and_depth),
-        vulkan_test(a_draw_takes_its_numbers_from_a_buffer),
-        vulkan_test(fills_follow_writes_and_can_be_read_back),
-        vulkan_test(marks_come_in_order_and_survive_a_read),
+        device_tests(y_is_up_and_the_target_is_cleared),
+        device_tests(only_back_faces_are_culled),
+        device_tests(greater_depth_wins_and_blending_writes_none),
+        device_tests(points_and_lines_start_at_the_first_instance),
+        device_tests(four_samples_soften_an_edge),
+        device_tests(a_dispatch_sees_its_buffers_and_constants),
+        device_tests(mips_average_in_linear_light),
+        device_tests(samplers_filter_and_wrap_as_described),
+        device_tests(staging_can_be_filled_late_and_by_other_threads),
+        device_tests(two_devices_do_not_share_state),
+        device_tests(a_failed_recording_runs_nothing),
+        device_tests(a_destroyed_texture_lasts_for_its_draws),
+        device_tests(a_resumed_pass_keeps_colour_and_depth),
+        device_tests(a_draw_takes_its_numbers_from_a_buffer),
+        device_tests(fills_follow_writes_and_can_be_read_back),
+        device_tests(marks_come_in_order_and_survive_a_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,9 +157,9 @@ static void any_allocation_may_fail(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         vulkan_test(thousands_of_resources_share_a_few_blocks),
-        both_tests(steady_frames_allocate_nothing),
-        both_tests(a_single_large_upload_is_given_back),
-        both_tests(a_destroyed_buffer_goes_when_its_work_is_done),
+        all_tests(steady_frames_allocate_nothing),
+        all_tests(a_single_large_upload_is_given_back),
+        all_tests(a_destroyed_buffer_goes_when_its_work_is_done),
         fixture_test(the_memory_limit_holds),
         fixture_test(any_allocation_may_fail),
     };

@@ -1,4 +1,4 @@
-// A machine without the Vulkan library. The linker sends the backend's dlopen here.
+// A machine without the Vulkan and OpenGL libraries. The linker sends the backend's dlopen here.
 #include "gpu/rig.h"
 
 #include <string.h>
@@ -19,6 +19,11 @@ static void the_message_says_what_to_install(void** state) {
                   SN_ERROR_NO_DEVICE);
     assert_non_null(strstr(fixture->error.message, "library cannot be loaded"));
     assert_non_null(strstr(fixture->error.message, "libvulkan1"));
+
+    options.backend = SN_GPU_OPENGL;
+    assert_status(fixture, sn_gpu_create(fixture->context, &options, &gpu, &fixture->error), SN_ERROR_NO_DEVICE);
+    assert_non_null(strstr(fixture->error.message, "library cannot be loaded"));
+    assert_non_null(strstr(fixture->error.message, "libegl1"));
 }
 
 // A host may have its own, which would clash with volk's variable if that were visible.

@@ -133,11 +133,11 @@ static void every_format_keeps_its_bytes(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        vulkan_test(each_colour_target_blends_in_its_own_way),
-        vulkan_test(depth_alone_is_drawn_into_a_viewport),
-        vulkan_test(depth_can_be_kept_while_colour_is_cleared_or_be_ignored),
-        vulkan_test(arrays_of_blocks_and_copied_depth_are_sampled),
-        vulkan_test(every_format_keeps_its_bytes),
+        device_tests(each_colour_target_blends_in_its_own_way),
+        device_tests(depth_alone_is_drawn_into_a_viewport),
+        device_tests(depth_can_be_kept_while_colour_is_cleared_or_be_ignored),
+        device_tests(arrays_of_blocks_and_copied_depth_are_sampled),
+        device_tests(every_format_keeps_its_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,8 @@ static struct {
 
 sn_renderer_options canvas_get_options(void) {
     sn_renderer_options options = SN_RENDERER_OPTIONS_INIT;
-    options.backend = session.needs_pictures ? SN_BACKEND_VULKAN : SN_BACKEND_NULL;
+    sn_backend drawing = getenv("SINEW_TEST_OPENGL") ? SN_BACKEND_OPENGL : SN_BACKEND_VULKAN;
+    options.backend = session.needs_pictures ? drawing : SN_BACKEND_NULL;
     options.validate = true;
     options.vsync = false;
     options.raster = getenv("SINEW_TEST_COMPUTE") ? SN_RASTER_COMPUTE : SN_RASTER_HARDWARE;
