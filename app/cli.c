@@ -158,7 +158,8 @@ static void print_option(const cli_option* option) {
 }
 
 static void print_help(const cli* line) {
-    printf("Usage: sinew %s %s%s[OPTIONS]\n\n%s\n\nOptions:\n", line->command, line->operands ? line->operands : "", line->operands ? " " : "", line->about);
+    printf("Usage: sinew %s %s%s[OPTIONS]\n\n%s\n\nOptions:\n", line->command,
+           line->operands ? line->operands : "", line->operands ? " " : "", line->about);
     for (uint32_t i = 0; i < line->option_count; i++) {
         if (!line->topics[i]) {
             print_option(&line->options[i]);

@@ -1,5 +1,5 @@
-// A program with an OpenGL context of its own has Sinew draw a model into one of its framebuffers, and shows that
-// in the middle of its window, until it is closed or FRAMES have been shown.
+// A program with an OpenGL context of its own has Sinew draw a model into one of its framebuffers, and shows
+// that in the middle of its window, until it is closed or FRAMES have been shown.
 #include "check.h"
 
 #include <epoxy/gl.h>

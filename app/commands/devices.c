@@ -14,7 +14,8 @@ typedef struct listing {
 } listing;
 
 // `index` is SN_NONE where the whole backend is at fault.
-static void print_fault(const listing* list, const char* backend, uint32_t index, const sn_diagnostic* error) {
+static void print_fault(const listing* list, const char* backend, uint32_t index,
+                        const sn_diagnostic* error) {
     char text[sizeof error->message];
     if (list->json) {
         sn_json_write_string(list->json, "error", error->message);
@@ -25,7 +26,8 @@ static void print_fault(const listing* list, const char* backend, uint32_t index
     }
 }
 
-static void print_device(const listing* list, const char* backend, uint32_t index, const sn_device_info* info) {
+static void print_device(const listing* list, const char* backend, uint32_t index,
+                         const sn_device_info* info) {
     uint32_t most_samples = 1u << (31 - __builtin_clz(info->sample_counts));
     if (list->json) {
         sn_json_write_string(list->json, "name", info->name);
@@ -36,8 +38,8 @@ static void print_device(const listing* list, const char* backend, uint32_t inde
         return;
     }
     char name[sizeof info->name];
-    printf("%s %-2u %s: %s, %s, up to %u samples\n", backend, index, sn_text_escape(info->name, name, sizeof name),
-           info->is_software ? "software" : "GPU",
+    printf("%s %-2u %s: %s, %s, up to %u samples\n", backend, index,
+           sn_text_escape(info->name, name, sizeof name), info->is_software ? "software" : "GPU",
            info->has_compute_raster ? "both rasterisers" : "hardware rasteriser only", most_samples);
 }
 

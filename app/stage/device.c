@@ -23,7 +23,8 @@ void stage_add_device_options(stage* s, cli* line) {
     cli_add_choice(line, "raster", "auto|hardware|compute", &s->raster, "The rasteriser (default: auto)");
     cli_add(line, (cli_option){"lod-error", 0, "PIXELS", "How far a crowd's levels of detail may be off",
                                "from 0 to 100 pixels", cli_read_number, &s->lod_pixels, 0, 100});
-    cli_add_choice(line, "backend", "auto|vulkan|opengl", &s->backend, "The graphics API (default: vulkan, else opengl)");
+    cli_add_choice(line, "backend", "auto|vulkan|opengl", &s->backend,
+                   "The graphics API (default: vulkan, else opengl)");
     cli_add_count(line, "device", &s->renderer_options.device, 0, 255,
                   "The GPU's number in 'sinew devices' (default: the fastest)");
     cli_add_flag(line, "validate", &s->renderer_options.validate,

@@ -9,14 +9,14 @@ extern "C" {
 #endif
 
 /// The values are those of glTF's componentType.
-typedef enum sn_component {
-    SN_COMPONENT_I8 = 5120,
-    SN_COMPONENT_U8 = 5121,
-    SN_COMPONENT_I16 = 5122,
-    SN_COMPONENT_U16 = 5123,
-    SN_COMPONENT_U32 = 5125,
-    SN_COMPONENT_F32 = 5126,
-} sn_component;
+typedef enum sn_scalar {
+    SN_SCALAR_I8 = 5120,
+    SN_SCALAR_U8 = 5121,
+    SN_SCALAR_I16 = 5122,
+    SN_SCALAR_U16 = 5123,
+    SN_SCALAR_U32 = 5125,
+    SN_SCALAR_F32 = 5126,
+} sn_scalar;
 
 typedef enum sn_element {
     SN_ELEMENT_SCALAR = 0,
@@ -33,22 +33,22 @@ typedef struct sn_accessor {
     size_t stride;    ///< Bytes from one element to the next. 0: they are packed.
     uint32_t count;   ///< Elements.
     sn_element element;
-    sn_component component;
+    sn_scalar component;
     bool normalized; ///< As floats, unsigned integers span 0 to 1 and signed ones -1 to 1.
 } sn_accessor;
 
 /// Bytes; 0 for an unknown component.
-SN_API size_t sn_component_get_size(sn_component component);
+SN_API size_t sn_scalar_get_size(sn_scalar component);
 
 /// One component as a float; 0 for an unknown component.
-SN_API float sn_component_read_float(sn_component component, bool normalized, const void* bytes);
+SN_API float sn_scalar_read_float(sn_scalar component, bool normalized, const void* bytes);
 
 /// Components in one element; 0 for an unknown element.
 SN_API uint32_t sn_element_get_width(sn_element element);
 
 /// Bytes in one element, where each column of a matrix is padded to a multiple of four; 0 if either is
 /// unknown.
-SN_API size_t sn_element_get_size(sn_element element, sn_component component);
+SN_API size_t sn_element_get_size(sn_element element, sn_scalar component);
 
 /// Bytes from the start of the first element to the end of the last, which `data` must hold. Saturates.
 SN_API uint64_t sn_accessor_get_byte_count(const sn_accessor* accessor);

@@ -31,10 +31,12 @@ typedef struct sn_device_info {
 // clang-format on
 
 /// For Vulkan or OpenGL. Fails, with what to install, if the backend has none.
-SN_API sn_status sn_backend_count_devices(sn_context* context, sn_backend backend, uint32_t* count, sn_diagnostic* error);
+SN_API sn_status sn_backend_count_devices(sn_context* context, sn_backend backend, uint32_t* count,
+                                          sn_diagnostic* error);
 
 /// Opens the device for a moment. Fails, with the reason, if a renderer could not use it.
-SN_API sn_status sn_backend_describe_device(sn_context* context, sn_backend backend, uint32_t device, sn_device_info* info, sn_diagnostic* error);
+SN_API sn_status sn_backend_describe_device(sn_context* context, sn_backend backend, uint32_t device,
+                                            sn_device_info* info, sn_diagnostic* error);
 
 /// How opaque and masked triangles are drawn. Both ways give the same picture.
 typedef enum sn_raster {

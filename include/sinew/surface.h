@@ -21,14 +21,14 @@ typedef struct sn_surface {
     /// `instance` is a VkInstance and `surface` points to a VkSurfaceKHR, which the renderer will destroy.
     bool (*create_vulkan_surface)(void* user, void* instance, void* surface);
 
-    /// These three are for a window whose OpenGL context is the renderer's alone. The first gives it a context of
-    /// version 4.5 core, and the second makes that current, or whichever was current before.
+    /// These three are for a window whose OpenGL context is the renderer's alone. The first gives it a
+    /// context of version 4.5 core, and the second makes that current, or whichever was current before.
     bool (*create_opengl_context)(void* user, bool vsync, bool debug);
     void (*bind_opengl_context)(void* user, bool current);
     void (*swap_opengl_buffers)(void* user);
-    /// The framebuffer that receives the picture, scaled to the surface's size; 0 is the window's. With this and
-    /// none of those three, the renderer shares the host's context. That must then be current at every call to
-    /// the renderer, which leaves its state as it was, except that pending errors are cleared.
+    /// The framebuffer that receives the picture, scaled to the surface's size; 0 is the window's. With this
+    /// and none of those three, the renderer shares the host's context. That must then be current at every
+    /// call to the renderer, which leaves its state as it was, except that pending errors are cleared.
     uint32_t (*get_opengl_framebuffer)(void* user);
 } sn_surface;
 

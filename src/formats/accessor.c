@@ -16,22 +16,22 @@ static element_shape get_shape(sn_element element) {
     return (unsigned)element <= SN_ELEMENT_MAT4 ? shapes[element] : (element_shape){0, 0};
 }
 
-SN_ALWAYS_INLINE size_t get_size(sn_component component) {
+SN_ALWAYS_INLINE size_t get_size(sn_scalar component) {
     switch (component) {
-    case SN_COMPONENT_I8:
-    case SN_COMPONENT_U8:
+    case SN_SCALAR_I8:
+    case SN_SCALAR_U8:
         return 1;
-    case SN_COMPONENT_I16:
-    case SN_COMPONENT_U16:
+    case SN_SCALAR_I16:
+    case SN_SCALAR_U16:
         return 2;
-    case SN_COMPONENT_U32:
-    case SN_COMPONENT_F32:
+    case SN_SCALAR_U32:
+    case SN_SCALAR_F32:
         return 4;
     }
     return 0;
 }
 
-size_t sn_component_get_size(sn_component component) {
+size_t sn_scalar_get_size(sn_scalar component) {
     return get_size(component);
 }
 
@@ -40,12 +40,12 @@ uint32_t sn_element_get_width(sn_element element) {
     return (uint32_t)shape.rows * shape.columns;
 }
 
-static size_t get_column_size(element_shape shape, sn_component component) {
+static size_t get_column_size(element_shape shape, sn_scalar component) {
     size_t size = shape.rows * get_size(component);
     return shape.columns > 1 ? (size + 3) / 4 * 4 : size;
 }
 
-size_t sn_element_get_size(sn_element element, sn_component component) {
+size_t sn_element_get_size(sn_element element, sn_scalar component) {
     element_shape shape = get_shape(element);
     return shape.columns * get_column_size(shape, component);
 }
@@ -70,7 +70,7 @@ typedef union component_value {
     float f32;
 } component_value;
 
-SN_ALWAYS_INLINE component_value load_component(sn_component component, const void* bytes) {
+SN_ALWAYS_INLINE component_value load_component(sn_scalar component, const void* bytes) {
     component_value value = {.u32 = 0};
     memcpy(&value, bytes, get_size(component));
     return value;
@@ -81,26 +81,26 @@ SN_ALWAYS_INLINE float scale_integer(float value, bool normalized, float largest
     return !normalized ? value : value < -largest ? -1 : value / largest;
 }
 
-SN_ALWAYS_INLINE float read_float(sn_component component, bool normalized, const void* bytes) {
+SN_ALWAYS_INLINE float read_float(sn_scalar component, bool normalized, const void* bytes) {
     component_value value = load_component(component, bytes);
     switch (component) {
-    case SN_COMPONENT_I8:
+    case SN_SCALAR_I8:
         return scale_integer(value.i8, normalized, INT8_MAX);
-    case SN_COMPONENT_U8:
+    case SN_SCALAR_U8:
         return scale_integer(value.u8, normalized, UINT8_MAX);
-    case SN_COMPONENT_I16:
+    case SN_SCALAR_I16:
         return scale_integer(value.i16, normalized, INT16_MAX);
-    case SN_COMPONENT_U16:
+    case SN_SCALAR_U16:
         return scale_integer(value.u16, normalized, UINT16_MAX);
-    case SN_COMPONENT_U32:
+    case SN_SCALAR_U32:
         return scale_integer((float)value.u32, normalized, (float)UINT32_MAX);
-    case SN_COMPONENT_F32:
+    case SN_SCALAR_F32:
         return value.f32;
     }
     return 0;
 }
 
-float sn_component_read_float(sn_component component, bool normalized, const void* bytes) {
+float sn_scalar_read_float(sn_scalar component, bool normalized, const void* bytes) {
     return read_float(component, normalized, bytes);
 }
 
@@ -113,14 +113,14 @@ typedef struct conversion {
     bool normalized;
 } conversion;
 
-SN_ALWAYS_INLINE void convert_runs(conversion job, sn_component from, sn_component to) {
+SN_ALWAYS_INLINE void convert_runs(conversion job, sn_scalar from, sn_scalar to) {
     size_t from_size = get_size(from), to_size = get_size(to);
     for (size_t run = 0; run < job.run_count; run++) {
         const uint8_t* source = job.source + run * job.source_stride;
         uint8_t* target = job.target + run * job.target_stride;
         for (size_t i = 0; i < job.run_length; i++) {
             component_value value = load_component(from, source + i * from_size);
-            if (to == SN_COMPONENT_F32) {
+            if (to == SN_SCALAR_F32) {
                 value.f32 = read_float(from, job.normalized, source + i * from_size);
             }
             memcpy(target + i * to_size, &value, to_size);
@@ -157,10 +157,10 @@ static void widen_u16_run(conversion job) {
         }
         memcpy(job.target, wide, sizeof wide);
     }
-    convert_runs(job, SN_COMPONENT_U16, SN_COMPONENT_U32);
+    convert_runs(job, SN_SCALAR_U16, SN_SCALAR_U32);
 }
 
-static void convert(conversion job, sn_component from, sn_component to) {
+static void convert(conversion job, sn_scalar from, sn_scalar to) {
     if (job.source_stride == job.run_length * get_size(from) &&
         job.target_stride == job.run_length * get_size(to)) {
         job.run_length *= job.run_count;
@@ -168,28 +168,28 @@ static void convert(conversion job, sn_component from, sn_component to) {
     }
     if (from == to) {
         copy_runs(job, job.run_length * get_size(to));
-    } else if (to == SN_COMPONENT_U16) {
-        convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_U16);
-    } else if (to == SN_COMPONENT_U32 && from == SN_COMPONENT_U8) {
-        convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_U32);
-    } else if (to == SN_COMPONENT_U32 && job.run_count == 1) {
+    } else if (to == SN_SCALAR_U16) {
+        convert_runs(job, SN_SCALAR_U8, SN_SCALAR_U16);
+    } else if (to == SN_SCALAR_U32 && from == SN_SCALAR_U8) {
+        convert_runs(job, SN_SCALAR_U8, SN_SCALAR_U32);
+    } else if (to == SN_SCALAR_U32 && job.run_count == 1) {
         widen_u16_run(job);
-    } else if (to == SN_COMPONENT_U32) {
-        convert_runs(job, SN_COMPONENT_U16, SN_COMPONENT_U32);
-    } else if (from == SN_COMPONENT_I8) {
-        convert_runs(job, SN_COMPONENT_I8, SN_COMPONENT_F32);
-    } else if (from == SN_COMPONENT_U8) {
-        convert_runs(job, SN_COMPONENT_U8, SN_COMPONENT_F32);
-    } else if (from == SN_COMPONENT_I16) {
-        convert_runs(job, SN_COMPONENT_I16, SN_COMPONENT_F32);
-    } else if (from == SN_COMPONENT_U16) {
-        convert_runs(job, SN_COMPONENT_U16, SN_COMPONENT_F32);
+    } else if (to == SN_SCALAR_U32) {
+        convert_runs(job, SN_SCALAR_U16, SN_SCALAR_U32);
+    } else if (from == SN_SCALAR_I8) {
+        convert_runs(job, SN_SCALAR_I8, SN_SCALAR_F32);
+    } else if (from == SN_SCALAR_U8) {
+        convert_runs(job, SN_SCALAR_U8, SN_SCALAR_F32);
+    } else if (from == SN_SCALAR_I16) {
+        convert_runs(job, SN_SCALAR_I16, SN_SCALAR_F32);
+    } else if (from == SN_SCALAR_U16) {
+        convert_runs(job, SN_SCALAR_U16, SN_SCALAR_F32);
     } else {
-        convert_runs(job, SN_COMPONENT_U32, SN_COMPONENT_F32);
+        convert_runs(job, SN_SCALAR_U32, SN_SCALAR_F32);
     }
 }
 
-static bool read_values(const sn_accessor* accessor, sn_component to, void* values, size_t values_stride) {
+static bool read_values(const sn_accessor* accessor, sn_scalar to, void* values, size_t values_stride) {
     static const uint8_t zeros[sizeof(float[4][4])];
     element_shape shape = get_shape(accessor->element);
     size_t width = sn_element_get_width(accessor->element), to_size = get_size(to);
@@ -218,18 +218,18 @@ static bool read_values(const sn_accessor* accessor, sn_component to, void* valu
 }
 
 bool sn_accessor_read_floats(const sn_accessor* accessor, float* values, size_t values_stride) {
-    return read_values(accessor, SN_COMPONENT_F32, values, values_stride);
+    return read_values(accessor, SN_SCALAR_F32, values, values_stride);
 }
 
-static bool fits_u16(sn_component component) {
-    return component == SN_COMPONENT_U8 || component == SN_COMPONENT_U16;
+static bool fits_u16(sn_scalar component) {
+    return component == SN_SCALAR_U8 || component == SN_SCALAR_U16;
 }
 
 bool sn_accessor_read_u32(const sn_accessor* accessor, uint32_t* values, size_t values_stride) {
-    return (fits_u16(accessor->component) || accessor->component == SN_COMPONENT_U32) &&
-           read_values(accessor, SN_COMPONENT_U32, values, values_stride);
+    return (fits_u16(accessor->component) || accessor->component == SN_SCALAR_U32) &&
+           read_values(accessor, SN_SCALAR_U32, values, values_stride);
 }
 
 bool sn_accessor_read_u16(const sn_accessor* accessor, uint16_t* values, size_t values_stride) {
-    return fits_u16(accessor->component) && read_values(accessor, SN_COMPONENT_U16, values, values_stride);
+    return fits_u16(accessor->component) && read_values(accessor, SN_SCALAR_U16, values, values_stride);
 }

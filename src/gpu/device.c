@@ -24,7 +24,8 @@ static const sn_gpu_functions* get_functions(sn_gpu_backend backend) {
     }
 }
 
-sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count, sn_diagnostic* error) {
+sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count,
+                               sn_diagnostic* error) {
     const sn_gpu_functions* functions = get_functions(backend);
     *count = 1;
     return functions->count_devices ? functions->count_devices(context, count, error) : SN_OK;
@@ -88,7 +89,8 @@ void sn_gpu_fail(sn_gpu* gpu, sn_status code, const char* format, ...) {
 
 void sn_gpu_report_validation(sn_gpu* gpu, bool is_error, const char* name, const char* message) {
     sn_diagnostic diagnostic;
-    sn_diagnostic_set(&diagnostic, is_error ? SN_ERROR_VALIDATION : SN_WARNING_VALIDATION, "%s: %s", name, message);
+    sn_diagnostic_set(&diagnostic, is_error ? SN_ERROR_VALIDATION : SN_WARNING_VALIDATION, "%s: %s", name,
+                      message);
     sn_log_diagnostic(gpu->context, &diagnostic);
     gpu->stats.validation_errors += is_error;
     if (is_error && gpu->invalid.code == SN_OK) {

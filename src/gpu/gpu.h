@@ -76,7 +76,8 @@ typedef struct sn_gpu_stats {
 } sn_gpu_stats;
 
 // Fails, with the reason, if there are none.
-sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count, sn_diagnostic* error);
+sn_status sn_gpu_count_devices(sn_context* context, sn_gpu_backend backend, uint32_t* count,
+                               sn_diagnostic* error);
 
 sn_status sn_gpu_create(sn_context* context, const sn_gpu_options* options, sn_gpu** gpu,
                         sn_diagnostic* error);
@@ -162,7 +163,7 @@ sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gp
 // SPIR-V with the entry point "main". It must outlive the device.
 typedef struct sn_gpu_shader {
     const uint32_t* words;
-    size_t size; // bytes
+    size_t size;      // bytes
     const char* glsl; // the same as the build translated it for OpenGL; NULL to have that done at run time
 } sn_gpu_shader;
 

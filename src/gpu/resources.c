@@ -74,7 +74,8 @@ bool sn_gpu_use(sn_gpu* gpu, void* resource, const char* call) {
 }
 
 void sn_gpu_count_allocation(sn_gpu* gpu, const sn_gpu_resource* resource, bool is_made) {
-    uint64_t bytes = resource->kind == SN_GPU_BUFFER ? ((const sn_gpu_buffer*)resource)->size : resource->counted_bytes;
+    uint64_t bytes =
+        resource->kind == SN_GPU_BUFFER ? ((const sn_gpu_buffer*)resource)->size : resource->counted_bytes;
     if (is_made) {
         gpu->stats.memory_bytes += bytes;
         gpu->stats.allocation_count += bytes > 0;

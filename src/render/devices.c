@@ -4,7 +4,9 @@
 #include <stdio.h>
 
 static sn_gpu_backend get_gpu_backend(sn_backend backend) {
-    return backend == SN_BACKEND_NULL ? SN_GPU_NULL : backend == SN_BACKEND_OPENGL ? SN_GPU_OPENGL : SN_GPU_VULKAN;
+    return backend == SN_BACKEND_NULL     ? SN_GPU_NULL
+           : backend == SN_BACKEND_OPENGL ? SN_GPU_OPENGL
+                                          : SN_GPU_VULKAN;
 }
 
 static sn_status fall_back(sn_renderer* renderer, sn_gpu_options* options, const sn_diagnostic* vulkan,

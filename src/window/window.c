@@ -36,7 +36,8 @@ static const char* const* get_vulkan_extensions(void* user, uint32_t* count) {
 
 static bool create_vulkan_surface(void* user, void* instance, void* surface) {
     sn_window* window = user;
-    return sn_window_drop_opengl(window) && glfwCreateWindowSurface(instance, window->handle, NULL, surface) == VK_SUCCESS;
+    return sn_window_drop_opengl(window) &&
+           glfwCreateWindowSurface(instance, window->handle, NULL, surface) == VK_SUCCESS;
 }
 
 static sn_status fail_to_open(sn_diagnostic* error) {
@@ -73,7 +74,7 @@ sn_status sn_window_create(sn_context* context, const sn_window_options* options
         return fail_to_open(error);
     }
     created->context = context;
-    created->surface =(sn_surface){
+    created->surface = (sn_surface){
         .size = sizeof(sn_surface),
         .user = created,
         .get_size = get_size,

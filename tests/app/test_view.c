@@ -131,6 +131,10 @@ static void the_example_shows_as_many_frames_as_asked(void** state) {
     shell* sh = *state;
     shell_run(sh, 0, "example_window \"$CHARACTER\" 3");
     check_contains(sh->out, "3 frames shown");
+    shell_run(sh, 0, "VK_ICD_FILENAMES=none.json VK_DRIVER_FILES=none.json example_window \"$CHARACTER\" 3");
+    check_contains(sh->out, "3 frames shown");
+    shell_run(sh, 0, "example_opengl_host \"$CHARACTER\" 3");
+    check_contains(sh->out, "3 frames shown by opengl");
 }
 
 static void the_viewer_shows_a_crowd_and_changes_its_clip(void** state) {

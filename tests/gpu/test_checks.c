@@ -203,14 +203,10 @@ static void the_null_backend_reads_back_zeros(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        all_tests(calls_must_come_in_order),
-        all_tests(arguments_must_fit_their_resources),
-        all_tests(work_must_suit_its_pipeline),
-        all_tests(impossible_resources_are_refused),
-        all_tests(equal_descriptions_share_a_sampler),
-        null_test(use_after_destroy_is_caught),
-        null_test(shaders_name_their_slots),
-        null_test(the_null_backend_reads_back_zeros),
+        all_tests(calls_must_come_in_order),           all_tests(arguments_must_fit_their_resources),
+        all_tests(work_must_suit_its_pipeline),        all_tests(impossible_resources_are_refused),
+        all_tests(equal_descriptions_share_a_sampler), null_test(use_after_destroy_is_caught),
+        null_test(shaders_name_their_slots),           null_test(the_null_backend_reads_back_zeros),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,8 @@ static void the_message_says_what_to_install(void** state) {
     assert_non_null(strstr(fixture->error.message, "libvulkan1"));
 
     options.backend = SN_GPU_OPENGL;
-    assert_status(fixture, sn_gpu_create(fixture->context, &options, &gpu, &fixture->error), SN_ERROR_NO_DEVICE);
+    assert_status(fixture, sn_gpu_create(fixture->context, &options, &gpu, &fixture->error),
+                  SN_ERROR_NO_DEVICE);
     assert_non_null(strstr(fixture->error.message, "library cannot be loaded"));
     assert_non_null(strstr(fixture->error.message, "libegl1"));
 }

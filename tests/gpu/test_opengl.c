@@ -44,7 +44,8 @@ static GLuint be_an_untidy_host(GLuint* texture) {
     glBindTextureUnit(0, *texture);
     glBindSampler(0, sampler);
     glBindImageTexture(0, *texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
-    const GLenum switches[] = {GL_BLEND, GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST, GL_COLOR_LOGIC_OP};
+    const GLenum switches[] = {GL_BLEND, GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST,
+                               GL_COLOR_LOGIC_OP};
     for (size_t i = 0; i < SN_COUNT_OF(switches); i++) {
         glEnable(switches[i]);
     }
@@ -132,7 +133,8 @@ static void a_host_gets_the_picture_and_keeps_its_state(void** state) {
 
     options.surface = &surface;
     sn_gpu* gpu;
-    assert_status(fixture, sn_gpu_create(fixture->context, &options, &gpu, &fixture->error), SN_ERROR_NO_DEVICE);
+    assert_status(fixture, sn_gpu_create(fixture->context, &options, &gpu, &fixture->error),
+                  SN_ERROR_NO_DEVICE);
     assert_non_null(strstr(fixture->error.message, "is current"));
 }
 
@@ -174,7 +176,8 @@ static void a_shader_that_does_not_compile_gives_the_log(void** state) {
     sn_gpu_pipeline_desc desc = rig_describe_pipeline(RIG_FLAT);
     desc.fragment.glsl = "#version 450\nvoid main() { undeclared = 1; }\n";
     sn_gpu_pipeline* pipeline;
-    assert_status(rig->fixture, sn_gpu_create_pipeline(rig->gpu, &desc, &pipeline, rig->error), SN_ERROR_DRIVER);
+    assert_status(rig->fixture, sn_gpu_create_pipeline(rig->gpu, &desc, &pipeline, rig->error),
+                  SN_ERROR_DRIVER);
     assert_non_null(strstr(rig->error->message, "undeclared"));
 }
 

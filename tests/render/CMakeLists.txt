@@ -32,3 +32,13 @@ sinew_add_test(crowd_poses LIBRARIES sinew_render_muster)
 sinew_add_test(lights SOURCES wall.c LIBRARIES sinew_render_canvas)
 sinew_register_test(render/lights_in_compute "" FALSE
                     ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_lights>)
+
+# Every test above that draws with the hardware rasteriser runs again on OpenGL.
+get_directory_property(tests TESTS)
+list(FILTER tests EXCLUDE REGEX "_in_compute$|/(crowd_content|failures|pack|raster_choice|rasterisers|threads)$")
+foreach(test IN LISTS tests)
+    get_test_property(${test} RESOURCE_LOCK window)
+    string(REPLACE / _ target test_${test})
+    sinew_register_test(${test}_on_opengl "" ${window}
+                        ${CMAKE_COMMAND} -E env SINEW_TEST_OPENGL=1 $<TARGET_FILE:${target}>)
+endforeach()

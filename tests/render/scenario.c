@@ -28,7 +28,7 @@ void scenario_open(uint64_t memory_limit) {
     options.memory_limit = memory_limit;
     canvas_open(&options);
     canvas_set_light(CANVAS_WHITE);
-    if (getenv("SINEW_EXPECT_PRESENT_FENCES")) {
+    if (options.backend == SN_BACKEND_VULKAN && getenv("SINEW_EXPECT_PRESENT_FENCES")) {
         assert_true(canvas_get_stats().has_present_fences);
     }
 }

@@ -13,7 +13,7 @@ EXPORTED int dlclose(void* handle) {
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name
 EXPORTED const char* __lsan_default_suppressions(void) {
     return "leak:libvulkan_lvp\nleak:libVkLayer_khronos_validation\nleak:libLLVM\n"
- "leak:swrast_dri\nleak:libEGL_mesa\nleak:libGLX_mesa\n";
+           "leak:swrast_dri\nleak:libEGL_mesa\nleak:libGLX_mesa\n";
 }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name

@@ -193,22 +193,22 @@ uint32_t sn_draco_get_width(const sn_draco_geometry* geometry, uint32_t id) {
     return found == geometry->attributes.end() ? 0 : found->second->num_components();
 }
 
-bool sn_draco_read_attribute(const sn_draco_geometry* geometry, uint32_t id, sn_component component,
+bool sn_draco_read_attribute(const sn_draco_geometry* geometry, uint32_t id, sn_scalar component,
                              void* values) {
     const draco::PointAttribute& attribute = *geometry->attributes.find(id)->second;
     uint32_t count = geometry->mesh.num_points();
     switch (component) {
-    case SN_COMPONENT_I8:
+    case SN_SCALAR_I8:
         return read_values<int8_t>(attribute, draco::DT_INT8, count, values);
-    case SN_COMPONENT_U8:
+    case SN_SCALAR_U8:
         return read_values<uint8_t>(attribute, draco::DT_UINT8, count, values);
-    case SN_COMPONENT_I16:
+    case SN_SCALAR_I16:
         return read_values<int16_t>(attribute, draco::DT_INT16, count, values);
-    case SN_COMPONENT_U16:
+    case SN_SCALAR_U16:
         return read_values<uint16_t>(attribute, draco::DT_UINT16, count, values);
-    case SN_COMPONENT_U32:
+    case SN_SCALAR_U32:
         return read_values<uint32_t>(attribute, draco::DT_UINT32, count, values);
-    case SN_COMPONENT_F32:
+    case SN_SCALAR_F32:
         return read_values<float>(attribute, draco::DT_FLOAT32, count, values);
     }
     return false;

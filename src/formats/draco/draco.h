@@ -29,7 +29,7 @@ uint32_t sn_draco_get_width(const sn_draco_geometry* geometry, uint32_t id);
 
 // Writes a packed element for each point, of an attribute that exists. False if a point has no value, or one
 // that `component` cannot hold.
-bool sn_draco_read_attribute(const sn_draco_geometry* geometry, uint32_t id, sn_component component,
+bool sn_draco_read_attribute(const sn_draco_geometry* geometry, uint32_t id, sn_scalar component,
                              void* values);
 
 // Writes three for each triangle. They are not checked against the number of points.

@@ -13,18 +13,18 @@ typedef struct sn_gltf_decoded {
 
 static const char* const element_names[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
 
-static bool is_unsigned(sn_component component) {
-    return component == SN_COMPONENT_U8 || component == SN_COMPONENT_U16 || component == SN_COMPONENT_U32;
+static bool is_unsigned(sn_scalar component) {
+    return component == SN_SCALAR_U8 || component == SN_SCALAR_U16 || component == SN_SCALAR_U32;
 }
 
-static sn_component read_component(sn_gltf* gltf, const sn_json_value* object) {
+static sn_scalar read_component(sn_gltf* gltf, const sn_json_value* object) {
     const sn_json_value* value = sn_gltf_require(gltf, object, "componentType", SN_JSON_NUMBER);
-    uint64_t number = sn_gltf_to_integer(gltf, value, SN_COMPONENT_F32);
-    if (number > SN_COMPONENT_F32 || sn_component_get_size((sn_component)number) == 0) {
+    uint64_t number = sn_gltf_to_integer(gltf, value, SN_SCALAR_F32);
+    if (number > SN_SCALAR_F32 || sn_scalar_get_size((sn_scalar)number) == 0) {
         sn_gltf_fail(gltf, value, SN_ERROR_INVALID_VALUE, "%" PRIu64 " is not a component type", number);
-        return SN_COMPONENT_F32;
+        return SN_SCALAR_F32;
     }
-    return (sn_component)number;
+    return (sn_scalar)number;
 }
 
 // Points `accessor` into the view that `object` names. Sparse data is packed whatever its view says.
@@ -71,7 +71,7 @@ static void read_sparse(sn_gltf* gltf, const sn_json_value* sparse, sn_gltf_acce
     uint64_t count = sn_gltf_require_integer(gltf, sparse, "count");
     const sn_json_value* indices = sn_gltf_require(gltf, sparse, "indices", SN_JSON_OBJECT);
     const sn_json_value* values = sn_gltf_require(gltf, sparse, "values", SN_JSON_OBJECT);
-    sn_component index_type = read_component(gltf, indices);
+    sn_scalar index_type = read_component(gltf, indices);
     if (count > accessor->dense.count) {
         sn_gltf_fail(gltf, sparse, SN_ERROR_COUNT_MISMATCH,
                      "%" PRIu64 " sparse values cannot replace only %u elements", count,
@@ -145,16 +145,16 @@ sn_gltf_accessor* sn_gltf_find_accessor(sn_gltf* gltf, const sn_json_value* refe
         return NULL;
     }
     sn_gltf_accessor* accessor = &gltf->accessors[index];
-    sn_component component = accessor->dense.component;
-    size_t result_size = sn_component_get_size(use->result);
+    sn_scalar component = accessor->dense.component;
+    size_t result_size = sn_scalar_get_size(use->result);
     sn_text key = sn_json_get_key(&gltf->json, reference);
     if (use->elements && !(use->elements & 1u << accessor->dense.element)) {
         sn_gltf_fail(gltf, reference, SN_ERROR_INVALID_VALUE,
                      "%.*s needs the type %s%s, but accessor %u is %s", SN_GLTF_QUOTE(key),
                      element_names[__builtin_ctz(use->elements)], use->widens_to_vec4 ? " or VEC4" : "",
                      index, element_names[accessor->dense.element]);
-    } else if (use->result != SN_COMPONENT_F32 &&
-               (!is_unsigned(component) || sn_component_get_size(component) > result_size)) {
+    } else if (use->result != SN_SCALAR_F32 &&
+               (!is_unsigned(component) || sn_scalar_get_size(component) > result_size)) {
         sn_gltf_fail(
             gltf, reference, SN_ERROR_INVALID_VALUE,
             "%.*s needs unsigned integers of at most %zu bits, but accessor %u has component type %d",
@@ -166,9 +166,9 @@ sn_gltf_accessor* sn_gltf_find_accessor(sn_gltf* gltf, const sn_json_value* refe
 
 static void convert(sn_accessor elements, const sn_gltf_use* use, void* values, size_t stride) {
     elements.normalized |= use->normalizes;
-    if (use->result == SN_COMPONENT_F32) {
+    if (use->result == SN_SCALAR_F32) {
         sn_accessor_read_floats(&elements, values, stride);
-    } else if (use->result == SN_COMPONENT_U32) {
+    } else if (use->result == SN_SCALAR_U32) {
         sn_accessor_read_u32(&elements, values, stride);
     } else {
         sn_accessor_read_u16(&elements, values, stride);
@@ -178,7 +178,7 @@ static void convert(sn_accessor elements, const sn_gltf_use* use, void* values, 
 void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* use, void* values,
                          size_t stride) {
     convert(accessor->dense, use, values, stride);
-    size_t byte_stride = stride * sn_component_get_size(use->result);
+    size_t byte_stride = stride * sn_scalar_get_size(use->result);
     for (uint32_t i = 0; accessor->sparse && i < accessor->sparse->values.count; i++) {
         convert(get_element(&accessor->sparse->values, i), use,
                 (uint8_t*)values + get_sparse_index(accessor, i) * byte_stride, stride);
@@ -197,7 +197,7 @@ static void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_glt
         accessor->spare_floats = NULL;
         return values;
     }
-    values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_component_get_size(use->result));
+    values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_scalar_get_size(use->result));
     if (values) {
         sn_gltf_decode_into(accessor, use, values, width);
     }

@@ -8,7 +8,7 @@
 // What a property needs of an accessor. Uses are told apart by address, and each has its own decoded copy.
 typedef struct sn_gltf_use {
     uint32_t elements;   // those allowed, from SN_GLTF_ALLOW; 0 for all
-    sn_component result; // F32, U32 or U16
+    sn_scalar result;    // F32, U32 or U16
     bool widens_to_vec4; // a VEC3 gets `fourth` as its last component
     bool normalizes;     // integers are fractions even where the file forgot to say so
     float fourth;

@@ -4,18 +4,18 @@
 
 #include <inttypes.h>
 
-static const sn_gltf_use time_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32};
+static const sn_gltf_use time_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_SCALAR_F32};
 
 // The builder normalises rotation keys in place, and which values are keys depends on the interpolation.
-static const sn_gltf_use cubic_rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
-static const sn_gltf_use rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
+static const sn_gltf_use cubic_rotation_use = {SN_GLTF_ALLOW(VEC4), SN_SCALAR_F32, .normalizes = true};
+static const sn_gltf_use rotation_use = {SN_GLTF_ALLOW(VEC4), SN_SCALAR_F32, .normalizes = true};
 
 // For all other properties, by the floats in an element.
 static const sn_gltf_use value_uses[] = {
-    [1] = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_F32},
-    [2] = {.elements = SN_GLTF_ALLOW(VEC2), .result = SN_COMPONENT_F32},
-    [3] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32},
-    [4] = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_COMPONENT_F32},
+    [1] = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_SCALAR_F32},
+    [2] = {.elements = SN_GLTF_ALLOW(VEC2), .result = SN_SCALAR_F32},
+    [3] = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_SCALAR_F32},
+    [4] = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_SCALAR_F32},
 };
 
 typedef struct key_sampler {

@@ -29,7 +29,7 @@ static void fill_accessor(sn_gltf* gltf, const sn_json_value* id_value, sn_gltf_
     uint32_t count = stream->result.point_count;
     size_t element_size = sn_element_get_size(dense->element, dense->component);
     // Floats are most often in their final form already.
-    bool is_kept = dense->component == SN_COMPONENT_F32;
+    bool is_kept = dense->component == SN_SCALAR_F32;
     sn_gltf_charge(gltf, id_value, (uint64_t)count * element_size);
     void* values = (is_kept ? sn_gltf_alloc : sn_gltf_alloc_scratch)(gltf, count, element_size);
     if (!values) {

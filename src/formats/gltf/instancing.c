@@ -2,9 +2,9 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/properties.h"
 
-static const sn_gltf_use any_use = {.result = SN_COMPONENT_F32};
-static const sn_gltf_use vector_use = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32};
-static const sn_gltf_use rotation_use = {SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32, .normalizes = true};
+static const sn_gltf_use any_use = {.result = SN_SCALAR_F32};
+static const sn_gltf_use vector_use = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_SCALAR_F32};
+static const sn_gltf_use rotation_use = {SN_GLTF_ALLOW(VEC4), SN_SCALAR_F32, .normalizes = true};
 
 // Attributes that mean nothing here, such as _ID, still say how many copies there are.
 static uint32_t count_copies(sn_gltf* gltf, const sn_json_value* attributes) {

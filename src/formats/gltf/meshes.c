@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static const sn_gltf_use index_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_COMPONENT_U32};
+static const sn_gltf_use index_use = {.elements = SN_GLTF_ALLOW(SCALAR), .result = SN_SCALAR_U32};
 
 static sn_topology read_topology(sn_gltf* gltf, const sn_json_value* object) {
     static const sn_topology by_mode[] = {SN_POINTS,    SN_LINES,          SN_LINE_LOOP,   SN_LINE_STRIP,

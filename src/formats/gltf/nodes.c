@@ -2,7 +2,7 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/properties.h"
 
-static const sn_gltf_use matrix_use = {.elements = SN_GLTF_ALLOW(MAT4), .result = SN_COMPONENT_F32};
+static const sn_gltf_use matrix_use = {.elements = SN_GLTF_ALLOW(MAT4), .result = SN_SCALAR_F32};
 
 static const sn_node_id* read_node_list(sn_gltf* gltf, const sn_json_value* array, uint32_t* count) {
     sn_node_id* nodes = sn_gltf_alloc(gltf, sn_json_count_children(array), sizeof *nodes);

@@ -4,16 +4,16 @@
 
 #define INFLUENCES_PER_SET 4
 
-static const sn_gltf_use vec2_use = {.elements = SN_GLTF_ALLOW(VEC2), .result = SN_COMPONENT_F32};
-static const sn_gltf_use vec3_use = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_COMPONENT_F32};
-static const sn_gltf_use vec4_use = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_COMPONENT_F32};
-static const sn_gltf_use any_use = {.result = SN_COMPONENT_F32};
-static const sn_gltf_use joint_use = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_COMPONENT_U16};
+static const sn_gltf_use vec2_use = {.elements = SN_GLTF_ALLOW(VEC2), .result = SN_SCALAR_F32};
+static const sn_gltf_use vec3_use = {.elements = SN_GLTF_ALLOW(VEC3), .result = SN_SCALAR_F32};
+static const sn_gltf_use vec4_use = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_SCALAR_F32};
+static const sn_gltf_use any_use = {.result = SN_SCALAR_F32};
+static const sn_gltf_use joint_use = {.elements = SN_GLTF_ALLOW(VEC4), .result = SN_SCALAR_U16};
 static const sn_gltf_use weight_use = {
-    .elements = SN_GLTF_ALLOW(VEC4), .result = SN_COMPONENT_F32, .normalizes = true};
-static const sn_gltf_use color_use = {SN_GLTF_ALLOW(VEC3) | SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32,
+    .elements = SN_GLTF_ALLOW(VEC4), .result = SN_SCALAR_F32, .normalizes = true};
+static const sn_gltf_use color_use = {SN_GLTF_ALLOW(VEC3) | SN_GLTF_ALLOW(VEC4), SN_SCALAR_F32,
                                       .widens_to_vec4 = true, .normalizes = true, .fourth = 1};
-static const sn_gltf_use color_offset_use = {SN_GLTF_ALLOW(VEC3) | SN_GLTF_ALLOW(VEC4), SN_COMPONENT_F32,
+static const sn_gltf_use color_offset_use = {SN_GLTF_ALLOW(VEC3) | SN_GLTF_ALLOW(VEC4), SN_SCALAR_F32,
                                              .widens_to_vec4 = true, .normalizes = true, .fourth = 0};
 
 typedef struct influence_set {
@@ -103,19 +103,16 @@ static sn_gltf_accessor* narrow_joints(sn_gltf* gltf, const sn_json_value* attri
     sn_gltf_warn(gltf, attribute, SN_GLTF_JOINT_TYPE,
                  "the joints have component type %d, not unsigned bytes or shorts; they were converted",
                  (int)stored->dense.component);
-    narrowed->dense = (sn_accessor){.data = joints,
-                                    .count = stored->dense.count,
-                                    .element = SN_ELEMENT_VEC4,
-                                    .component = SN_COMPONENT_U16};
+    narrowed->dense = (sn_accessor){
+        .data = joints, .count = stored->dense.count, .element = SN_ELEMENT_VEC4, .component = SN_SCALAR_U16};
     return narrowed;
 }
 
 // Some exporters store joints as floats or as 32-bit integers.
 static sn_gltf_accessor* find_joints(const vertex_reader* reader, const sn_json_value* attribute) {
     uint32_t index = sn_gltf_to_index(reader->gltf, attribute, SN_GLTF_ACCESSOR);
-    sn_component component =
-        index == SN_NONE ? SN_COMPONENT_U8 : reader->gltf->accessors[index].dense.component;
-    if (component == SN_COMPONENT_U8 || component == SN_COMPONENT_U16) {
+    sn_scalar component = index == SN_NONE ? SN_SCALAR_U8 : reader->gltf->accessors[index].dense.component;
+    if (component == SN_SCALAR_U8 || component == SN_SCALAR_U16) {
         return find_attribute(reader, attribute, &joint_use);
     }
     sn_gltf_accessor* stored = find_attribute(reader, attribute, &vec4_use);

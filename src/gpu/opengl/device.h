@@ -1,8 +1,8 @@
 // The OpenGL 4.5 backend.
 //
 // OpenGL runs each call as it is made, while a recording may still fail and its staging memory is not filled
-// yet. So calls are kept in a list, which the submit plays. The context is current only between sn_gl_enter and
-// sn_gl_leave, which lets a device change threads and several devices share one.
+// yet. So calls are kept in a list, which the submit plays. The context is current only between sn_gl_enter
+// and sn_gl_leave, which lets a device change threads and several devices share one.
 #pragma once
 
 #include "gpu/backend.h"
@@ -224,7 +224,8 @@ sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl
 
 void sn_gl_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
 void sn_gl_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
-void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level, sn_gpu_rect area);
+void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
+                           sn_gpu_rect area);
 void sn_gl_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
 void sn_gl_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 void sn_gl_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);

@@ -34,8 +34,8 @@ static bool copy_to_surface(sn_gl_device* device, const sn_gpu_texture* picture,
     glDisable(GL_FRAMEBUFFER_SRGB); // the values are encoded already
     glNamedFramebufferTexture(device->framebuffer, GL_COLOR_ATTACHMENT0, sn_gl_get_texture(picture), 0);
     glBlitNamedFramebuffer(device->framebuffer, destination, 0, 0, (GLint)picture->desc.width,
-                           (GLint)picture->desc.height, 0, (GLint)height, (GLint)width, 0, GL_COLOR_BUFFER_BIT,
-                           GL_LINEAR);
+                           (GLint)picture->desc.height, 0, (GLint)height, (GLint)width, 0,
+                           GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glNamedFramebufferTexture(device->framebuffer, GL_COLOR_ATTACHMENT0, 0, 0);
     return true;
 }

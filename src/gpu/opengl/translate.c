@@ -6,14 +6,14 @@
 #include <spirv_cross/spirv_cross_c.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                    \
-    X(context_create)                   \
-    X(context_destroy)                  \
-    X(context_get_last_error_string)    \
-    X(context_parse_spirv)              \
-    X(context_create_compiler)          \
-    X(compiler_create_compiler_options) \
-    X(compiler_options_set_uint)        \
+#define FUNCTIONS(X)                     \
+    X(context_create)                    \
+    X(context_destroy)                   \
+    X(context_get_last_error_string)     \
+    X(context_parse_spirv)               \
+    X(context_create_compiler)           \
+    X(compiler_create_compiler_options)  \
+    X(compiler_options_set_uint)         \
     X(compiler_install_compiler_options) \
     X(compiler_compile)
 
@@ -34,14 +34,15 @@ static const char* compile(const library* cross, spvc_context translator, sn_gpu
     spvc_compiler compiler;
     spvc_compiler_options options;
     if (cross->context_parse_spirv(translator, shader.words, shader.size / sizeof(uint32_t), &parsed) ||
-        cross->context_create_compiler(translator, SPVC_BACKEND_GLSL, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
-                                       &compiler) ||
+        cross->context_create_compiler(translator, SPVC_BACKEND_GLSL, parsed,
+                                       SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
         cross->compiler_create_compiler_options(compiler, &options)) {
         return NULL;
     }
     cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450);
     cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_ES, 0);
-    cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER, 1);
+    cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER,
+                                     1);
     cross->compiler_install_compiler_options(compiler, options);
     const char* text;
     return cross->compiler_compile(compiler, &text) == SPVC_SUCCESS ? text : NULL;
@@ -51,9 +52,10 @@ sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl
     *glsl = NULL;
     library cross;
     if (!load(&cross)) {
-        return SN_FAIL(error, SN_ERROR_DRIVER,
-                       "on OpenGL, shaders of your own need SPIRV-Cross (on Debian and Ubuntu: sudo apt install "
-                       "libspirv-cross-c-shared0)");
+        return SN_FAIL(
+            error, SN_ERROR_DRIVER,
+            "on OpenGL, shaders of your own need SPIRV-Cross (on Debian and Ubuntu: sudo apt install "
+            "libspirv-cross-c-shared0)");
     }
     spvc_context translator;
     if (cross.context_create(&translator) != SPVC_SUCCESS) {

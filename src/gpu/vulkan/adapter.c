@@ -49,7 +49,8 @@ static uint32_t get_rank(const adapter* candidate) {
     return candidate->fault ? 0 : sn_vk_rank_device_type(candidate->properties.deviceType);
 }
 
-static sn_status list_adapters(const sn_vk_device* device, VkPhysicalDevice handles[MAX_ADAPTERS], uint32_t* count, sn_diagnostic* error) {
+static sn_status list_adapters(const sn_vk_device* device, VkPhysicalDevice handles[MAX_ADAPTERS],
+                               uint32_t* count, sn_diagnostic* error) {
     *count = MAX_ADAPTERS;
     VkResult result = device->instance_table.vkEnumeratePhysicalDevices(device->instance, count, handles);
     *count = result < VK_SUCCESS ? 0 : *count;
