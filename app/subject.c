@@ -3,6 +3,8 @@
 
 #include "character_data.h"
 
+#include <sinew/forge.h>
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -51,6 +53,8 @@ void subject_add_options(subject* s, cli* line) {
     cli_add(line, (cli_option){"scene", 0, "N", "One of the file's scenes (default: its own choice)",
                                "a scene's index", read_index_text, &s->scene_text, 0, 0});
     cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
+    cli_add_text(line, "fanim", "FILE", &s->fanim,
+                 "Add the clips of forge-gpu's .fanim or .fanims, by node number");
     subject_add_load_options(s, line);
 }
 
@@ -168,6 +172,11 @@ exit_status subject_load(subject* s, const char* file) {
     sn_status loaded = file ? sn_model_load(s->context, file, &options, &s->model, &error)
                             : sn_model_load_memory(s->context, sn_character_glb, sn_character_glb_size, NULL,
                                                    &s->model, &error);
+    if (loaded == SN_OK && s->fanim) {
+        sn_model* plain = s->model;
+        loaded = sn_model_load_forge_clips(plain, s->fanim, &options, &s->model, &error);
+        sn_model_release(plain);
+    }
     return loaded == SN_OK ? choose_content(s) : report_status(loaded, &error);
 }
 

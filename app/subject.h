@@ -14,6 +14,7 @@ struct subject {
     double time;
     const char* scene_text;
     const char* variant_text;
+    const char* fanim;
     const char* root;
     uint32_t thread_count;
     bool strict;
@@ -35,7 +36,7 @@ struct subject {
     sn_entity entity;
 };
 
-// Adds --clip, --time, --scene, --variant, --root, --strict and the limits.
+// Adds --clip, --time, --scene, --variant, --fanim, --root, --strict and the limits.
 void subject_add_options(subject* s, cli* line);
 
 // Only the last three, for a command that works on whole models.

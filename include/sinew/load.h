@@ -1,4 +1,5 @@
-// Loading a model from glTF 2.0 (.gltf or .glb) or a cooked file, which are told apart by content.
+// Loading a model from glTF 2.0 (.gltf or .glb), a cooked file or forge-gpu's files, which are told apart
+// by content.
 #ifndef SINEW_LOAD_H
 #define SINEW_LOAD_H
 

@@ -14,6 +14,7 @@
 #include <sinew/cook.h>
 #include <sinew/crowd.h>
 #include <sinew/deform.h>
+#include <sinew/forge.h>
 #include <sinew/frame.h>
 #include <sinew/image.h>
 #include <sinew/light.h>

@@ -220,6 +220,15 @@ sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_dia
     return failure;
 }
 
+sn_status sn_file_remove(const char* path, sn_diagnostic* error) {
+    if (unlink(path) == 0 || errno == ENOENT) {
+        return SN_OK;
+    }
+    sn_status failure = fail_with_errno(error, SN_ERROR_FILE_WRITE, "remove");
+    sn_diagnostic_set_file(error, path);
+    return failure;
+}
+
 bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_CAPACITY]) {
     const char* below = "";
     if (!folder) {

@@ -47,6 +47,9 @@ void sn_file_let_go(sn_context* context, sn_held_file* file);
 // The file appears whole or not at all, and an older one survives a failure and passes on its permissions.
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 
+// It is no fault if there is none.
+sn_status sn_file_remove(const char* path, sn_diagnostic* error);
+
 // The path of `name` in a cache folder, which is created if need be. A NULL `folder` is the user's own:
 // $SINEW_CACHE_DIR, else $XDG_CACHE_HOME/sinew, else ~/.cache/sinew. False if there is none or it is "".
 bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_CAPACITY]);

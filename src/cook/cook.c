@@ -29,7 +29,7 @@ static sn_status begin(sn_cook* cook, const sn_model* model, const sn_cook_optio
     if (status != SN_OK) {
         return status;
     }
-    if ((uint32_t)cook->options.format > SN_COOK_SINEW) {
+    if ((uint32_t)cook->options.format > SN_COOK_FORGE) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the format to cook to is not a known one");
     }
     uint32_t count = sn_context_get_thread_count(cook->context);
@@ -79,6 +79,9 @@ static sn_status make_file(sn_cook* cook, uint64_t recipe, sn_file* file, sn_dia
 }
 
 static sn_status write_cooked(sn_cook* cook, const char* path, uint64_t recipe, sn_diagnostic* error) {
+    if (cook->options.format == SN_COOK_FORGE) {
+        return sn_cook_forge(cook, path, error);
+    }
     if (cook->options.skip_unchanged && sn_cooked_is_current(cook->context, path, recipe)) {
         cook->report.skipped = true;
         return SN_OK;

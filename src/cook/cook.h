@@ -24,6 +24,9 @@ sn_status sn_cook_geometry(sn_cook* cook, sn_diagnostic* error);
 // Gives images their mip levels, and compresses them.
 sn_status sn_cook_images(sn_cook* cook, sn_diagnostic* error);
 
+// In place of the steps: writes the source as a set of forge-gpu's files.
+sn_status sn_cook_forge(sn_cook* cook, const char* path, sn_diagnostic* error);
+
 // Cooks to Sinew's format in memory. Free the file's bytes with sn_free.
 sn_status sn_model_cook_to_memory(const sn_model* model, const sn_cook_options* options, sn_file* file,
                                   sn_diagnostic* error);

@@ -18,4 +18,5 @@ target_sources(sinew_core PRIVATE gltf/instancing.c gltf/lights.c gltf/pointers.
 target_sources(sinew_core PRIVATE
     load.c
     cooked/archive.c cooked/bulk.c cooked/container.c cooked/members.c cooked/read.c cooked/sections.c
-    cooked/write.c)
+    cooked/write.c
+    forge/bind.c forge/clips.c forge/files.c forge/load.c forge/materials.c forge/mesh.c forge/scene.c)

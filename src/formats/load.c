@@ -103,20 +103,21 @@ static sn_status load(sn_context* context, sn_file bytes, sn_held_file* owned, c
                       sn_model** model, sn_diagnostic* error) {
     sn_builder* builder;
     sn_status status = sn_load_begin(context, options, &builder, error);
-    if (status == SN_OK) {
-        status = sn_cooked_recognize(bytes.bytes, bytes.size)
-                     ? read_cooked(builder, bytes, owned, options, error)
-                     : sn_gltf_read(builder, bytes.bytes, bytes.size, options, error);
+    bool is_forge = sn_forge_recognize(bytes.bytes, bytes.size);
+    if (status == SN_OK && sn_cooked_recognize(bytes.bytes, bytes.size)) {
+        status = read_cooked(builder, bytes, owned, options, error);
+    } else if (status == SN_OK) {
+        status = (is_forge ? sn_forge_read : sn_gltf_read)(builder, bytes.bytes, bytes.size, options, error);
     }
     sn_file_let_go(context, owned);
-    if (status != SN_OK) {
+    if (status != SN_OK && !is_forge) {
         sn_diagnostic_set_file(error, options->name);
     }
     return sn_load_end(builder, status, options, model, error);
 }
 
-static sn_status read_arguments(bool has_document, const sn_load_options* given, sn_load_options* options,
-                                sn_model** model, sn_diagnostic* error) {
+sn_status sn_load_read_arguments(bool has_document, const sn_load_options* given, sn_load_options* options,
+                                 sn_model** model, sn_diagnostic* error) {
     *model = NULL;
     *options = (sn_load_options)SN_LOAD_OPTIONS_INIT;
     if (!has_document) {
@@ -129,7 +130,7 @@ sn_status sn_model_load(sn_context* context, const char* path, const sn_load_opt
                         sn_model** model, sn_diagnostic* error) {
     sn_load_options settings;
     sn_held_file file;
-    sn_status status = read_arguments(path != NULL, options, &settings, model, error);
+    sn_status status = sn_load_read_arguments(path != NULL, options, &settings, model, error);
     if (status == SN_OK) {
         status = sn_file_hold(context, path, settings.never_map ? NULL : sn_cooked_recognize, &file, error);
     }
@@ -146,7 +147,7 @@ sn_status sn_model_load(sn_context* context, const char* path, const sn_load_opt
 sn_status sn_model_load_memory(sn_context* context, const void* bytes, size_t byte_count,
                                const sn_load_options* options, sn_model** model, sn_diagnostic* error) {
     sn_load_options settings;
-    sn_status status = read_arguments(bytes || byte_count == 0, options, &settings, model, error);
+    sn_status status = sn_load_read_arguments(bytes || byte_count == 0, options, &settings, model, error);
     sn_file borrowed = {(uint8_t*)bytes, byte_count};
     return status == SN_OK ? load(context, borrowed, &(sn_held_file){0}, &settings, model, error) : status;
 }

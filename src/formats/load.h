@@ -5,6 +5,10 @@
 
 #include <sinew/load.h>
 
+// Lays the caller's options over the defaults, and clears `model`.
+sn_status sn_load_read_arguments(bool has_document, const sn_load_options* given, sn_load_options* options,
+                                 sn_model** model, sn_diagnostic* error);
+
 // An empty builder that adopts memory, with the options' limits and name.
 sn_status sn_load_begin(sn_context* context, const sn_load_options* options, sn_builder** builder,
                         sn_diagnostic* error);
@@ -19,3 +23,8 @@ sn_status sn_load_check_instances(const sn_builder* builder, sn_diagnostic* erro
 // Fills the builder from a .gltf or a .glb.
 sn_status sn_gltf_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
                        sn_diagnostic* error);
+
+// The same from one of forge-gpu's files and those that belong with it. An error names the file at fault.
+bool sn_forge_recognize(const void* bytes, size_t size);
+sn_status sn_forge_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
+                        sn_diagnostic* error);

@@ -1,6 +1,7 @@
 // What the PNG reader and writer share. The format is specified at w3.org/TR/png.
 #pragma once
 
+#include "base/file.h"
 #include "image/codec.h"
 
 #define SN_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -40,3 +41,6 @@ sn_status sn_png_decode_fast(sn_context* context, const sn_image_file* file, sn_
 // names an unknown filter.
 bool sn_png_unfilter(const uint8_t* rows, uint32_t channels, uint32_t width, uint32_t height,
                      uint8_t* pixels);
+
+// The bytes that sn_image_save_png writes, without padding. Free them with sn_free.
+sn_status sn_png_encode(sn_context* context, const sn_image* image, sn_file* file, sn_diagnostic* error);

@@ -65,8 +65,8 @@ static uint8_t* write_header(uint8_t* start, const sn_image* image, sn_png_color
     return finish_chunk(start, "IHDR", sizeof header);
 }
 
-static sn_status save(sn_context* context, const sn_image* image, struct libdeflate_compressor* deflater,
-                      const char* path, sn_diagnostic* error) {
+static sn_status encode(sn_context* context, const sn_image* image, struct libdeflate_compressor* deflater,
+                        sn_file* encoded, sn_diagnostic* error) {
     size_t channels = is_opaque(image) ? 3 : 4;
     size_t rows_size = (1 + channels * image->width) * image->height;
     size_t packed_room = libdeflate_zlib_compress_bound(deflater, rows_size);
@@ -85,13 +85,12 @@ static sn_status save(sn_context* context, const sn_image* image, struct libdefl
         finish_chunk(end, "IDAT", libdeflate_zlib_compress(deflater, rows, rows_size, end + 8, packed_room));
     end = finish_chunk(end, "IEND", 0);
 
-    sn_status status = sn_file_write(path, file, (size_t)(end - file), error);
-    sn_free(context, file);
-    return status;
+    *encoded = (sn_file){file, (size_t)(end - file)};
+    return SN_OK;
 }
 
-sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
-                            sn_diagnostic* error) {
+sn_status sn_png_encode(sn_context* context, const sn_image* image, sn_file* file, sn_diagnostic* error) {
+    *file = (sn_file){0};
     uint64_t pixel_count = (uint64_t)image->width * image->height;
     if (image->format != SN_PIXEL_RGBA8 || !image->pixels || pixel_count == 0 || pixel_count > MOST_PIXELS) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
@@ -101,7 +100,16 @@ sn_status sn_image_save_png(sn_context* context, const sn_image* image, const ch
     if (!deflater) {
         return sn_fail_memory(error);
     }
-    sn_status status = save(context, image, deflater, path, error);
+    sn_status status = encode(context, image, deflater, file, error);
     libdeflate_free_compressor(deflater);
+    return status;
+}
+
+sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
+                            sn_diagnostic* error) {
+    sn_file file;
+    sn_status status = sn_png_encode(context, image, &file, error);
+    status = status == SN_OK ? sn_file_write(path, file.bytes, file.size, error) : status;
+    sn_free(context, file.bytes);
     return status;
 }

@@ -89,11 +89,13 @@ static sn_status upload(sn_renderer* renderer, const sn_image* layers, uint32_t 
     return SN_OK;
 }
 
-// Blocks cannot be shrunk or have their mips made, and BC5 has no sRGB form.
+// Blocks cannot be shrunk or have their mips made, and BC5 has no sRGB form. A software device decodes a
+// block for every texel that it samples, which costs far more than decoding each once.
 static bool takes_blocks(const sn_gpu_info* info, const sn_image* layers, uint32_t layer_count, bool srgb) {
     level_choice levels = choose_levels(layers, layer_count, info->max_texture_size);
     bool has_mips = levels.count > 1 || SN_MAX(layers->width, layers->height) == 1;
-    return info->has_block_compression && has_mips && !(srgb && layers->format == SN_PIXEL_BC5);
+    return info->has_block_compression && !info->is_software && has_mips &&
+           !(srgb && layers->format == SN_PIXEL_BC5);
 }
 
 sn_status sn_image_compile(sn_renderer* renderer, const sn_image* layers, uint32_t layer_count, bool srgb,
