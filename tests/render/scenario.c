@@ -19,7 +19,7 @@ static void get_size(void* user, uint32_t* width, uint32_t* height) {
 }
 
 void scenario_open(uint64_t memory_limit) {
-    sn_window_options window = {sizeof window, "Scenario", 96, 96};
+    sn_window_options window = {.size = sizeof window, .title = "Scenario", .width = 96, .height = 96};
     assert_succeeds(sn_window_create(canvas.context, &window, &scenario.window, canvas.error));
     sn_surface surface = *sn_window_get_surface(scenario.window);
     surface.get_size = get_size;
