@@ -7,8 +7,6 @@
 
 #include <sinew/builder.h>
 
-#include <math.h>
-
 // As --shading lists them.
 enum {
     SHADING_OWN,
@@ -163,9 +161,10 @@ sn_status wardrobe_dress(const subject* s, sn_entity entity, sn_diagnostic* erro
     return status;
 }
 
-// Steps of an irrational number share the outfits out evenly, and in no stripes whatever the grid's width.
+// Squares times the golden ratio share the outfits out evenly, and in no stripes whatever the grid's width.
 uint32_t wardrobe_get_layer(const wardrobe* w, uint32_t copy) {
-    return (uint32_t)(fmod(0.4142135623730951 * copy, 1) * w->outfits.count);
+    uint32_t fraction = copy * copy * 0x9e3779b9u;
+    return (uint32_t)((uint64_t)fraction * w->outfits.count >> 32);
 }
 
 void wardrobe_close(subject* s) {

@@ -1,4 +1,4 @@
-# Each example includes only public headers. tests/app runs them.
+# Each example includes only public headers. tests/app runs those that are quick to start.
 
 add_executable(example_picture picture.c)
 target_link_libraries(example_picture PRIVATE sinew::render)
@@ -14,3 +14,6 @@ target_link_libraries(example_crowd PRIVATE sinew::render m)
 
 add_executable(example_opengl_host opengl_host.c)
 target_link_libraries(example_opengl_host PRIVATE sinew::render PkgConfig::EPOXY PkgConfig::GLFW)
+
+add_executable(example_materials materials.c)
+target_link_libraries(example_materials PRIVATE sinew::render m)

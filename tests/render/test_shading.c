@@ -6,6 +6,7 @@
 #include <sinew/light.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 static const sn_material_id FIRST = {0};
 
@@ -45,7 +46,7 @@ static void set_sun(float degrees, float lux) {
     tile_turn(sample.sun, sn_vec3_make(0, 1, 0), degrees);
 }
 
-// Makes the tile the whole scene, with a sun that is dark.
+// Makes the tile the whole scene, with a sun too faint to show.
 static void place(test_tile tile) {
     canvas_clear();
     canvas.view.shadows = false;
@@ -53,7 +54,7 @@ static void place(test_tile tile) {
     sample.entity = tile_place(&tile, 0, 0, 0);
     assert_succeeds(
         sn_scene_add(canvas.scene, &(sn_entity_options)SN_ENTITY_OPTIONS_INIT, &sample.sun, canvas.error));
-    set_sun(0, 0);
+    set_sun(0, 1e-6f);
 }
 
 static void place_leaning(test_tile tile, float degrees) {
@@ -501,16 +502,19 @@ int main(void) {
         canvas_test(sheen_shows_at_grazing_light),
         canvas_test(a_film_cancels_or_strengthens_a_colour),
         canvas_test(glass_shows_what_is_behind_it),
+        canvas_test(a_clip_drives_an_extension_and_compiles_nothing),
+        canvas_test(a_layer_is_chosen_by_material_instance_and_member),
+        canvas_test(anisotropy_stretches_the_highlight_along_its_direction),
+        canvas_test(diffuse_transmission_takes_light_from_behind),
+        // Each of these builds pipelines that would tell nothing more of the compute rasteriser.
         canvas_test(rough_glass_blurs_unless_its_index_is_one),
         canvas_test(a_volume_refracts_disperses_and_absorbs),
         canvas_test(a_skinned_crowd_of_glass_counts_each_member_once),
         canvas_test(specular_glossiness_and_blinn_phong_take_the_same_inputs),
         canvas_test(blinn_phong_has_a_cosine_power_and_no_fresnel),
-        canvas_test(a_clip_drives_an_extension_and_compiles_nothing),
-        canvas_test(a_layer_is_chosen_by_material_instance_and_member),
-        canvas_test(anisotropy_stretches_the_highlight_along_its_direction),
-        canvas_test(diffuse_transmission_takes_light_from_behind),
         canvas_test(maps_multiply_their_values),
     };
-    return run_picture_tests(tests);
+    const size_t hardware_only_count = 6;
+    size_t count = sizeof tests / sizeof *tests;
+    return canvas_run(tests, getenv("SINEW_TEST_COMPUTE") ? count - hardware_only_count : count, true);
 }

@@ -95,7 +95,8 @@ vec4 read_map(sampler2DArray image, uint map, SurfacePoint point, Values values)
     mat3x2 uvs = get_uvs(map, point, values);
     float layer =
         HAS(FEATURE_TEXTURE_LAYERS) ? float(values.texture_layer % uint(textureSize(image, 0).z)) : 0.0;
-    if (HAS(FEATURE_OWN_ANISOTROPY)) {
+    // Such a device is a processor, whose compiler takes many seconds over a loop for every map there can be.
+    if (HAS(FEATURE_OWN_ANISOTROPY) && map <= MAP_EMISSIVE) {
         return read_anisotropic(image, uvs, layer, (draw.anisotropic_maps & (1u << map)) != 0u ? 16.0 : 1.0);
     }
     return textureGrad(image, vec3(uvs[0], layer), uvs[1], uvs[2]);
