@@ -16,6 +16,11 @@ enum {
     SN_COMPONENT_MODEL = 0,
     SN_COMPONENT_SHAPE = 1,
     SN_COMPONENT_CROWD = 2,
+    SN_COMPONENT_COLLIDER = 3,          ///< See collider.h.
+    SN_COMPONENT_CHARACTER = 4,         ///< See player.h.
+    SN_COMPONENT_CAMERA_CONTROLLER = 5, ///< See player.h.
+    SN_COMPONENT_AUDIO_SOURCE = 6,      ///< See sound.h.
+    SN_COMPONENT_AUDIO_LISTENER = 7,    ///< See sound.h.
 };
 
 /// An instance of a model. An entity has at most one of model, shape and crowd.

@@ -10,6 +10,7 @@
 #include <sinew/base.h>
 #include <sinew/builder.h>
 #include <sinew/builtin.h>
+#include <sinew/collider.h>
 #include <sinew/component.h>
 #include <sinew/cook.h>
 #include <sinew/crowd.h>
@@ -23,8 +24,10 @@
 #include <sinew/math.h>
 #include <sinew/model.h>
 #include <sinew/pick.h>
+#include <sinew/player.h>
 #include <sinew/render.h>
 #include <sinew/scene.h>
+#include <sinew/sound.h>
 #include <sinew/surface.h>
 #include <sinew/window.h>
 #include <sinew/world.h>

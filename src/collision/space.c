@@ -79,6 +79,20 @@ void sn_space_set(sn_space* space, uint32_t id, const sn_body* body) {
     }
 }
 
+void sn_space_move(sn_space* space, uint32_t id, const sn_mat4* world, uint64_t group) {
+    sn_body* body = &space->bodies.items[id].body;
+    body->group = group;
+    bool moved = false;
+    for (size_t i = 0; i < SN_COUNT_OF(world->m); i++) {
+        moved |= world->m[i] != body->world.m[i];
+    }
+    if (moved) {
+        sn_body placed = *body;
+        placed.world = *world;
+        sn_space_set(space, id, &placed);
+    }
+}
+
 void sn_space_remove(sn_space* space, uint32_t id) {
     sn_space_set(space, id, &(sn_body){.kind = SN_BODY_FREE});
     space->bodies.items[id].next_free = space->first_free;
@@ -119,8 +133,8 @@ static const sn_placed_body* get_candidate(const search* asked, uint32_t id) {
     const sn_placed_body* placed = &asked->space->bodies.items[id];
     const sn_body* body = &placed->body;
     const sn_probe* probe = asked->probe;
-    bool counts = (body->layers & probe->layers) && body->owner != probe->ignored &&
-                  (!body->trigger || probe->triggers);
+    bool is_ignored = probe->ignored && (body->owner == probe->ignored || body->group == probe->ignored);
+    bool counts = (body->layers & probe->layers) && !is_ignored && (!body->trigger || probe->triggers);
     return counts ? placed : NULL;
 }
 

@@ -21,8 +21,8 @@ typedef struct sn_body {
     float radius, half_length;     // of a capsule, whose axis has no length if it is a sphere
     sn_mat4 world;                 // affine. A capsule stays round: its radius takes the largest scale
     uint32_t layers;
-    bool trigger; // only overlaps that ask for it find it
-    uint64_t owner;
+    bool trigger;          // only overlaps that ask for it find it
+    uint64_t owner, group; // 0 is none
 } sn_body;
 
 typedef struct sn_placed_body {
@@ -49,6 +49,9 @@ uint32_t sn_space_add(sn_space* space, const sn_body* body);
 void sn_space_set(sn_space* space, uint32_t id, const sn_body* body);
 void sn_space_remove(sn_space* space, uint32_t id);
 
+// Costs little if neither has changed.
+void sn_space_move(sn_space* space, uint32_t id, const sn_mat4* world, uint64_t group);
+
 // NULL if there is none.
 const sn_body* sn_space_get(const sn_space* space, uint32_t id);
 
@@ -57,7 +60,7 @@ typedef struct sn_probe {
     sn_vec3 start, end;
     float radius;
     uint32_t layers;  // bodies count if they share a bit with this
-    uint64_t ignored; // an owner
+    uint64_t ignored; // an owner or a group
     bool triggers;
 } sn_probe;
 

@@ -10,9 +10,9 @@
 static sn_status add_builtins(sn_world* world, sn_diagnostic* error) {
     // In the order of their numbers. A type comes after those that it watches.
     static sn_status (*const adders[])(sn_world*, sn_diagnostic*) = {
-        sn_world_add_model_type,
-        sn_world_add_shape_type,
-        sn_world_add_crowd_type,
+        sn_world_add_model_type,        sn_world_add_shape_type,          sn_world_add_crowd_type,
+        sn_world_add_collider_type,     sn_world_add_character_type,      sn_world_add_camera_controller_type,
+        sn_world_add_audio_source_type, sn_world_add_audio_listener_type,
     };
     sn_world_get_action(world, "run");
     sn_world_get_action(world, "jump");

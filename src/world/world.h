@@ -49,6 +49,7 @@ struct sn_world {
     sn_context* context;
     sn_scene* scene;
     sn_assets* assets;
+    struct sn_mixer* mixer;  // the host's, or NULL
     uint64_t asset_revision; // that the components have been applied for
 
     SN_ARRAY(sn_entity_record) records;
@@ -114,3 +115,8 @@ void sn_world_free_stores(sn_world* world);
 sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_shape_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_crowd_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_collider_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_audio_source_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_audio_listener_type(sn_world* world, sn_diagnostic* error);
