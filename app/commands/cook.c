@@ -84,9 +84,14 @@ exit_status run_cook(int argc, char** argv) {
     cook_request request = {.options = SN_COOK_OPTIONS_INIT};
     uint32_t format = SN_COOK_SINEW;
     bool force = false;
+    double clip_percent = 100.0 * request.options.clip_bound;
     cli_add(&line, (cli_option){"output", 'o', "OUT", "The cooked file, or the folder for them", "a path",
                                 cli_read_text, &request.output, 0, 0});
     cli_add_flag(&line, "lossless", &request.options.lossless, "Compress neither images nor clips");
+    cli_add(&line,
+            (cli_option){"clip-error", 0, "PERCENT",
+                         "Of the diagonal, that a vertex may be off (default: 0.05)",
+                         "a percentage from 0.00001 to 100", cli_read_number, &clip_percent, 1e-5, 100});
     cli_add_choice(&line, "format", "sinew|forge", &format, "Sinew's file (the default), or forge-gpu's set");
     cli_add_flag(&line, "force", &force, "In a folder, also cook what has not changed");
     subject_add_threads_option(&request.subject, &line, "Threads that work (default: one a processor)");
@@ -101,6 +106,7 @@ exit_status run_cook(int argc, char** argv) {
     }
     bool is_folder = sn_path_is_folder(line.file);
     request.options.format = format;
+    request.options.clip_bound = (float)(clip_percent / 100);
     request.options.skip_unchanged = is_folder && !force;
     status = is_folder ? cook_folder(&request, line.file) : cook_file(&request, line.file);
     subject_close(&request.subject);

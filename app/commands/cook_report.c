@@ -34,6 +34,15 @@ static void print_image_loss(const sn_model* model, const sn_cook_report* report
            make_safe(worst->name).text, report->image_psnr, report->max_texel_error);
 }
 
+static void print_clip_loss(const sn_cook_report* report) {
+    if (report->compressed_clips == 0) {
+        printf("   exact\n");
+        return;
+    }
+    printf("   %u compressed; no vertex is off by over %.2g%% of the model's diagonal\n",
+           report->compressed_clips, 100 * report->clip_error);
+}
+
 void print_cook_report(const sn_model* model, const char* output, const sn_cook_report* report) {
     const sn_cook_sizes *source = &report->source, *cooked = &report->cooked;
     printf("%s\n%-9s %11s %11s\n", make_safe(output).text, "", "as loaded", "cooked");
@@ -49,7 +58,7 @@ void print_cook_report(const sn_model* model, const char* output, const sn_cook_
         print_image_loss(model, report);
     }
     if (print_sizes("clips", source->clips, cooked->clips)) {
-        printf("\n");
+        print_clip_loss(report);
     }
     print_sizes("total", source->total, cooked->total);
     printf("\n");
@@ -74,6 +83,8 @@ void write_cook_report(sn_json_writer* json, const sn_cook_report* report) {
     sn_json_write_float(json, "level_error", report->level_error);
     sn_json_write_integer(json, "compressed_images", report->compressed_images);
     sn_json_write_integer(json, "max_texel_error", report->max_texel_error);
+    sn_json_write_integer(json, "compressed_clips", report->compressed_clips);
+    sn_json_write_float(json, "clip_error", report->clip_error);
     if (report->worst_image.index != SN_NONE) {
         sn_json_write_integer(json, "worst_image", report->worst_image.index);
         sn_json_write_float(json, "image_psnr", report->image_psnr);

@@ -22,6 +22,8 @@ typedef struct sn_cook_options {
     bool lossless; ///< Compress nothing.
     /// Leave the output alone if it is undamaged and was cooked from the same content with the same options.
     bool skip_unchanged;
+    /// How far compressing clips may move any vertex, as a share of the diagonal of the model at rest.
+    float clip_bound;
 } sn_cook_options;
 
 /// Bytes, by what they hold.
@@ -44,15 +46,17 @@ typedef struct sn_cook_report {
     float
         level_error; ///< The farthest that a coarsest level is from its primitive, over that one's diagonal.
     uint32_t compressed_images;
-    sn_image_id worst_image;  ///< The one with the least PSNR; none if no texel changed.
-    float image_psnr;         ///< Its PSNR at full size, in decibels.
-    uint32_t max_texel_error; ///< The largest change to a byte of any image at full size.
+    sn_image_id worst_image;   ///< The one with the least PSNR; none if no texel changed.
+    float image_psnr;          ///< Its PSNR at full size, in decibels.
+    uint32_t max_texel_error;  ///< The largest change to a byte of any image at full size.
+    uint32_t compressed_clips; ///< The others are exact: they would not get smaller within the bound.
+    float clip_error; ///< The farthest that a skinned vertex was found from its place, over that diagonal.
 } sn_cook_report;
 
 // clang-format off
-#define SN_COOK_OPTIONS_INIT {sizeof(sn_cook_options), SN_COOK_SINEW, false, false}
+#define SN_COOK_OPTIONS_INIT {sizeof(sn_cook_options), SN_COOK_SINEW, false, false, 0.0005f}
 #define SN_COOK_REPORT_INIT {sizeof(sn_cook_report), false, {0, 0, 0, 0, 0}, {0, 0, 0, 0, 0}, 0, 0, 0, 0.0f, 0, \
-    {SN_NONE}, 0.0f, 0}
+    {SN_NONE}, 0.0f, 0, 0, 0.0f}
 // clang-format on
 
 /// Works on all of the context's threads. The same content and options give the same bytes, and a file

@@ -13,6 +13,7 @@
 static sn_status (*const steps[])(sn_cook* cook, sn_diagnostic* error) = {
     sn_cook_geometry,
     sn_cook_images,
+    sn_cook_clips,
 };
 
 // End the cook whatever the outcome.
@@ -45,6 +46,7 @@ static void end(sn_cook* cook) {
         sn_arena_free(&cook->arenas[i]);
     }
     sn_free(cook->context, cook->arenas);
+    sn_model_release(cook->compressed);
 }
 
 static sn_cook_sizes get_sizes(const sn_cooked_outline* outline) {
@@ -62,7 +64,8 @@ static sn_status study_source(sn_cook* cook, uint64_t* recipe, sn_diagnostic* er
     sn_cooked_outline outline;
     sn_status status = sn_cooked_measure(cook->source, &outline, error);
     cook->report.source = get_sizes(&outline);
-    const double settings[] = {COOKING_REVISION, cook->options.lossless};
+    const double settings[] = {COOKING_REVISION, cook->options.lossless,
+                               cook->options.lossless ? 0 : cook->options.clip_bound};
     *recipe = sn_hash(settings, sizeof settings, outline.content_hash);
     return status;
 }
