@@ -146,6 +146,21 @@ static void each_format_is_written_and_read(void** state) {
     }
 }
 
+static void many_channels_become_one(void** state) {
+    test_fixture* fixture = *state;
+    // Four channels of 8 bits at 8,192 frames a second, and two frames.
+    static const char wav[] = "RIFF\x2c\0\0\0WAVEfmt \x10\0\0\0\1\0\4\0\0\x20\0\0\0\x80\0\0\4\0\x08\0"
+                              "data\x08\0\0\0\xc0\xc0\x80\x80\x80\x80\x80\x40";
+    sn_sound* sound;
+    assert_ok(fixture,
+              sn_sound_load_memory(fixture->context, wav, sizeof wav - 1, NULL, &sound, &fixture->error));
+    const sn_samples* samples = sn_sound_get_samples(sound);
+    assert_true(samples->channel_count == 1 && samples->frame_count == 2);
+    assert_near(samples->values[0], 0.25, 0);
+    assert_near(samples->values[1], -0.125, 0);
+    sn_sound_release(sound);
+}
+
 static void a_stream_sounds_as_the_whole_file_does(void** state) {
     test_fixture* fixture = *state;
     sn_voice_options options = SN_VOICE_OPTIONS_INIT;
@@ -304,6 +319,7 @@ int main(void) {
         fixture_test(music_has_no_place_and_keeps_its_sides),
         fixture_test(pitch_loop_and_pause_change_how_long_it_plays),
         fixture_test(each_format_is_written_and_read),
+        fixture_test(many_channels_become_one),
         fixture_test(a_stream_sounds_as_the_whole_file_does),
         fixture_test(a_long_file_takes_no_memory_and_ends_if_it_is_emptied),
         fixture_test(the_quietest_voice_gives_way),
