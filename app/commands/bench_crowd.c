@@ -24,9 +24,9 @@ enum {
     TIMING_COUNT = FIRST_PASS + SN_PASS_COUNT
 };
 static const char* const timing_keys[TIMING_COUNT] = {
-    "frame_ms",       "animate_ms",    "extract_ms",    "submit_ms",     "gpu_ms",
-    "gpu_upload_ms",  "gpu_pose_ms",   "gpu_list_ms",   "gpu_raster_ms", "gpu_shade_ms",
-    "gpu_forward_ms", "gpu_output_ms", "gpu_lights_ms", "gpu_shadows_ms"};
+    "frame_ms",      "animate_ms",     "extract_ms",     "submit_ms",     "gpu_ms",         "gpu_upload_ms",
+    "gpu_pose_ms",   "gpu_list_ms",    "gpu_raster_ms",  "gpu_shade_ms",  "gpu_forward_ms", "gpu_output_ms",
+    "gpu_lights_ms", "gpu_shadows_ms", "gpu_effects_ms", "gpu_overlay_ms"};
 
 typedef struct crowd_bench {
     subject model;

@@ -2,24 +2,49 @@
 #ifndef SINEW_FRAME_H
 #define SINEW_FRAME_H
 
+#include <sinew/effect.h>
 #include <sinew/model.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef enum sn_tonemap {
-    SN_TONEMAP_NEUTRAL = 0, ///< Khronos PBR Neutral.
-    SN_TONEMAP_ACES = 1,
-    SN_TONEMAP_AGX = 2,
-    SN_TONEMAP_NONE = 3, ///< Clips at white.
-} sn_tonemap;
-
 typedef enum sn_background {
     SN_BACKGROUND_COLOR = 0,
     SN_BACKGROUND_TRANSPARENT = 1,
     SN_BACKGROUND_SKY = 2, ///< The renderer's environment.
 } sn_background;
+
+/// How materials whose alpha mode is "blend" are drawn.
+typedef enum sn_transparency {
+    SN_TRANSPARENCY_BY_MATERIAL = 0, ///< As each one's `blending` says.
+    SN_TRANSPARENCY_SORTED = 1,
+    SN_TRANSPARENCY_ORDER_INDEPENDENT = 2,
+} sn_transparency;
+
+/// What a picture shows in place of the lit scene. A number from 0 to 1 is stored as it is, not as sRGB.
+typedef enum sn_debug_view {
+    SN_DEBUG_NONE = 0,
+    // Of each surface.
+    SN_DEBUG_NORMALS = 1,  ///< In the world, with normal maps: 0.5 + 0.5 * normal.
+    SN_DEBUG_MATERIAL = 2, ///< A colour for each material.
+    SN_DEBUG_N_DOT_L = 3,  ///< Towards the first directional light, or without one towards the eye.
+    SN_DEBUG_DEPTH = 4,    ///< Metres ahead, divided by the farthest that anything in view reaches.
+    SN_DEBUG_BASE_COLOR = 5,
+    SN_DEBUG_METALLIC = 6,
+    SN_DEBUG_ROUGHNESS = 7,
+    SN_DEBUG_UVS = 8, ///< The fractions of the first set, as red and green.
+    /// A colour for each joint; or the weight of `debug_joint` alone, from blue through green to red.
+    SN_DEBUG_WEIGHTS = 9,
+    SN_DEBUG_WIREFRAME = 10,
+    // Of the targets on the way.
+    SN_DEBUG_OIT_COLOR = 11,    ///< The weighted mean of the order-independent surfaces.
+    SN_DEBUG_OIT_COVERAGE = 12, ///< How much they hide together.
+    SN_DEBUG_BLOOM = 13,        ///< What the first bloom adds; a default one if the view has none.
+    SN_DEBUG_OCCLUSION = 14,    ///< Likewise, what ambient occlusion multiplies by.
+    SN_DEBUG_SHADOW_MAPS = 15,  ///< The atlas of them all.
+    SN_DEBUG_VIEW_COUNT = 16,
+} sn_debug_view;
 
 #define SN_MASK_ALL 0xffffffffu
 
@@ -39,12 +64,21 @@ typedef struct sn_view {
     float z_near, z_far; ///< How far ahead it starts and stops seeing. 0: it follows the scene, at any scale.
     uint32_t mask;       ///< It sees an entity whose own mask shares a bit with this.
     bool shadows;        ///< False: no light casts any.
+    float environment_rotation; ///< Turns the sky and its light counter-clockwise about +Y.
+    float environment_intensity;
+    float sky_blur; ///< From 0 to 1: as a mirror of that roughness would show the sky.
+    sn_transparency transparency;
+    const sn_effect* effects; ///< Extraction copies them.
+    uint32_t effect_count;
+    sn_debug_view debug;
+    sn_node_id debug_joint; ///< For SN_DEBUG_WEIGHTS, in every model; none for all joints.
 } sn_view;
 
 // clang-format off
 #define SN_VIEW_INIT {sizeof(sn_view), 1024, 1024, {0.0f, 0.0f, 5.0f}, {0.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, \
     35.0f * SN_PI / 180.0f, 1.0f, SN_TONEMAP_NEUTRAL, SN_BACKGROUND_COLOR, {0.2f, 0.21f, 0.23f}, \
-    SN_PERSPECTIVE, 1.0f, 0.0f, 0.0f, SN_MASK_ALL, true}
+    SN_PERSPECTIVE, 1.0f, 0.0f, 0.0f, SN_MASK_ALL, true, \
+    0.0f, 1.0f, 0.0f, SN_TRANSPARENCY_BY_MATERIAL, NULL, 0, SN_DEBUG_NONE, {SN_NONE}}
 // clang-format on
 
 /// Sets the eye and the target to a three-quarter view that the box fills, at the view's size and angle. An

@@ -2,7 +2,7 @@
 #ifndef SINEW_IMAGE_H
 #define SINEW_IMAGE_H
 
-#include <sinew/base.h>
+#include <sinew/math.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,8 +37,8 @@ SN_API sn_image sn_image_get_level(const sn_image* image, uint32_t index);
 SN_API sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
                                  sn_image* image, sn_diagnostic* error);
 
-/// Decodes PNG, JPEG, WebP or KTX2 (ETC1S or UASTC, with its levels) to RGBA8, or Radiance HDR to RGBA32F,
-/// told apart by content. The default limits apply.
+/// Decodes PNG, JPEG, WebP or KTX2 (ETC1S or UASTC, with its levels) to RGBA8, or Radiance HDR or OpenEXR to
+/// RGBA32F, told apart by content. The default limits apply.
 SN_API sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_count, sn_image* image,
                                  sn_diagnostic* error);
 
@@ -53,6 +53,25 @@ SN_API sn_status sn_image_decompress(sn_context* context, const sn_image* image,
 /// or not at all.
 SN_API sn_status sn_image_save_png(sn_context* context, const sn_image* image, const char* path,
                                    sn_diagnostic* error);
+
+/// The same for an RGBA32F image, as OpenEXR with 32-bit floats and no loss.
+SN_API sn_status sn_image_save_exr(sn_context* context, const sn_image* image, const char* path,
+                                   sn_diagnostic* error);
+
+// ---- These three make an equirectangular RGBA32F image, for an environment. Free it with sn_image_free.
+
+/// From the faces +X, -X, +Y, -Y, +Z and -Z, oriented as in a GPU's cube map. They are squares of one size,
+/// and RGBA32F, or RGBA8 in sRGB. Detail beyond 2048 pixels a side is dropped.
+SN_API sn_status sn_image_unfold_cube(sn_context* context, const sn_image faces[6], sn_image* panorama,
+                                      sn_diagnostic* error);
+
+/// The same, from six files.
+SN_API sn_status sn_image_load_cube(sn_context* context, const char* const paths[6], sn_image* panorama,
+                                    sn_diagnostic* error);
+
+/// A gradient through three linear colours.
+SN_API sn_status sn_image_paint_sky(sn_context* context, sn_vec3 zenith, sn_vec3 horizon, sn_vec3 ground,
+                                    sn_image* panorama, sn_diagnostic* error);
 
 /// Frees pixels that the library allocated, and zeroes the image.
 SN_API void sn_image_free(sn_context* context, sn_image* image);

@@ -4,6 +4,7 @@
 
 #include <sinew/frame.h>
 #include <sinew/image.h>
+#include <sinew/overlay.h>
 #include <sinew/surface.h>
 
 #ifdef __cplusplus
@@ -83,6 +84,22 @@ SN_API void sn_renderer_destroy(sn_renderer* renderer);
 SN_API sn_status sn_renderer_set_environment(sn_renderer* renderer, const sn_image* panorama,
                                              sn_diagnostic* error);
 
+/// Compiles an effect of your own, which stands on sinew/effect.glsl, from GLSL text or from SPIR-V. GLSL
+/// needs the program glslc on the PATH. The shader lives as long as the renderer.
+SN_API sn_status sn_renderer_add_shader(sn_renderer* renderer, const void* bytes, size_t byte_count,
+                                        sn_shader* shader, sn_diagnostic* error);
+
+/// The same, from a file.
+SN_API sn_status sn_renderer_load_shader(sn_renderer* renderer, const char* path, sn_shader* shader,
+                                         sn_diagnostic* error);
+
+/// Copies an RGBA8 image, in sRGB, for overlays to show. It is filtered, and clamped at its edges.
+SN_API sn_status sn_renderer_add_overlay_texture(sn_renderer* renderer, const sn_image* image,
+                                                 sn_overlay_texture* texture, sn_diagnostic* error);
+
+/// Frames that have been drawn keep it; drawing another that names it fails.
+SN_API void sn_renderer_remove_overlay_texture(sn_renderer* renderer, sn_overlay_texture texture);
+
 /// Compiles the meshes, textures and pipelines that the frame's scene reaches, in view or not, and that the
 /// renderer does not have yet. It takes all of them or none: after a failure, what drew before still draws.
 /// Drawing does this by itself; call it to do the work, or to find the failure, earlier.
@@ -120,7 +137,9 @@ typedef enum sn_pass {
     SN_PASS_OUTPUT = 6,
     SN_PASS_LIGHTS = 7,  ///< Uploading and clustering them.
     SN_PASS_SHADOWS = 8, ///< All that drawing their maps takes, from posing crowds on.
-    SN_PASS_COUNT = 9,
+    SN_PASS_EFFECTS = 9,
+    SN_PASS_OVERLAY = 10, ///< And lines.
+    SN_PASS_COUNT = 11,
 } sn_pass;
 
 typedef struct sn_renderer_stats {

@@ -15,6 +15,7 @@
 #include <sinew/cook.h>
 #include <sinew/crowd.h>
 #include <sinew/deform.h>
+#include <sinew/effect.h>
 #include <sinew/forge.h>
 #include <sinew/frame.h>
 #include <sinew/image.h>
@@ -23,6 +24,7 @@
 #include <sinew/material.h>
 #include <sinew/math.h>
 #include <sinew/model.h>
+#include <sinew/overlay.h>
 #include <sinew/pick.h>
 #include <sinew/player.h>
 #include <sinew/render.h>

@@ -23,6 +23,7 @@ void sn_frame_clear(sn_frame* frame) {
     frame->crowds.count = frame->crowd_parts.count = 0;
     frame->lighting.lights.count = frame->lighting.maps.count = frame->shadow_draws.count = 0;
     frame->lighting = (sn_frame_lighting){.lights = frame->lighting.lights, .maps = frame->lighting.maps};
+    sn_frame_look_clear(&frame->look);
     frame->view.width = 0;
     frame->stats = (sn_frame_stats){0};
     frame->models.count = frame->shapes.count = frame->draws.count = frame->instances.count = 0;
@@ -42,6 +43,7 @@ void sn_frame_destroy(sn_frame* frame) {
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(frame->context, arrays[i]);
     }
+    sn_frame_look_free(frame->context, &frame->look);
     sn_free(frame->context, frame);
 }
 

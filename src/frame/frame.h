@@ -4,6 +4,7 @@
 
 #include "frame/crowd_layout.h"
 #include "frame/lights.h"
+#include "frame/look.h"
 #include "frame/members.h"
 #include "model/model.h"
 
@@ -20,10 +21,11 @@ typedef struct sn_frame_shape {
     const sn_model* material_model;
     sn_primitive_id primitive;
     sn_material_id material;
-    uint8_t skinned;   // 0 or 1
-    uint8_t in_crowd;  // 0 or 1
-    uint16_t shading;  // an sn_shading_model
-    uint32_t features; // the sn_material_feature that it is drawn with
+    uint8_t skinned;     // 0 or 1
+    uint8_t in_crowd;    // 0 or 1
+    uint16_t shading;    // an sn_shading_model
+    uint32_t features;   // the sn_material_feature that it is drawn with
+    const sn_skin* skin; // NULL unless it is skinned; its model is among the frame's
 } sn_frame_shape;
 
 typedef struct sn_frame_morph {
@@ -75,12 +77,13 @@ struct sn_frame {
     sn_context* context;
     sn_view view; // its width is 0 while the frame is empty
     sn_frame_camera camera;
+    float farthest; // how far ahead anything in view reaches
     sn_frame_stats stats;
     uint64_t ticks;                   // the scene's clock
     SN_ARRAY(const sn_model*) models; // retained: all that the shapes name
     // All that the scene reaches, culled or not, so that nothing is compiled because it moved into view.
     SN_ARRAY(sn_frame_shape) shapes;
-    SN_ARRAY(sn_frame_draw) draws; // in order: the opaque and masked, then the blended from back to front
+    SN_ARRAY(sn_frame_draw) draws; // those whose order is free, then the sorted ones from back to front
     SN_ARRAY(sn_frame_instance) instances;
     SN_ARRAY(sn_affine) transforms;
     SN_ARRAY(uint32_t) entity_ends;      // for each entity that has any, where its transforms end
@@ -90,6 +93,7 @@ struct sn_frame {
     SN_ARRAY(sn_frame_crowd_part) crowd_parts;
     sn_frame_lighting lighting;
     SN_ARRAY(sn_frame_draw) shadow_draws; // their instances follow those of `draws`
+    sn_frame_look look;
 };
 
 // Whether it casts shadows: it has triangles, and does not let light through as glass does.

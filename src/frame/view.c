@@ -61,12 +61,16 @@ sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic*
     if (fault) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s", fault);
     }
-    frame->view = chosen;
-    return SN_OK;
+    status = sn_frame_set_look(frame, &chosen, error);
+    if (status == SN_OK) {
+        frame->view = chosen;
+    }
+    return status;
 }
 
 void sn_frame_fit_depth(sn_frame* frame, float farthest) {
     sn_frame_camera* camera = &frame->camera;
+    frame->farthest = farthest;
     bool is_known = farthest > camera->z_near && isfinite(farthest);
     if (sn_camera_is_orthographic(camera)) {
         camera->z_far = fminf(camera->z_far, is_known ? 1.125f * farthest : 2 * camera->z_near + 1);

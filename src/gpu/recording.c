@@ -315,7 +315,7 @@ void sn_gpu_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
                            desc->index_count * sizeof(uint32_t)};
     sn_gpu_span command = {desc->commands, desc->command_offset, sizeof(sn_gpu_draw_command)};
     if (!can_record(gpu, INSIDE_PASS, __func__) || !can_run_pipeline(gpu, false, __func__) ||
-        ((desc->indices || desc->commands) && !sn_gpu_use_span(gpu, indices, __func__)) ||
+        (desc->indices && !sn_gpu_use_span(gpu, indices, __func__)) ||
         (desc->commands && !use_words(gpu, command, __func__))) {
         return;
     }

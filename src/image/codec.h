@@ -23,15 +23,18 @@ typedef struct sn_image_codec {
                         sn_diagnostic* error);
 } sn_image_codec;
 
-extern const sn_image_codec sn_png_codec, sn_jpeg_codec, sn_webp_codec, sn_ktx2_codec, sn_hdr_codec;
+extern const sn_image_codec sn_png_codec, sn_jpeg_codec, sn_webp_codec, sn_ktx2_codec, sn_hdr_codec,
+    sn_exr_codec;
 
-// Tells the format by content, and checks the size against the limits; NULL ones are the defaults.
+// Tells the format by content, and checks the size against the limits; NULL ones are the defaults. OpenEXR
+// is left out, so that no model reaches its reader.
 sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
                              sn_diagnostic* error);
 
 // What the file decodes to, without its pixels.
 static inline sn_image sn_image_file_describe(const sn_image_file* file) {
-    return (sn_image){file->codec->format, file->width, file->height, NULL, file->level_count};
+    sn_image image = {file->codec->format, file->width, file->height, NULL, file->level_count};
+    return image;
 }
 
 // For a decoder: the image that it is to fill.

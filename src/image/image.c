@@ -70,12 +70,12 @@ static const sn_image_codec* find_codec(const uint8_t* bytes, size_t size) {
     return NULL;
 }
 
-sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
-                             sn_diagnostic* error) {
-    *file = (sn_image_file){.codec = find_codec(bytes, size), .bytes = bytes, .size = size, .level_count = 1};
+static sn_status open_as(const sn_image_codec* codec, const void* bytes, size_t size, const sn_limits* limits,
+                         sn_image_file* file, sn_diagnostic* error) {
+    *file = (sn_image_file){.codec = codec, .bytes = bytes, .size = size, .level_count = 1};
     if (!file->codec) {
         return SN_FAIL(error, SN_ERROR_UNKNOWN_FORMAT, "the image is %s",
-                       size == 0 ? "empty" : "not PNG, JPEG, WebP, KTX2 or Radiance HDR");
+                       size == 0 ? "empty" : "not PNG, JPEG, WebP, KTX2, Radiance HDR or OpenEXR");
     }
     sn_status status = file->codec->measure(file, error);
     if (status != SN_OK) {
@@ -85,6 +85,11 @@ sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* li
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE, "the %s has no pixels", file->codec->name);
     }
     return sn_image_check_limits(limits, file->width, file->height, error);
+}
+
+sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
+                             sn_diagnostic* error) {
+    return open_as(find_codec(bytes, size), bytes, size, limits, file, error);
 }
 
 sn_status sn_image_file_allocate(sn_context* context, const sn_image_file* file, sn_image* image,
@@ -106,7 +111,9 @@ sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_co
                           sn_diagnostic* error) {
     *image = (sn_image){0};
     sn_image_file file;
-    sn_status status = sn_image_file_open(bytes, byte_count, NULL, &file, error);
+    const sn_image_codec* codec =
+        sn_exr_codec.recognize(bytes, byte_count) ? &sn_exr_codec : find_codec(bytes, byte_count);
+    sn_status status = open_as(codec, bytes, byte_count, NULL, &file, error);
     return status == SN_OK ? sn_image_file_decode(context, &file, image, error) : status;
 }
 

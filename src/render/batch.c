@@ -49,7 +49,7 @@ void sn_renderer_bind_shading(sn_renderer* renderer, const sn_shading* shading, 
         sn_gpu_set_texture(renderer->gpu, SLOT_FIRST_MAP + map, shading->textures[map],
                            shading->samplers[map]);
     }
-    sn_draw_constants constants = {shading->second_uv_maps, shading->anisotropic_maps, index, 0,
-                                   layout ? *layout : (sn_vertex_layout){0}};
+    sn_draw_constants constants = {shading->second_uv_maps, shading->anisotropic_maps, index,
+                                   shading->debug_value, layout ? *layout : (sn_vertex_layout){0}};
     sn_gpu_push(renderer->gpu, &constants, sizeof constants);
 }

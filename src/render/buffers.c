@@ -34,6 +34,9 @@ static const struct {
     [SN_BUFFER_LIGHTS] = {SLOT_LIGHTS, "lights"},
     [SN_BUFFER_LIGHT_SLABS] = {SLOT_LIGHT_SLABS, "clusters of lights"},
     [SN_BUFFER_SHADOW_MAPS] = {SLOT_SHADOW_MAPS, "shadow maps"},
+    [SN_BUFFER_LINES] = {SLOT_OVERLAY_ITEMS, "lines"},
+    [SN_BUFFER_OVERLAY_VERTICES] = {SLOT_OVERLAY_ITEMS, "overlay vertices"},
+    [SN_BUFFER_OVERLAY_INDICES] = {SLOT_OVERLAY_INDICES, "overlay indices"},
 };
 
 // What was recorded with the old buffer keeps it, and its content is not needed any more.
@@ -113,7 +116,7 @@ void sn_renderer_upload_frame(sn_renderer* renderer, const sn_frame* frame) {
 }
 
 void sn_renderer_begin_view(sn_renderer* renderer, const sn_frame* frame) {
-    sn_renderer_upload_view(renderer, &frame->view, &frame->camera);
+    sn_renderer_upload_view(renderer, frame, &frame->camera);
     if (frame->crowds.count > 0) {
         sn_renderer_upload_buffer(renderer, SN_BUFFER_TOTALS, &(sn_crowd_totals){0}, sizeof(sn_crowd_totals));
     }

@@ -139,6 +139,9 @@ static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t 
         sn_renderer_record_crowd_poses(renderer, frame, index, first, count);
         sn_renderer_mark(renderer, SN_PASS_POSE);
         choose_levels(renderer, crowd, count, counts_members);
+        if (layers & SN_LAYER_BLENDED) {
+            sn_renderer_sort_members(renderer, crowd, count);
+        }
         if (is_solid && renderer->plan.computes) {
             sn_renderer_rasterize_batch(renderer);
         } else {

@@ -5,6 +5,9 @@ void sn_targets_free(sn_renderer* renderer, const sn_targets* targets) {
     sn_gpu_destroy_texture(renderer->gpu, targets->light);
     sn_gpu_destroy_texture(renderer->gpu, targets->depth);
     sn_gpu_destroy_texture(renderer->gpu, targets->picture);
+    for (int i = 0; i < SN_EXTRA_TARGET_COUNT; i++) {
+        sn_gpu_destroy_texture(renderer->gpu, targets->extras[i]);
+    }
     sn_gpu_destroy_texture(renderer->gpu, targets->backdrop);
     sn_gpu_destroy_texture(renderer->gpu, targets->veil);
 }
@@ -94,9 +97,10 @@ static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
             sn_renderer_open_forward_pass(renderer);
         }
         sn_renderer_close_forward_pass(renderer);
+        sn_renderer_record_oit(renderer, frame);
     }
     if (renderer->failure.code == SN_OK) {
-        sn_renderer_record_output_pass(renderer, &frame->view);
+        sn_renderer_record_output_pass(renderer, frame);
     }
 }
 
@@ -104,6 +108,9 @@ sn_status sn_renderer_draw(sn_renderer* renderer, const sn_frame* frame, sn_diag
     sn_status status = sn_renderer_prepare(renderer, frame, error);
     if (status == SN_OK) {
         status = fit_targets(renderer, frame->view.width, frame->view.height, error);
+    }
+    if (status == SN_OK) {
+        status = sn_renderer_fit_extra_targets(renderer, error);
     }
     if (status == SN_OK) {
         status = sn_gpu_begin(renderer->gpu, error);

@@ -62,6 +62,10 @@ void sn_renderer_open_forward_pass(sn_renderer* renderer) {
         sn_renderer_begin_shadow_pass(renderer, resumes);
         return;
     }
+    if (renderer->post.oit_pass.depth) {
+        sn_gpu_begin_pass(renderer->gpu, &renderer->post.oit_pass);
+        return;
+    }
     sn_gpu_begin_pass(
         renderer->gpu,
         &(sn_gpu_pass_desc){{renderer->targets.light}, renderer->targets.depth, resumes, resumes});
@@ -86,7 +90,7 @@ static sn_gpu_draw_desc begin_draw(sn_renderer* renderer, const sn_prepared_shap
     sn_gpu_set_pipeline(renderer->gpu, shape->shading.pipeline);
     sn_renderer_bind_shading(renderer, &shape->shading, first_instance, &level->layout);
     return (sn_gpu_draw_desc){
-        .indices = shape->shading.page->buffer,
+        .indices = shape->debug == SN_DEBUG_WIREFRAME ? NULL : shape->shading.page->buffer,
         .first_index = level->first_index,
         .index_count = level->index_count,
         .cull_back = !shape->double_sided,

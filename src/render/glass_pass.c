@@ -18,10 +18,11 @@ typedef struct backdrop_constants {
 } backdrop_constants;
 
 sn_status sn_renderer_prepare_glass(sn_renderer* renderer, sn_diagnostic* error) {
-    const sn_program* program =
-        renderer->options.sample_count > 1 ? &multisampled_program : &backdrop_program;
+    sn_pipeline_key key = {.program =
+                               renderer->options.sample_count > 1 ? &multisampled_program : &backdrop_program,
+                           .constants[CONSTANT_HAS_OIT] = (renderer->plan.layers & SN_LAYER_OIT) != 0};
     return renderer->plan.layers & GLASS_LAYERS
-               ? sn_renderer_get_variant(renderer, SN_OK, program, 0, &renderer->plan.backdrop, error)
+               ? sn_renderer_get_pipeline(renderer, &key, &renderer->plan.backdrop, error)
                : SN_OK;
 }
 
@@ -62,13 +63,11 @@ static void draw_veil(sn_renderer* renderer, const sn_frame* frame) {
     sn_gpu_begin_pass(renderer->gpu,
                       &(sn_gpu_pass_desc){{targets->veil}, targets->depth, .keep_depth = true});
     renderer->forward = SN_FORWARD_OPEN;
-    renderer->draws_veil = true;
     targets->light = targets->veil;
     sn_renderer_record_crowds(renderer, frame, SN_LAYER_BLENDED);
     sn_renderer_forward_entities(renderer, frame, SN_LAYER_BLENDED);
     sn_renderer_close_forward_pass(renderer);
     targets->light = light;
-    renderer->draws_veil = false;
 }
 
 static void make_backdrop(sn_renderer* renderer, const sn_view* view, bool has_veil) {
@@ -81,6 +80,7 @@ static void make_backdrop(sn_renderer* renderer, const sn_view* view, bool has_v
     sn_gpu_set_texture(gpu, SLOT_VEIL, has_veil ? targets->veil : targets->light, renderer->clamping_sampler);
     sn_gpu_set_texture(gpu, SLOT_PANORAMA, renderer->environment.textures[SN_PANORAMA],
                        renderer->panorama_sampler);
+    sn_renderer_bind_oit(renderer);
     sn_gpu_set_image(gpu, SLOT_RESULT, targets->backdrop, 0);
     sn_gpu_push(gpu, &constants, sizeof constants);
     sn_renderer_dispatch_pixels(renderer, targets->width, targets->height, 1);
@@ -98,9 +98,12 @@ void sn_renderer_record_glass(sn_renderer* renderer, const sn_frame* frame) {
     // If nothing has opened it yet, this gives the targets their content.
     sn_renderer_open_forward_pass(renderer);
     sn_renderer_close_forward_pass(renderer);
+    renderer->draws_veil = true;
     if (has_veil) {
         draw_veil(renderer, frame);
     }
+    sn_renderer_record_oit(renderer, frame);
+    renderer->draws_veil = false;
     make_backdrop(renderer, &frame->view, has_veil);
     sn_renderer_forward_entities(renderer, frame, SN_LAYER_GLASS);
     sn_renderer_record_crowds(renderer, frame, SN_LAYER_GLASS);

@@ -16,12 +16,16 @@ static uint32_t get_geometry_features(const sn_frame_shape* shape, const sn_prim
     return features;
 }
 
-static sn_layer choose_layer(const sn_frame_shape* shape, const sn_material* material, bool is_triangles) {
+static sn_layer choose_layer(const sn_view* view, const sn_frame_shape* shape, const sn_material* material,
+                             bool is_triangles) {
     bool is_blended = material->alpha_mode == SN_ALPHA_BLEND;
     if (shape->features & SN_FEATURE_TRANSMISSION) {
         return is_blended ? SN_LAYER_BLENDED_GLASS : SN_LAYER_GLASS;
     }
-    return is_blended ? SN_LAYER_BLENDED : is_triangles ? SN_LAYER_SOLID : SN_LAYER_THIN;
+    if (is_blended) {
+        return sn_view_sorts(view, material, shape->features) ? SN_LAYER_BLENDED : SN_LAYER_OIT;
+    }
+    return is_triangles ? SN_LAYER_SOLID : SN_LAYER_THIN;
 }
 
 static sn_form choose_form(const sn_renderer* renderer, const sn_frame_shape* shape, sn_layer layer) {
@@ -101,10 +105,14 @@ static sn_status prepare_caster(sn_renderer* renderer, const sn_frame_shape* sha
 
 static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared,
                                      sn_diagnostic* error) {
-    sn_status status = prepare_rasterizing(renderer, prepared, get_coverage_key(prepared->features), error);
+    sn_status status = prepare_rasterizing(
+        renderer, prepared,
+        get_coverage_key(prepared->masked ? prepared->features : prepared->features & ~FEATURE_ALPHA_MASK),
+        error);
     sn_pipeline_key key = get_shading_key(renderer, prepared);
     key.program = prepared->extensions ? &sn_shade_program : &sn_plain_shade_program;
     key.constants[CONSTANT_VARIANT] &= ~FEATURE_ALPHA_MASK;
+    sn_shape_choose_debug_program(prepared, true, &key);
     status = status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error)
                              : status;
     if (status != SN_OK) {
@@ -121,7 +129,7 @@ static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* p
     return SN_OK;
 }
 
-static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shape,
+static sn_status prepare_shape(sn_renderer* renderer, const sn_view* view, const sn_frame_shape* shape,
                                sn_prepared_shape* prepared, sn_diagnostic* error) {
     static const sn_gpu_topology topologies[] = {
         [SN_TRIANGLES] = SN_GPU_TRIANGLES, [SN_LINES] = SN_GPU_LINES, [SN_POINTS] = SN_GPU_POINTS};
@@ -129,11 +137,12 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
     const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
     bool is_triangles = primitive->topology == SN_TRIANGLES;
     *prepared = (sn_prepared_shape){
-        .layer = choose_layer(shape, material, is_triangles),
+        .layer = choose_layer(view, shape, material, is_triangles),
         .is_triangles = is_triangles,
         .double_sided = material->double_sided,
         .masked = material->alpha_mode == SN_ALPHA_MASK,
     };
+    sn_shape_prepare_debug_view(view, shape, prepared);
     renderer->plan.layers |= prepared->layer;
     sn_form form = choose_form(renderer, shape, prepared->layer);
     sn_status status = sn_renderer_use_primitive(renderer, shape->model, shape->primitive, form,
@@ -157,9 +166,11 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_frame_shape* shap
         return prepare_for_compute(renderer, prepared, error);
     }
     sn_pipeline_key key = get_shading_key(renderer, prepared);
-    key.program = material->alpha_mode == SN_ALPHA_BLEND ? &sn_blended_program
-                  : prepared->extensions                 ? &sn_forward_program
-                                                         : &sn_plain_forward_program;
+    key.program = prepared->layer == SN_LAYER_OIT          ? &sn_oit_program
+                  : material->alpha_mode == SN_ALPHA_BLEND ? &sn_blended_program
+                  : prepared->extensions                   ? &sn_forward_program
+                                                           : &sn_plain_forward_program;
+    sn_shape_choose_debug_program(prepared, false, &key);
     key.topology = topologies[primitive->topology];
     return sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error);
 }
@@ -172,12 +183,13 @@ static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn
     status = status == SN_OK ? sn_renderer_prepare_glass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
-    return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, &frame->view, error) : status;
+    status = status == SN_OK ? sn_renderer_prepare_transparency(renderer, frame, error) : status;
+    return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, frame, error) : status;
 }
 
 sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
-    if (frame->view.width == 0) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the frame is empty: extract a scene into it first");
+    if (sn_frame_check_filled(frame, error) != SN_OK) {
+        return SN_ERROR_INVALID_ARGUMENT;
     }
     if (!SN_ARRAY_RESIZE(renderer->context, renderer->shapes, frame->shapes.count)) {
         return sn_fail_memory(error);
@@ -200,7 +212,8 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
         status = sn_renderer_prepare_shadows(renderer, frame, error);
     }
     for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
-        status = prepare_shape(renderer, &frame->shapes.items[i], &renderer->shapes.items[i], error);
+        status =
+            prepare_shape(renderer, &frame->view, &frame->shapes.items[i], &renderer->shapes.items[i], error);
     }
     if (status == SN_OK) {
         status = prepare_passes(renderer, frame, error);

@@ -17,6 +17,10 @@ static sn_status start_device(sn_renderer* renderer, sn_diagnostic* error) {
         status = sn_gpu_get_sampler(renderer->gpu, &wrapping_across, &renderer->panorama_sampler, error);
     }
     if (status == SN_OK) {
+        sn_gpu_sampler_desc nearest = {.nearest_mag = true, .nearest_min = true, .nearest_mip = true};
+        status = sn_gpu_get_sampler(renderer->gpu, &nearest, &renderer->nearest_sampler, error);
+    }
+    if (status == SN_OK) {
         sn_image white = {SN_PIXEL_RGBA8, 1, 1, (uint8_t[]){255, 255, 255, 255}, 1};
         status = sn_renderer_submit(
             renderer, sn_image_compile(renderer, &white, 1, true, &renderer->white, error), error);
@@ -105,10 +109,13 @@ void sn_renderer_destroy(sn_renderer* renderer) {
         sn_gpu_destroy_texture(renderer->gpu, renderer->white);
         sn_renderer_free_crowds(renderer);
         sn_renderer_free_shadows(renderer);
+        sn_renderer_free_overlay_images(renderer);
         sn_renderer_drop_models(renderer, true);
         sn_renderer_free_pipelines(renderer);
         sn_gpu_destroy(renderer->gpu);
     }
+    sn_renderer_free_shaders(renderer);
+    sn_free(renderer->context, renderer->post.steps.items);
     sn_table_free(&renderer->model_table);
     sn_free(renderer->context, renderer->models.items);
     sn_free(renderer->context, renderer->pages.items);

@@ -11,6 +11,7 @@
 #include "render/crowds.h"
 #include "render/pack.h"
 #include "render/pipelines.h"
+#include "render/post.h"
 #include "render/shaders/interface.h"
 #include "render/shaders/light_interface.h"
 #include "render/shaders/material_interface.h"
@@ -77,6 +78,7 @@ typedef struct sn_shading {
     sn_gpu_texture* textures[SN_MAP_COUNT];
     sn_gpu_sampler* samplers[SN_MAP_COUNT];
     uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
+    uint32_t debug_value, unused;
 } sn_shading;
 
 // Shapes are drawn a layer at a time, in this order. Each is a bit, so that layers can be combined.
@@ -86,6 +88,7 @@ typedef enum sn_layer {
     SN_LAYER_GLASS = 4, // opaque and masked surfaces with transmission
     SN_LAYER_BLENDED = 8,
     SN_LAYER_BLENDED_GLASS = 16, // drawn together with the last
+    SN_LAYER_OIT = 32,           // blended in any order, into targets of its own
 } sn_layer;
 
 // All that drawing one of the frame's shapes takes.
@@ -95,6 +98,7 @@ struct sn_prepared_shape {
     sn_layer layer;
     bool is_triangles, double_sided, masked;
     uint32_t features, maps, extensions; // the specialization constants
+    sn_debug_view debug;                 // the one that paints it, if any
     // Only if the compute rasteriser draws it.
     sn_gpu_pipeline *cluster_pipeline, *queue_pipeline;
     uint32_t bin;
@@ -125,6 +129,7 @@ typedef struct sn_targets {
     sn_gpu_texture* light; // linear, multiplied by coverage. NULL, with `depth`, until a frame needs them
     sn_gpu_texture* depth;
     sn_gpu_texture* picture;
+    sn_gpu_texture* extras[SN_EXTRA_TARGET_COUNT]; // NULL until a frame needs them
     // NULL until glass needs them: what is seen through it, and the blended surfaces among that.
     sn_gpu_texture *backdrop, *veil;
 } sn_targets;
@@ -155,6 +160,9 @@ typedef enum sn_buffer_id {
     SN_BUFFER_LIGHTS,
     SN_BUFFER_LIGHT_SLABS,
     SN_BUFFER_SHADOW_MAPS,
+    SN_BUFFER_LINES,
+    SN_BUFFER_OVERLAY_VERTICES,
+    SN_BUFFER_OVERLAY_INDICES,
     SN_BUFFER_COUNT,
 } sn_buffer_id;
 
@@ -179,6 +187,7 @@ typedef struct sn_plan {
     sn_gpu_pipeline *light_slabs, *backdrop;
     sn_gpu_pipeline *choose_levels, *cluster_plan, *cluster_list, *count_pixels, *bin_plan, *fill_bins,
         *merge, *output;
+    sn_post_plan post;
 } sn_plan;
 
 typedef enum sn_forward_state {
@@ -205,10 +214,11 @@ struct sn_renderer {
     SN_ARRAY(sn_gpu_pipeline*) pipelines;
     sn_table pipeline_table;
     sn_gpu_texture* white;
-    sn_gpu_sampler *clamping_sampler, *panorama_sampler;
+    sn_gpu_sampler *clamping_sampler, *panorama_sampler, *nearest_sampler;
     sn_environment environment;
     sn_crowd_state crowds;
     sn_shadow_state shadows;
+    sn_post_state post;
 
     uint64_t preparation;      // counts every attempt
     uint64_t good_preparation; // the last that succeeded
@@ -295,6 +305,13 @@ bool sn_shape_needs_tangents(const sn_prepared_shape* shape);
 
 void sn_renderer_upload_values(sn_renderer* renderer, const sn_frame* frame);
 
+// ---- debug_views.c. Neither does anything unless the view paints surfaces.
+
+// Once the shape has its layer, which this may change.
+void sn_shape_prepare_debug_view(const sn_view* view, const sn_frame_shape* shape,
+                                 sn_prepared_shape* prepared);
+void sn_shape_choose_debug_program(const sn_prepared_shape* prepared, bool computes, sn_pipeline_key* key);
+
 // ---- glass_pass.c
 
 sn_status sn_renderer_prepare_glass(sn_renderer* renderer, sn_diagnostic* error);
@@ -339,7 +356,7 @@ void sn_renderer_bind_entities(sn_renderer* renderer);
 sn_affine sn_camera_get_rows(const sn_frame_camera* camera, sn_vec2 units);
 
 // `camera` is the view's own, or that of one of its shadow maps.
-void sn_renderer_upload_view(sn_renderer* renderer, const sn_view* view, const sn_frame_camera* camera);
+void sn_renderer_upload_view(sn_renderer* renderer, const sn_frame* frame, const sn_frame_camera* camera);
 
 // ---- light_pass.c
 
@@ -354,7 +371,7 @@ void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame);
 typedef struct sn_draw_constants {
     uint32_t second_uv_maps, anisotropic_maps;
     uint32_t index;
-    uint32_t padding;
+    uint32_t debug_value;
     sn_vertex_layout vertices;
 } sn_draw_constants;
 
@@ -380,7 +397,7 @@ sn_status sn_renderer_prepare_levels(sn_renderer* renderer, const sn_frame* fram
 sn_status sn_renderer_prepare_raster_pass(sn_renderer* renderer, sn_diagnostic* error);
 sn_status sn_renderer_prepare_shade_pass(sn_renderer* renderer, sn_diagnostic* error);
 sn_status sn_renderer_prepare_forward_pass(sn_renderer* renderer, sn_diagnostic* error);
-sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_view* view, sn_diagnostic* error);
+sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
 
 // Culls, poses and draws every crowd's parts of those layers, a chunk of members at a time.
 void sn_renderer_record_crowds(sn_renderer* renderer, const sn_frame* frame, uint32_t layers);
@@ -401,4 +418,5 @@ void sn_renderer_close_forward_pass(sn_renderer* renderer);
 // Linear, and multiplied by its alpha. Zero unless the background is a colour.
 sn_vec4 sn_view_get_background(const sn_view* view);
 
-void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_view* view);
+// From the drawn samples to the picture, through the effects and under the overlay.
+void sn_renderer_record_output_pass(sn_renderer* renderer, const sn_frame* frame);

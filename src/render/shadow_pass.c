@@ -160,7 +160,7 @@ static void draw_map(sn_renderer* renderer, const sn_frame* frame, const sn_fram
     renderer->shadows.map = map;
     sn_frame seen;
     if (see_from_light(renderer, frame, map, &seen)) {
-        sn_renderer_upload_view(renderer, &seen.view, &seen.camera);
+        sn_renderer_upload_view(renderer, &seen, &seen.camera);
         sn_renderer_record_solid_layer(renderer, &seen);
     }
     if (renderer->failure.code == SN_OK && renderer->plan.computes) {

@@ -1,6 +1,8 @@
 // What shaders are told of a camera.
 #include "render/renderer.h"
 
+#include <math.h>
+
 // The twin of View in view.glsl.
 typedef struct view_uniforms {
     sn_affine clip_rows;
@@ -15,7 +17,10 @@ typedef struct view_uniforms {
     sn_vec3 origin;
     uint32_t is_orthographic;
     _Alignas(16) sn_vec3 origin_across;
+    float farthest;
     _Alignas(16) sn_vec3 origin_down;
+    float sky_blur;
+    sn_vec2 environment_turn;
 } view_uniforms;
 
 // A picture's plane: its top left corner, and what a pixel adds.
@@ -41,7 +46,8 @@ sn_affine sn_camera_get_rows(const sn_frame_camera* camera, sn_vec2 units) {
                         get_row(camera->forward, 1, camera->position)}};
 }
 
-void sn_renderer_upload_view(sn_renderer* renderer, const sn_view* view, const sn_frame_camera* camera) {
+void sn_renderer_upload_view(sn_renderer* renderer, const sn_frame* frame, const sn_frame_camera* camera) {
+    const sn_view* view = &frame->view;
     bool is_orthographic = sn_camera_is_orthographic(camera);
     pixel_grid rays = lay_out_pixels(camera, camera->forward, camera->slope);
     pixel_grid origins = lay_out_pixels(camera, camera->position, camera->half_size);
@@ -56,7 +62,10 @@ void sn_renderer_upload_view(sn_renderer* renderer, const sn_view* view, const s
         .z_near = camera->z_near,
         .depth_terms = sn_camera_get_depth_terms(camera),
         .is_orthographic = is_orthographic,
-        .light_scale = renderer->environment.light_scale,
+        .light_scale = renderer->environment.light_scale * view->environment_intensity,
+        .environment_turn = {cosf(view->environment_rotation), sinf(view->environment_rotation)},
+        .farthest = frame->farthest,
+        .sky_blur = view->sky_blur,
         .exposure = view->exposure,
         .width = camera->width,
         .height = camera->height,

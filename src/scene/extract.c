@@ -101,7 +101,9 @@ static bool copy_shapes(sn_scene* scene, sn_frame* frame) {
         const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
         frame->shapes.items[i] = *shape;
         frame->values.items[i] = material->values;
-        scene->batches.items[i] = (sn_shape_batches){.blended = material->alpha_mode == SN_ALPHA_BLEND};
+        scene->batches.items[i] =
+            (sn_shape_batches){.blended = material->alpha_mode == SN_ALPHA_BLEND &&
+                                          sn_view_sorts(&frame->view, material, shape->features)};
     }
     return true;
 }

@@ -32,7 +32,8 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     sn_material_id material =
         model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
     sn_part part = {
-        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0, 0},
+        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0, 0,
+                  skinned ? sn_model_get_skin(own_model, node->skin) : NULL},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =

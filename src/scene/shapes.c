@@ -7,7 +7,7 @@ static bool list_model(sn_scene* scene, const sn_model* model) {
             SN_ARRAY_PUSH(scene->context, scene->shape_models, model));
 }
 
-static bool list_shape(sn_scene* scene, sn_part* part) {
+static bool list_shape(sn_scene* scene, const sn_instance* instance, sn_part* part) {
     part->shape_index = sn_table_find(&scene->shape_table, &part->shape);
     if (part->shape_index != SN_NONE) {
         return true;
@@ -15,7 +15,8 @@ static bool list_shape(sn_scene* scene, sn_part* part) {
     part->shape_index = scene->shapes.count;
     return sn_table_put(&scene->shape_table, &part->shape, part->shape_index) &&
            SN_ARRAY_PUSH(scene->context, scene->shapes, part->shape) &&
-           list_model(scene, part->shape.model) && list_model(scene, part->shape.material_model);
+           list_model(scene, part->shape.model) && list_model(scene, part->shape.material_model) &&
+           (!part->shape.skin || list_model(scene, instance->placed->model));
 }
 
 bool sn_scene_list_shapes(sn_scene* scene) {
@@ -28,7 +29,7 @@ bool sn_scene_list_shapes(sn_scene* scene) {
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         sn_instance* instance = &scene->instances.items[i];
         for (uint32_t p = 0; p < instance->parts.count; p++) {
-            if (!list_shape(scene, &instance->parts.items[p])) {
+            if (!list_shape(scene, instance, &instance->parts.items[p])) {
                 return false;
             }
         }

@@ -33,6 +33,13 @@ sinew_add_test(lights SOURCES wall.c LIBRARIES sinew_render_canvas)
 sinew_register_test(render/lights_in_compute "" FALSE
                     ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_lights>)
 
+foreach(name debug_views effects overlay transparency)
+    sinew_add_test(${name} LIBRARIES sinew_render_canvas)
+    sinew_register_test(render/${name}_in_compute "" FALSE
+                        ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_${name}>)
+endforeach()
+sinew_add_shaders(test_render_effects shaders/invert.comp shaders/wide.comp OPTIONS -I${PROJECT_SOURCE_DIR}/include)
+
 # Every test above that draws with the hardware rasteriser runs again on OpenGL.
 get_directory_property(tests TESTS)
 list(FILTER tests EXCLUDE REGEX "_in_compute$|/(crowd_content|failures|pack|raster_choice|rasterisers|threads)$")

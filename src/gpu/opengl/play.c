@@ -149,7 +149,11 @@ static void draw(sn_gpu_topology topology, const sn_gpu_draw_desc* desc) {
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, desc->indices ? sn_gl_get_buffer(desc->indices) : 0);
     if (desc->commands) {
         glBindBuffer(GL_DRAW_INDIRECT_BUFFER, sn_gl_get_buffer(desc->commands));
-        glDrawElementsIndirect(modes[topology], GL_UNSIGNED_INT, as_pointer(desc->command_offset));
+        if (desc->indices) {
+            glDrawElementsIndirect(modes[topology], GL_UNSIGNED_INT, as_pointer(desc->command_offset));
+        } else {
+            glDrawArraysIndirect(modes[topology], as_pointer(desc->command_offset));
+        }
     } else if (desc->indices) {
         glDrawElementsInstancedBaseInstance(modes[topology], (GLsizei)desc->index_count, GL_UNSIGNED_INT,
                                             as_pointer(desc->first_index * sizeof(uint32_t)),

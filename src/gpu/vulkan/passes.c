@@ -121,6 +121,11 @@ void sn_vk_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
                                                                  : VK_FRONT_FACE_COUNTER_CLOCKWISE);
         bound->mirrored = desc->mirrored;
     }
+    if (!desc->indices && desc->commands) {
+        device->table.vkCmdDrawIndirect(commands, sn_vk_get_buffer(desc->commands), desc->command_offset, 1,
+                                        0);
+        return;
+    }
     if (!desc->indices) {
         device->table.vkCmdDraw(commands, desc->index_count, desc->instance_count, desc->first_index,
                                 desc->first_instance);

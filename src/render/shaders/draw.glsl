@@ -3,6 +3,10 @@
 #include "material_interface.h"
 #include "view.glsl"
 
+#ifdef DEBUG_VIEWS
+#include "debug_view.glsl"
+#endif
+
 layout(constant_id = 0) const uint FEATURES = 0u;
 
 // A program that is built with PLAIN_MATERIALS has neither the code of the extensions nor their slots.
@@ -32,8 +36,8 @@ struct VertexLayout {
 layout(push_constant) uniform DrawConstants {
     uint second_uv_maps; // a bit for each sn_map
     uint anisotropic_maps;
-    uint index; // forward: the first instance. Rasterising: the group. Shading: the bin
-    uint padding;
+    uint index;            // forward: the first instance. Rasterising: the group. Shading: the bin
+    uint debug_value;      // the material's number, or the chosen joint
     VertexLayout vertices; // forward only
 }
 draw;

@@ -5,11 +5,11 @@ layout(binding = SLOT_DIFFUSE_LIGHT) uniform samplerCube diffuse_light;
 
 // What a white matte surface with this normal would show.
 vec3 get_diffuse_light(vec3 normal) {
-    return view.light_scale * textureLod(diffuse_light, normal, 0.0).rgb;
+    return view.light_scale * textureLod(diffuse_light, to_environment(normal), 0.0).rgb;
 }
 
 // The mean over a GGX lobe about the direction.
 vec3 get_specular_light(vec3 direction, float roughness) {
     return view.light_scale *
-           textureLod(specular_light, direction, roughness * float(SPECULAR_LEVELS - 1)).rgb;
+           textureLod(specular_light, to_environment(direction), roughness * float(SPECULAR_LEVELS - 1)).rgb;
 }

@@ -3,6 +3,10 @@
 #include "draw.glsl"
 #include "surface.glsl"
 
+#ifdef DEBUG_VIEWS
+#include "debug_surface.glsl"
+#endif
+
 layout(location = 0) in vec3 normal;
 layout(location = 1) flat in uint instance;
 layout(location = 2) in vec2 first_uv;
@@ -11,7 +15,15 @@ layout(location = 4) in vec4 tangent;
 layout(location = 5) in vec4 color;
 layout(location = 6) in float thickness_scale;
 
+#ifdef ORDER_INDEPENDENT
+#include "oit.glsl"
+#else
 layout(location = 0) out vec4 light;
+
+void write_fragment(vec4 shaded) {
+    light = vec4(shaded.rgb * shaded.a, shaded.a);
+}
+#endif
 
 void main() {
     vec3 position = view.is_orthographic ? get_position(gl_FragCoord.xy, gl_FragCoord.z)
@@ -23,5 +35,5 @@ void main() {
     if (HAS(FEATURE_ALPHA_MASK) && shaded.a == 0.0) {
         discard;
     }
-    light = vec4(shaded.rgb * shaded.a, shaded.a);
+    write_fragment(shaded);
 }

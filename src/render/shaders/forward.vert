@@ -11,9 +11,23 @@ layout(location = 4) out vec4 tangent;
 layout(location = 5) out vec4 color;
 layout(location = 6) out float thickness_scale;
 
+#ifdef DEBUG_VIEWS
+// A wireframe is drawn without an index buffer, so that each vertex knows which corner it is.
+Vertex fetch_own_vertex(Instance instance, uint number) {
+    uint index = DEBUG_VIEW == DEBUG_WIREFRAME ? cells[number / 4u][number % 4u] : number;
+    Vertex vertex = fetch_vertex(draw.vertices, instance, index);
+    mark_corner(vertex, number % 3u);
+    return vertex;
+}
+#else
+Vertex fetch_own_vertex(Instance instance, uint number) {
+    return fetch_vertex(draw.vertices, instance, number);
+}
+#endif
+
 void main() {
     instance = draw.index + uint(gl_InstanceIndex);
-    Vertex vertex = fetch_vertex(draw.vertices, instances[instance], uint(gl_VertexIndex));
+    Vertex vertex = fetch_own_vertex(instances[instance], uint(gl_VertexIndex));
     normal = vertex.normal;
     first_uv = vertex.uvs.xy;
     if (HAS(FEATURE_SECOND_UV)) {

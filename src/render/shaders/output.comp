@@ -1,11 +1,12 @@
 #version 450
-// The output pass for a target with one sample.
-#include "view.glsl"
+// From the samples straight to the picture.
+#include "develop.glsl"
 
-layout(binding = SLOT_SOURCE) uniform sampler2D source;
+layout(binding = SLOT_RESULT, rgba8) writeonly uniform image2D picture;
 
-vec4 read_sample(ivec2 pixel, uint index) {
-    return texelFetch(source, pixel, 0);
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (all(lessThan(pixel, view.size))) {
+        imageStore(picture, pixel, encode_pixel(develop(pixel)));
+    }
 }
-
-#include "output.glsl"

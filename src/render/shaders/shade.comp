@@ -22,6 +22,10 @@ layout(std430, binding = SLOT_PIXELS) readonly buffer Items {
 
 #include "cluster.glsl"
 
+#ifdef DEBUG_VIEWS
+#include "debug_surface.glsl"
+#endif
+
 void main() {
     uint at = SPREAD_GROUP_INDEX * SHADE_GROUP_SIZE + gl_LocalInvocationIndex;
     if (at >= bins[draw.index].count) {
@@ -35,6 +39,11 @@ void main() {
     vec2 place = vec2(pixel_index % uint(view.size.x), pixel_index / uint(view.size.x)) + 0.5;
     Cluster cluster = read_cluster(number >> TRIANGLE_BITS);
     Triangle triangle = fetch_triangle(cluster, number & ((1u << TRIANGLE_BITS) - 1u));
+#ifdef DEBUG_VIEWS
+    mark_corner(triangle.a, 0u);
+    mark_corner(triangle.b, 1u);
+    mark_corner(triangle.c, 2u);
+#endif
     vec3 light = shade_surface(interpolate(triangle, place), get_values(cluster.instance)).rgb;
 
     for (uint i = 0u; i < SAMPLE_COUNT; i++) {

@@ -17,13 +17,17 @@ vec3 get_emitted_light(SurfacePoint point, Values values) {
                : values.emissive * read_factor(emissive_map, MAP_EMISSIVE, point, values).rgb;
 }
 
+float get_alpha(vec4 base_color, Values values) {
+    return HAS(FEATURE_ALPHA_BLEND)  ? saturate(base_color.a)
+           : HAS(FEATURE_ALPHA_MASK) ? step(values.alpha_cutoff, base_color.a)
+                                     : 1.0;
+}
+
 // The exposed light that leaves the point towards the eye, with straight alpha. A point that is masked out
 // has alpha 0.
 vec4 shade_surface(SurfacePoint point, Values values) {
     vec4 base_color = get_base_color(point, values);
-    float alpha = HAS(FEATURE_ALPHA_BLEND)  ? saturate(base_color.a)
-                  : HAS(FEATURE_ALPHA_MASK) ? step(values.alpha_cutoff, base_color.a)
-                                            : 1.0;
+    float alpha = get_alpha(base_color, values);
     vec3 emitted = get_emitted_light(point, values);
     if (HAS(FEATURE_UNLIT)) {
         return vec4(expose(base_color.rgb + emitted), alpha);

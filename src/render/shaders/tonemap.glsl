@@ -1,14 +1,9 @@
-// From the scene's linear light to the display's, and the sRGB curve.
+// From the scene's linear light to the display's.
 
 // The twins of sn_tonemap.
 const uint TONEMAP_NEUTRAL = 0u;
 const uint TONEMAP_ACES = 1u;
 const uint TONEMAP_AGX = 2u;
-
-vec3 encode_srgb(vec3 light) {
-    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light,
-               lessThanEqual(light, vec3(0.0031308)));
-}
 
 // Khronos PBR Neutral: takes off the 4% that every dielectric reflects, keeps colours up to a knee, and rolls
 // what is brighter off towards white.

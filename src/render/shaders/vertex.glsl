@@ -107,6 +107,10 @@ mat3x4 get_vertex_transform(VertexLayout form, Instance instance, uint at) {
     return transform;
 }
 
+#ifdef DEBUG_VIEWS
+#include "debug_vertex.glsl"
+#endif
+
 // The posed vertex, relative to the eye.
 Vertex fetch_vertex(VertexLayout form, Instance instance, uint index) {
     uint at = form.first_vertex + index * form.vertex_stride;
@@ -128,5 +132,8 @@ Vertex fetch_vertex(VertexLayout form, Instance instance, uint index) {
     }
     vertex.normal = handedness * normalize_roughly(vertex.normal * cofactors);
     vertex.tangent = vec4(normalize_roughly(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
+#ifdef DEBUG_VIEWS
+    vertex.normal = DEBUG_VIEW == DEBUG_WEIGHTS ? get_weights_color(form, at) : vertex.normal;
+#endif
     return vertex;
 }

@@ -17,7 +17,10 @@ layout(std140, binding = SLOT_VIEW) uniform View {
     vec3 origin;      // where the ray of the top left corner starts
     bool is_orthographic;
     vec3 origin_across; // what one pixel adds to that; zero in perspective
+    float farthest;     // how far ahead anything in view reaches
     vec3 origin_down;
+    float sky_blur;
+    vec2 environment_turn; // a cosine and a sine
 }
 view;
 
@@ -35,6 +38,17 @@ float get_clip_w(vec3 clip) {
 
 vec4 to_clip_space(vec3 clip) {
     return vec4(clip.xy, fma(view.depth_terms.y, clip.z, view.depth_terms.x), get_clip_w(clip));
+}
+
+vec4 from_pixel_to_clip_space(vec2 pixel) {
+    return vec4(vec2(2.0, -2.0) * (pixel / vec2(view.size) - 0.5), 0.0, 1.0);
+}
+
+// From a direction in the world to where the environment's textures have its light.
+vec3 to_environment(vec3 direction) {
+    vec2 turn = view.environment_turn;
+    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y,
+                turn.y * direction.x + turn.x * direction.z);
 }
 
 // From a depth, which is above 0 wherever something was drawn.
