@@ -24,7 +24,9 @@ add_executable(sinew
     commands/render.c
     commands/view.c
     stage/camera.c
+    stage/debug.c
     stage/device.c
+    stage/effects.c
     stage/environment.c
     stage/lights.c
     stage/look.c)

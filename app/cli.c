@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "base/memory.h"
+#include "image/levels.h"
 
 #include <assert.h>
 #include <getopt.h>
@@ -52,6 +53,14 @@ bool cli_parse_color(const char* text, sn_vec3* color) {
     unsigned long rgb = strtoul(digits, NULL, 16);
     *color = (sn_vec3){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 255) / 255, (float)(rgb & 255) / 255};
     return true;
+}
+
+bool cli_parse_linear_color(const char* text, sn_vec3* color) {
+    sn_vec3 encoded = {0};
+    bool is_read = cli_parse_color(text, &encoded);
+    *color = (sn_vec3){(float)sn_decode_srgb(encoded.x), (float)sn_decode_srgb(encoded.y),
+                       (float)sn_decode_srgb(encoded.z)};
+    return is_read;
 }
 
 static bool parse_in_range(const cli_option* option, const char* text, double* number) {

@@ -60,6 +60,7 @@ bool cli_parse_point(const char* text, sn_vec3* point);
 
 // "#RRGGBB", with or without the #, as sRGB from 0 to 1.
 bool cli_parse_color(const char* text, sn_vec3* color);
+bool cli_parse_linear_color(const char* text, sn_vec3* color); // the same, decoded
 
 bool cli_has_option(const cli* line, const char* name);
 

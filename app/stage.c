@@ -3,6 +3,7 @@
 
 #include "base/system.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -12,6 +13,11 @@ static bool read_png_path(const cli_option* option, const char* text) {
     return cli_read_text(option, text) && (!has_extension || strcasecmp(dot, ".png") == 0);
 }
 
+const char* stage_copy_path(stage_path path, char text[SN_PATH_CAPACITY]) {
+    snprintf(text, SN_PATH_CAPACITY, "%.*s", (int)path.length, path.start);
+    return text;
+}
+
 void stage_add_options(stage* s, cli* line) {
     s->view = (sn_view)SN_VIEW_INIT;
     s->renderer_options = (sn_renderer_options)SN_RENDERER_OPTIONS_INIT;
@@ -19,6 +25,7 @@ void stage_add_options(stage* s, cli* line) {
     stage_add_environment_options(s, line);
     stage_add_light_options(s, line);
     stage_add_look_options(s, line);
+    stage_add_debug_options(s, line);
     stage_add_device_options(s, line);
     line->topic = NULL;
 }
@@ -39,6 +46,9 @@ static void start_renderer(void* data) {
     stage* s = start->stage;
     sn_status status = sn_renderer_create(s->context, &s->renderer_options, &s->renderer, &start->error);
     if (status == SN_OK) {
+        status = stage_load_shaders(s, &start->error);
+    }
+    if (status == SN_OK) {
         status = stage_load_environment(s, &start->error);
     }
     if (status == SN_OK) {
@@ -51,6 +61,8 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     exit_status status = stage_apply_device(s);
     status = status == EXIT_DONE ? stage_apply_camera(s) : status;
     status = status == EXIT_DONE ? stage_apply_lights(s) : status;
+    status = status == EXIT_DONE ? stage_apply_environment(s) : status;
+    status = status == EXIT_DONE ? stage_apply_look(s) : status;
     if (status == EXIT_DONE) {
         status = subject_start(model);
     }
@@ -59,7 +71,6 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     }
     s->context = model->context;
     s->model = model;
-    stage_apply_look(s);
 
     // A window may be asked about only from the main thread.
     renderer_start start = {.stage = s};
@@ -72,12 +83,18 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     status = subject_load(model, file);
     sn_thread_join(&thread);
     status = status == EXIT_DONE ? subject_find_camera(model, s->camera_text, &s->camera_node) : status;
+    status = status == EXIT_DONE ? stage_apply_debug(s) : status;
     return status == EXIT_DONE ? report_status(start.status, &start.error) : status;
 }
 
-sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error) {
+sn_status stage_extract(stage* s, sn_scene* scene, sn_diagnostic* error) {
     sn_status status = stage_follow_camera(s, error);
     status = status == SN_OK ? sn_scene_extract(scene, &s->view, s->frame, error) : status;
+    return status == SN_OK ? stage_add_lines(s, scene, error) : status;
+}
+
+sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error) {
+    sn_status status = stage_extract(s, scene, error);
     return status == SN_OK ? sn_renderer_draw(s->renderer, s->frame, error) : status;
 }
 

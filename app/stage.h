@@ -7,7 +7,9 @@
 #include <sinew/render.h>
 
 enum {
-    STAGE_MAX_LIGHTS = 64 // on one command line
+    STAGE_MAX_LIGHTS = 64, // on one command line
+    STAGE_MAX_EFFECTS = 32,
+    STAGE_FACE_COUNT = 6,
 };
 
 typedef struct stage_sun {
@@ -28,17 +30,42 @@ typedef struct stage_lighting {
     bool wants_shadows, all_cast, no_shadows, has_ground;
 } stage_lighting;
 
+// A file's name, within an argument.
+typedef struct stage_path {
+    const char* start; // NULL for none
+    size_t length;
+} stage_path;
+
+typedef struct stage_sky {
+    const char* panorama;
+    stage_path faces[STAGE_FACE_COUNT];
+    uint32_t face_count;
+    sn_vec3 colors[3]; // of a gradient, linear
+    bool has_colors;
+    double degrees, intensity, blur;
+} stage_sky;
+
+typedef struct stage_look {
+    sn_effect effects[STAGE_MAX_EFFECTS];
+    stage_path shaders[STAGE_MAX_EFFECTS]; // one for each effect
+    uint32_t effect_count;
+    uint32_t transparency, debug;
+    const char* joint_text;
+    bool shows_skeleton, shows_bounds;
+} stage_look;
+
 typedef struct stage {
     // Options. A command may change the defaults in `view` and `renderer_options` before parsing.
     sn_view view;
     sn_renderer_options renderer_options;
-    const char* environment;
     const char* output;  // NULL unless given
     sn_vec3 eye, target; // NaN unless given
     double fov_degrees, exposure, lod_pixels;
     uint32_t tonemap, raster, backend;
     const char* camera_text;
+    stage_sky sky;
     stage_lighting lighting;
+    stage_look look;
 
     // Set by stage_open.
     const subject* model;
@@ -66,7 +93,10 @@ sn_status stage_add_light(sn_scene* scene, const stage_light* lamp, sn_diagnosti
 // Sets the view's eye and target: as the options say, or to show the box.
 exit_status stage_aim(stage* s, sn_box box);
 
-// Extracts a frame with the stage's view, or through the camera of --camera, and draws it.
+// Extracts a frame with the stage's view, or through the camera of --camera, and adds the options' lines.
+sn_status stage_extract(stage* s, sn_scene* scene, sn_diagnostic* error);
+
+// The same, and draws it.
 sn_status stage_draw(stage* s, sn_scene* scene, sn_diagnostic* error);
 
 // Writes the last picture drawn to the output file.

@@ -203,6 +203,25 @@ exit_status subject_find_material(const subject* s, const char* text, sn_materia
     return choose(s, all, text, &material->index);
 }
 
+static const char* get_node_name(const sn_model* model, uint32_t index) {
+    return sn_model_get_node(model, (sn_node_id){index})->name;
+}
+
+exit_status subject_find_joint(const subject* s, const char* text, sn_node_id* node) {
+    const sn_model_counts* counts = sn_model_get_counts(s->model);
+    exit_status status = choose(s, (choices){"node", counts->nodes, get_node_name}, text, &node->index);
+    bool is_joint = false;
+    for (uint32_t i = 0; i < counts->skins; i++) {
+        const sn_skin* skin = sn_model_get_skin(s->model, (sn_skin_id){i});
+        for (uint32_t joint = 0; joint < skin->joint_count; joint++) {
+            is_joint |= skin->joints[joint].index == node->index;
+        }
+    }
+    return status != EXIT_DONE || is_joint
+               ? status
+               : report_error(EXIT_USAGE, "node '%s' of %s is not a joint of any skin", text, s->name);
+}
+
 exit_status subject_place(subject* s, sn_measure* measure) {
     if (s->clip.index == SN_NONE && s->time != 0) {
         report_warning("--time has no effect without --clip");

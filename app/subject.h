@@ -56,6 +56,9 @@ exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* 
 
 exit_status subject_find_material(const subject* s, const char* text, sn_material_id* material);
 
+// The node of that index or name, which must be a joint.
+exit_status subject_find_joint(const subject* s, const char* text, sn_node_id* node);
+
 // Puts the loaded model into a new scene, held still at the chosen moment, and measures it.
 exit_status subject_place(subject* s, sn_measure* measure);
 

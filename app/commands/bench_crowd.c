@@ -46,7 +46,7 @@ static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn
     double start = sn_clock_get_seconds();
     sn_scene_update(bench->model.scene, SECONDS_PER_FRAME);
     double animated = sn_clock_get_seconds();
-    sn_status status = sn_scene_extract(bench->model.scene, &s->view, s->frame, error);
+    sn_status status = stage_extract(s, bench->model.scene, error);
     double extracted = sn_clock_get_seconds();
     if (status == SN_OK) {
         status = sn_renderer_draw(s->renderer, s->frame, error);

@@ -2,7 +2,6 @@
 #include "stage/topics.h"
 
 #include "base/memory.h"
-#include "image/levels.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -42,14 +41,6 @@ static bool parse_cone(const char* text, sn_light* light) {
     return is_read && angles[0] >= 0 && angles[0] <= angles[1] && angles[1] > 0 && angles[1] <= 90;
 }
 
-static bool parse_linear_color(const char* text, sn_vec3* color) {
-    sn_vec3 encoded = {0};
-    bool is_read = cli_parse_color(text, &encoded);
-    *color = (sn_vec3){(float)sn_decode_srgb(encoded.x), (float)sn_decode_srgb(encoded.y),
-                       (float)sn_decode_srgb(encoded.z)};
-    return is_read;
-}
-
 // One KEY=VALUE.
 static bool parse_setting(char* key, stage_light* lamp) {
     char* value = strchr(key, '=');
@@ -64,7 +55,7 @@ static bool parse_setting(char* key, stage_light* lamp) {
         return parse_amount(value, INFINITY, key[0] == 'i' ? &lamp->light.intensity : &lamp->light.range);
     }
     if (strcmp(key, "color") == 0) {
-        return parse_linear_color(value, &lamp->light.color);
+        return cli_parse_linear_color(value, &lamp->light.color);
     }
     if (strcmp(key, "falloff") == 0) {
         return parse_amount(value, 8, &lamp->options.falloff);

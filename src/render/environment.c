@@ -67,7 +67,7 @@ static sn_status check_panorama(const sn_renderer* renderer, const sn_image* pan
     if (panorama->format != SN_PIXEL_RGBA32F || !panorama->pixels || panorama->width == 0 ||
         panorama->height == 0) {
         return SN_FAIL(error, SN_ERROR_BAD_IMAGE,
-                       "an environment must be a high-dynamic-range image, such as a Radiance .hdr");
+                       "an environment must be a high-dynamic-range image, such as a .hdr or .exr");
     }
     uint32_t limit = sn_gpu_get_info(renderer->gpu)->max_texture_size;
     if (panorama->width > limit || panorama->height > limit) {
