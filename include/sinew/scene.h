@@ -2,7 +2,7 @@
 #ifndef SINEW_SCENE_H
 #define SINEW_SCENE_H
 
-#include <sinew/anim.h>
+#include <sinew/animator.h>
 #include <sinew/frame.h>
 
 #ifdef __cplusplus
@@ -63,6 +63,17 @@ SN_API sn_status sn_scene_set_transform(sn_scene* scene, sn_entity entity, const
 /// Keeps the entity's own transform. It becomes the last child, or with a zero `parent` the last root.
 SN_API sn_status sn_scene_set_parent(sn_scene* scene, sn_entity entity, sn_entity parent,
                                      sn_diagnostic* error);
+
+/// As sn_scene_set_parent, but the entity's transform is in the space of one node of the parent's instance,
+/// and follows it within the same update. Setting its parent again ends that.
+SN_API sn_status sn_scene_set_socket(sn_scene* scene, sn_entity entity, sn_entity parent, sn_node_id joint,
+                                     sn_diagnostic* error);
+
+/// Has a new animator pose the instance; `graph` is as for sn_animator_create, and `animator` may be NULL.
+/// Each update advances it and shows its changes. The scene owns it, and destroys it with the instance, or
+/// when that is given another animator, an animation or a pose.
+SN_API sn_status sn_scene_add_animator(sn_scene* scene, sn_entity entity, const sn_graph* graph,
+                                       sn_animator** animator, sn_diagnostic* error);
 
 SN_API sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
                                         sn_diagnostic* error);
@@ -126,6 +137,8 @@ SN_API sn_entity sn_scene_get_next(const sn_scene* scene, sn_entity entity, sn_e
 
 SN_API const sn_transform* sn_scene_get_transform(const sn_scene* scene, sn_entity entity);
 SN_API const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_entity entity);
+SN_API sn_animator* sn_scene_get_animator(const sn_scene* scene, sn_entity entity);
+SN_API sn_node_id sn_scene_get_socket(const sn_scene* scene, sn_entity entity);
 
 // These are in world space, as of the last update.
 SN_API const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity);

@@ -5,6 +5,7 @@
 
 #include <sinew/accessor.h>
 #include <sinew/anim.h>
+#include <sinew/animator.h>
 #include <sinew/assets.h>
 #include <sinew/audio.h>
 #include <sinew/base.h>
@@ -18,12 +19,16 @@
 #include <sinew/effect.h>
 #include <sinew/forge.h>
 #include <sinew/frame.h>
+#include <sinew/graph.h>
+#include <sinew/ik.h>
 #include <sinew/image.h>
+#include <sinew/layers.h>
 #include <sinew/light.h>
 #include <sinew/load.h>
 #include <sinew/material.h>
 #include <sinew/math.h>
 #include <sinew/model.h>
+#include <sinew/motion.h>
 #include <sinew/overlay.h>
 #include <sinew/pick.h>
 #include <sinew/player.h>

@@ -4,9 +4,15 @@ target_sources(sinew_core PRIVATE
 
 target_sources(sinew_core PRIVATE compress/compress.c compress/curves.c compress/encode.c compress/gauge.c times.c)
 
+target_sources(sinew_core PRIVATE
+    blend_space.c cycle.c feet.c layer_kernels.c layers.c limb.c look.c mask.c root_motion.c space.c
+    graph/align.c graph/condition.c graph/graph.c graph/layer.c graph/locomotion.c graph/reader.c
+    animator/adjust.c animator/advance.c animator/animator.c animator/evaluate.c animator/events.c
+    animator/fade.c animator/strand.c)
+
 # The kernels a second time, for the processors that turn out to have AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c packed_kernel.c)
+    add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c layer_kernels.c packed_kernel.c)
     target_include_directories(sinew_anim_avx2 PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(sinew_anim_avx2 PRIVATE -mavx2)
     target_compile_definitions(sinew_anim_avx2 PRIVATE SN_COMPILING_AVX2_KERNELS)

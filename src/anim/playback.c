@@ -1,5 +1,7 @@
 // Moving a place in a clip through time.
-#include <sinew/anim.h>
+#include "anim/cycle.h"
+
+#include "base/diagnostic.h"
 
 #include <math.h>
 
@@ -21,4 +23,16 @@ void sn_playback_advance(sn_playback* playback, const sn_model* model, double se
     double time = playback->time + seconds * (double)playback->speed;
     double duration = clip->duration;
     playback->time = playback->loop ? wrap_time(time, duration) : fmin(fmax(time, 0.0), duration);
+}
+
+sn_status sn_playback_check(const sn_playback* playback, const sn_model* model, sn_diagnostic* error) {
+    uint32_t clip_count = sn_model_get_counts(model)->clips;
+    if (playback->clip.index != SN_NONE && playback->clip.index >= clip_count) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "clip %u does not exist: the model has %u",
+                       playback->clip.index, clip_count);
+    }
+    if (!isfinite(playback->time) || !isfinite(playback->speed)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a playback's time and speed must be finite");
+    }
+    return SN_OK;
 }

@@ -4,13 +4,15 @@
 #include "base/diagnostic.h"
 #include "base/simd.h"
 
-static sn_kernels choose_kernels(sn_anim_path path) {
+static void choose_kernels(sn_rig* rig, sn_anim_path path) {
+    rig->kernels = path == SN_ANIM_SCALAR ? sn_kernels_get_scalar() : sn_kernels_get_portable();
+    rig->layer_kernels = sn_layer_kernels_get_portable();
 #if defined(SN_HAS_AVX2_KERNELS)
     if (path == SN_ANIM_FASTEST && sn_simd_has_avx2()) {
-        return sn_kernels_get_avx2();
+        rig->kernels = sn_kernels_get_avx2();
+        rig->layer_kernels = sn_layer_kernels_get_avx2();
     }
 #endif
-    return path == SN_ANIM_SCALAR ? sn_kernels_get_scalar() : sn_kernels_get_portable();
 }
 
 sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count) {
@@ -106,7 +108,7 @@ static bool make_rest_pose(sn_rig* rig) {
 }
 
 static sn_status fill_rig(sn_rig* rig, sn_anim_path path, sn_diagnostic* error) {
-    rig->kernels = choose_kernels(path);
+    choose_kernels(rig, path);
     rig->node_count = rig->model->nodes.count;
     rig->block_count = (uint32_t)sn_rows_count_for(rig->node_count);
     sn_status status = place_nodes(rig, error);

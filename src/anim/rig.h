@@ -93,9 +93,19 @@ typedef struct sn_kernels {
     void (*compute_palette)(const sn_skin* skin, const sn_mat4* world, sn_mat4* palette);
 } sn_kernels;
 
+// Likewise for sums and layers. A mask may be NULL.
+typedef struct sn_layer_kernels {
+    void (*accumulate)(const sn_rig* rig, const sn_row* source, float keep, float weight, sn_row* sum);
+    void (*normalize)(const sn_rig* rig, sn_row* pose);
+    void (*override)(const sn_rig* rig, const sn_row* layer, float weight, const sn_row* mask, sn_row* pose);
+    void (*add)(const sn_rig* rig, const sn_row* layer, const sn_row* reference, float weight,
+                const sn_row* mask, sn_row* pose);
+} sn_layer_kernels;
+
 struct sn_rig {
     const sn_model* model;
     sn_kernels kernels;
+    sn_layer_kernels layer_kernels;
     sn_arena arena;
     uint32_t node_count;
     uint32_t block_count;
@@ -119,6 +129,8 @@ struct sn_pose {
 sn_kernels sn_kernels_get_scalar(void);
 sn_kernels sn_kernels_get_portable(void);
 sn_kernels sn_kernels_get_avx2(void);
+sn_layer_kernels sn_layer_kernels_get_portable(void);
+sn_layer_kernels sn_layer_kernels_get_avx2(void);
 
 // Writes a clip's packed channels over the pose.
 void sn_sample_packed_portable(const sn_rig* rig, const void* block, float time, sn_row* pose);

@@ -1,7 +1,7 @@
 // An instance of a model: its memory, its playback and its pose.
 #include "scene/scene.h"
 
-#include "anim/rig.h"
+#include "anim/animator/animator.h"
 
 #include <math.h>
 
@@ -107,6 +107,7 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     sn_instance* instance = &scene->instances.items[index];
     sn_scene_free_crowd(scene, instance->crowd);
     sn_instance_free_overrides(scene->context, instance);
+    sn_animator_destroy(instance->animator);
     sn_pose_destroy(instance->pose);
     sn_pose_destroy(instance->second_pose);
     sn_free(scene->context, instance->matrices);
@@ -167,21 +168,10 @@ sn_status sn_scene_find_instance(const sn_scene* scene, sn_entity entity, sn_ins
     return status;
 }
 
-static sn_status check_playback(const sn_playback* playback, const sn_model* model, sn_diagnostic* error) {
-    if (playback->clip.index != SN_NONE && playback->clip.index >= model->clips.count) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "clip %u does not exist: the model has %u",
-                       playback->clip.index, model->clips.count);
-    }
-    if (!isfinite(playback->time) || !isfinite(playback->speed)) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a playback's time and speed must be finite");
-    }
-    return SN_OK;
-}
-
 sn_status sn_animation_check(const sn_animation* animation, const sn_model* model, sn_diagnostic* error) {
-    sn_status status = check_playback(&animation->first, model, error);
+    sn_status status = sn_playback_check(&animation->first, model, error);
     if (status == SN_OK) {
-        status = check_playback(&animation->second, model, error);
+        status = sn_playback_check(&animation->second, model, error);
     }
     if (status == SN_OK && !(animation->blend >= 0 && animation->blend <= 1)) {
         status = SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the blend is %g, not between 0 and 1",
@@ -201,9 +191,10 @@ sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_ani
         status = sn_pose_create(instance->placed->rig, &instance->second_pose, error);
     }
     if (status == SN_OK) {
-        instance->animation = *animation;
-        instance->holds_pose = false;
-        instance->changed = scene->needs_update = true;
+        sn_animation given = *animation; // which may be the instance's own
+        sn_instance_stop(instance);
+        instance->animation = given;
+        scene->needs_update = true;
     }
     return status;
 }
@@ -239,7 +230,9 @@ static bool advance(sn_playback* playback, const sn_model* model, double seconds
 
 sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement) {
     const sn_placed_model* placed = instance->placed;
-    if (!instance->holds_pose) {
+    if (instance->animator) {
+        sn_animator_compute_pose(instance->animator, placement, instance->pose);
+    } else if (!instance->holds_pose) {
         sample_animation(instance);
     }
     sn_pose_compute_world(instance->pose, placement, instance->matrices);
@@ -267,6 +260,10 @@ sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement) {
 void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds) {
     if (instance->crowd) {
         return;
+    }
+    if (instance->animator) {
+        sn_animator_advance(instance->animator, seconds);
+        instance->changed |= instance->animator->changed;
     }
     instance->changed |= advance(&instance->animation.first, instance->placed->model, seconds);
     instance->changed |= advance(&instance->animation.second, instance->placed->model, seconds);

@@ -22,8 +22,8 @@ sn_status sn_scene_set_poses(sn_scene* scene, uint32_t count, const sn_entity* e
     for (uint32_t i = 0; status == SN_OK && i < count; i++) {
         sn_instance* instance = &scene->instances.items[scene->entities.items[entities[i].index].instance];
         sn_pose_copy(instance->pose, poses[i]);
-        instance->animation = (sn_animation)SN_ANIMATION_INIT;
-        instance->holds_pose = instance->changed = scene->needs_update = true;
+        sn_instance_stop(instance);
+        instance->holds_pose = scene->needs_update = true;
     }
     return status;
 }

@@ -35,7 +35,8 @@ void sn_scene_destroy(sn_scene* scene) {
     sn_table_free(&scene->model_table);
     void* arrays[] = {scene->entities.items,      scene->moved_entities.items, scene->instances.items,
                       scene->placed_models.items, scene->shapes.items,         scene->shape_models.items,
-                      scene->batches.items,       scene->blended.items,        scene->sort_space.items};
+                      scene->batches.items,       scene->blended.items,        scene->sort_space.items,
+                      scene->sockets.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(scene->context, arrays[i]);
     }
@@ -76,7 +77,10 @@ static void update_instances(void* data, uint32_t begin, uint32_t end, uint32_t 
     const update_step* step = data;
     for (uint32_t i = begin; i < end; i++) {
         sn_instance* instance = &step->scene->instances.items[i];
-        sn_instance_update(instance, &step->scene->entities.items[instance->entity].world, step->seconds);
+        const sn_entity_node* node = &step->scene->entities.items[instance->entity];
+        if (!node->hangs) {
+            sn_instance_update(instance, &node->world, step->seconds);
+        }
     }
 }
 
@@ -85,6 +89,7 @@ void sn_scene_update(sn_scene* scene, double seconds) {
     update_step step = {scene, isfinite(seconds) ? seconds : 0};
     sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, update_instances,
                             &step);
+    sn_scene_update_sockets(scene, step.seconds);
     sn_scene_advance_clock(scene, step.seconds);
     sn_scene_update_crowds(scene);
     scene->needs_update = false;

@@ -18,8 +18,11 @@ typedef struct sn_entity_node {
     uint32_t previous_sibling; // of the first: the last
     uint32_t next_sibling;     // free slots are siblings of one another
     uint32_t instance, light;
-    bool moved;  // its world matrix and those below it are out of date
-    bool listed; // in the scene's `moved_entities`
+    sn_node_id socket; // the node of its parent's instance that it hangs from, or none
+    bool hangs;        // it has a socket, or is below one that has
+    bool in_sockets;   // in the scene's `sockets`
+    bool moved;        // its world matrix and those below it are out of date
+    bool listed;       // in the scene's `moved_entities`
 } sn_entity_node;
 
 // What all instances of one model share.
@@ -77,6 +80,7 @@ typedef struct sn_instance {
     sn_scene_id model_scene;
     sn_variant_id variant;
     sn_animation animation;
+    sn_animator* animator; // or NULL
     uint32_t mask;
     uint32_t texture_layer;
     bool casts_shadows;
@@ -115,6 +119,7 @@ struct sn_scene {
     SN_ARRAY(sn_entity_node) entities;
     SN_ARRAY(uint32_t) moved_entities; // has room for them all, so that moving one cannot fail
     uint32_t first_root, first_free_entity;
+    SN_ARRAY(uint32_t) sockets; // the entities that have one, and until the next update some that had
     SN_ARRAY(sn_instance) instances;
     SN_ARRAY(sn_placed_model*) placed_models;
     uint32_t crowd_count;
@@ -147,6 +152,9 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
 // As sn_scene_set_parent, but ahead of the child `before` unless that is zero.
 sn_status sn_scene_insert(sn_scene* scene, sn_entity entity, sn_entity parent, sn_entity before,
                           sn_diagnostic* error);
+
+// The node after `at` in a parents-first walk of the subtree of `top`, or with SN_NONE of all.
+uint32_t sn_entity_get_next_below(const sn_entity_node* nodes, uint32_t at, uint32_t top);
 
 // Brings the world matrices up to date, and marks the instances that they moved.
 void sn_scene_update_tree(sn_scene* scene);
@@ -186,6 +194,14 @@ static inline const sn_mat4* sn_part_get_matrix(const sn_instance* instance, con
     *storage = sn_mat4_mul(&instance->matrices[part->node.index], part->copy);
     return storage;
 }
+
+// ---- animators.c and sockets.c
+
+// Ends whatever poses the instance.
+void sn_instance_stop(sn_instance* instance);
+
+// Updates the entities that hang from sockets, with their instances, once the others have been posed.
+void sn_scene_update_sockets(sn_scene* scene, double seconds);
 
 // ---- extract.c
 

@@ -60,6 +60,7 @@ static uint32_t get_index(sn_entity entity) {
 
 static void attach(sn_scene* scene, uint32_t index, sn_entity parent, sn_entity before) {
     scene->entities.items[index].parent = get_index(parent);
+    scene->entities.items[index].socket.index = SN_NONE;
     link_node(scene->entities.items, get_children(scene, get_index(parent)), index, get_index(before));
 }
 
@@ -140,6 +141,7 @@ static void free_leaf(sn_scene* scene, uint32_t index) {
     detach(scene, index);
     node->generation++;
     node->moved = false;
+    node->socket.index = SN_NONE;
     link_node(scene->entities.items, &scene->first_free_entity, index, scene->first_free_entity);
 }
 
@@ -204,8 +206,7 @@ const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity) {
     return node ? &node->world : NULL;
 }
 
-// The node after `at` in a parents-first walk of the subtree of `top`, or with SN_NONE of all.
-static uint32_t get_next_below(const sn_entity_node* nodes, uint32_t at, uint32_t top) {
+uint32_t sn_entity_get_next_below(const sn_entity_node* nodes, uint32_t at, uint32_t top) {
     if (nodes[at].first_child != SN_NONE) {
         return nodes[at].first_child;
     }
@@ -241,15 +242,16 @@ sn_entity sn_scene_get_next(const sn_scene* scene, sn_entity entity, sn_entity t
     if (!sn_scene_contains(scene, entity)) {
         return (sn_entity){0};
     }
-    return get_handle(scene, get_next_below(scene->entities.items, entity.index, get_index(top)));
+    return get_handle(scene, sn_entity_get_next_below(scene->entities.items, entity.index, get_index(top)));
 }
 
 static void update_subtree(sn_scene* scene, uint32_t top) {
     sn_entity_node* nodes = scene->entities.items;
-    for (uint32_t at = top; at != SN_NONE; at = get_next_below(nodes, at, top)) {
+    for (uint32_t at = top; at != SN_NONE; at = sn_entity_get_next_below(nodes, at, top)) {
         sn_entity_node* node = &nodes[at];
         sn_mat4 local = sn_mat4_from_transform(&node->transform);
         node->world = node->parent == SN_NONE ? local : sn_mat4_mul(&nodes[node->parent].world, &local);
+        node->hangs = node->parent != SN_NONE && (node->socket.index != SN_NONE || nodes[node->parent].hangs);
         node->moved = false;
         if (node->instance != SN_NONE) {
             scene->instances.items[node->instance].changed = true;

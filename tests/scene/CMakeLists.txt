@@ -1,6 +1,7 @@
 add_library(sinew_test_set STATIC set.c)
 target_link_libraries(sinew_test_set PUBLIC sinew_test_draft)
 
+sinew_add_test(animators LIBRARIES sinew_test_set LABELS threads)
 sinew_add_test(crowd LIBRARIES sinew_test_set LABELS threads)
 sinew_add_test(extract LIBRARIES sinew_test_set LABELS threads)
 sinew_add_test(instance LIBRARIES sinew_test_set)
