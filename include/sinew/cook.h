@@ -43,8 +43,7 @@ typedef struct sn_cook_report {
     sn_cook_sizes cooked;
     uint64_t source_vertices, cooked_vertices;
     uint32_t most_levels; ///< That any primitive has, its full detail included.
-    float
-        level_error; ///< The farthest that a coarsest level is from its primitive, over that one's diagonal.
+    float level_error;    ///< The most that a level is off, as a share of its primitive's diagonal.
     uint32_t compressed_images;
     sn_image_id worst_image;   ///< The one with the least PSNR; none if no texel changed.
     float image_psnr;          ///< Its PSNR at full size, in decibels.

@@ -1,12 +1,14 @@
 // Cooking primitives: what the renderer would otherwise do to them at every start.
 #include "cook/cook.h"
 
+#include "base/table.h"
 #include "model/level.h"
 #include "model/vertex_arrays.h"
 
 typedef struct geometry_job {
     sn_cook* cook;
     sn_level_list* levels; // one a primitive
+    uint32_t* originals;   // for each primitive, the first that cooks to the same
     atomic_bool out_of_memory;
 } geometry_job;
 
@@ -75,11 +77,57 @@ static void cook_primitives(void* data, uint32_t begin, uint32_t end, uint32_t w
     sn_model* draft = &job->cook->draft;
     for (uint32_t i = begin; i < end && !job->out_of_memory; i++) {
         sn_primitive* primitive = &draft->primitives.items[i];
-        if (primitive->topology == SN_TRIANGLES && primitive->index_count > 0 &&
+        if (job->originals[i] == i && primitive->topology == SN_TRIANGLES && primitive->index_count > 0 &&
             !(order_vertices(arena, draft, primitive) &&
               build_levels(arena, draft, primitive, &job->levels[i]))) {
             job->out_of_memory = true;
         }
+    }
+}
+
+// All that cooking a primitive with no skin, morphs or custom attributes depends on.
+typedef struct likeness {
+    const void* arrays[5 + SN_UV_SET_COUNT];
+    uint32_t vertex_count, index_count, topology;
+    uint32_t textured_material; // levels are fitted to its base colour
+    uint32_t is_blended, double_sided;
+} likeness;
+
+// Files often give one shape many materials, as a primitive for each.
+static bool find_originals(const sn_model* model, uint32_t* originals) {
+    sn_table known = {.context = model->context, .key_size = sizeof(likeness)};
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < model->primitives.count; i++) {
+        const sn_primitive* p = &model->primitives.items[i];
+        const sn_material* material = sn_model_get_material(model, p->material);
+        likeness key = {
+            .arrays = {p->indices, p->positions, p->normals, p->tangents, p->colors, p->uvs[0], p->uvs[1]},
+            .vertex_count = p->vertex_count,
+            .index_count = p->index_count,
+            .topology = p->topology,
+            .textured_material =
+                material->maps[SN_MAP_BASE_COLOR].texture.index == SN_NONE ? SN_NONE : p->material.index,
+            .is_blended = is_blended(model, p),
+            .double_sided = material->double_sided,
+        };
+        bool is_plain = p->influence_count == 0 && p->target_count == 0 && p->attribute_count == 0;
+        originals[i] = is_plain ? SN_MIN(sn_table_find(&known, &key), i) : i;
+        fits = !is_plain || sn_table_put(&known, &key, originals[i]);
+    }
+    sn_table_free(&known);
+    return fits;
+}
+
+static void share_originals(const geometry_job* job) {
+    sn_primitive* primitives = job->cook->draft.primitives.items;
+    for (uint32_t i = 0; i < job->cook->draft.primitives.count; i++) {
+        sn_primitive own = primitives[i];
+        primitives[i] = primitives[job->originals[i]];
+        primitives[i].extras = own.extras;
+        primitives[i].material = own.material;
+        primitives[i].variant_material_count = own.variant_material_count;
+        primitives[i].variant_materials = own.variant_materials;
+        job->levels[i] = job->levels[job->originals[i]];
     }
 }
 
@@ -103,14 +151,18 @@ sn_status sn_cook_geometry(sn_cook* cook, sn_diagnostic* error) {
     uint32_t count = draft->primitives.count;
     // A model that has been cooked before stays as it is.
     if (!draft->primitive_levels) {
-        geometry_job job = {cook, sn_arena_alloc_zeroed(cook->arenas, count, sizeof *job.levels), false};
-        if (!job.levels || !KEEP(cook->arenas, draft->primitives.items, count)) {
+        geometry_job job = {.cook = cook,
+                            .levels = sn_arena_alloc_zeroed(cook->arenas, count, sizeof *job.levels),
+                            .originals = sn_arena_alloc(cook->arenas, count, sizeof *job.originals)};
+        if (!job.levels || !job.originals || !find_originals(draft, job.originals) ||
+            !KEEP(cook->arenas, draft->primitives.items, count)) {
             return sn_fail_memory(error);
         }
         sn_context_parallel_for(cook->context, count, 1, cook_primitives, &job);
         if (job.out_of_memory) {
             return sn_fail_memory(error);
         }
+        share_originals(&job);
         draft->primitive_levels = job.levels;
     }
     report_geometry(cook);

@@ -16,6 +16,8 @@ function(sinew_add_fuzzer name)
 endfunction()
 
 sinew_add_fuzzer(gltf)
+sinew_add_fuzzer(cooked)
+sinew_add_fuzzer(forge)
 sinew_add_fuzzer(meshopt)
 sinew_add_fuzzer(ktx2)
 sinew_add_fuzzer(png LIBRARIES PkgConfig::IMAGE_CODECS)

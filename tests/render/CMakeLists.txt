@@ -49,3 +49,5 @@ foreach(test IN LISTS tests)
     sinew_register_test(${test}_on_opengl "" ${window}
                         ${CMAKE_COMMAND} -E env SINEW_TEST_OPENGL=1 $<TARGET_FILE:${target}>)
 endforeach()
+
+sinew_add_test(cooked LIBRARIES sinew_render_canvas sinew_test_specimen)
