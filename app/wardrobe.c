@@ -141,7 +141,10 @@ exit_status wardrobe_open(subject* s) {
     }
     sn_diagnostic error;
     w->garments = sn_alloc(s->context, count_garments(s), sizeof *w->garments);
-    exit_status status = w->garments ? choose_materials(s) : report_status(sn_fail_memory(&error), &error);
+    if (!w->garments) {
+        return report_status(sn_fail_memory(&error), &error);
+    }
+    exit_status status = choose_materials(s);
     return status == EXIT_DONE && w->outfits.count > 0 ? open_outfits(s) : status;
 }
 

@@ -44,12 +44,20 @@ sn_status sn_renderer_use_primitive(sn_renderer* renderer, const sn_model* model
 
 static sn_status compile_texture(sn_renderer* renderer, const sn_model* model, const sn_texture* source,
                                  bool srgb, sn_gpu_texture** texture, sn_diagnostic* error) {
-    sn_image layers[SN_MAX_TEXTURE_LAYERS];
-    layers[0] = model->images.items[source->image.index].image;
-    for (uint32_t i = 1; i < source->layer_count; i++) {
+    if (source->layer_count <= 1) {
+        return sn_image_compile(renderer, &model->images.items[source->image.index].image, 1, srgb, texture,
+                                error);
+    }
+    sn_image* layers = sn_alloc(renderer->context, source->layer_count, sizeof *layers);
+    if (!layers) {
+        return sn_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < source->layer_count; i++) {
         layers[i] = model->images.items[source->layers[i].index].image;
     }
-    return sn_image_compile(renderer, layers, SN_MAX(source->layer_count, 1), srgb, texture, error);
+    sn_status status = sn_image_compile(renderer, layers, source->layer_count, srgb, texture, error);
+    sn_free(renderer->context, layers);
+    return status;
 }
 
 sn_status sn_renderer_use_texture(sn_renderer* renderer, const sn_model* model, sn_texture_id id, bool srgb,

@@ -31,7 +31,7 @@ static void write_levels(sn_gpu* gpu, const sn_image* layers, level_choice level
                          const sn_gpu_texture_desc* desc, sn_gpu_texture* texture) {
     for (uint32_t i = 0; i < levels.count; i++) {
         uint8_t* staged = sn_gpu_write_texture(gpu, texture, i);
-        size_t layer_bytes = sn_gpu_get_level_bytes(desc, i) / desc->layer_count;
+        size_t layer_bytes = sn_gpu_get_level_bytes(desc, i) / SN_MAX(desc->layer_count, 1);
         for (uint32_t layer = 0; staged && layer < desc->layer_count; layer++, staged += layer_bytes) {
             sn_image level = sn_image_get_level(&layers[layer], levels.first + i);
             if (levels.step == 1) {

@@ -1,12 +1,12 @@
 add_library(sinew_render_canvas STATIC canvas.c tile.c)
 target_link_libraries(sinew_render_canvas PUBLIC sinew_test_support sinew_render)
 
-foreach(name environment extensions geometry lighting materials output posing content failures pack)
+foreach(name environment extensions geometry lighting materials output posing shading content failures pack)
     sinew_add_test(${name} LIBRARIES sinew_render_canvas)
 endforeach()
 
 # The same tests again, on the compute rasteriser.
-foreach(name extensions geometry lighting materials output posing content failures)
+foreach(name extensions geometry lighting materials output posing shading content failures)
     sinew_register_test(render/${name}_in_compute "" FALSE
                         ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_${name}>)
 endforeach()
