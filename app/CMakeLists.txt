@@ -21,6 +21,7 @@ add_executable(sinew
     commands/info.c commands/metadata.c
     commands/pose.c
     commands/pose_benchmark.c
+    commands/pose_graph.c
     commands/render.c
     commands/view.c
     stage/camera.c

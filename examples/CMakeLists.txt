@@ -17,3 +17,9 @@ target_link_libraries(example_opengl_host PRIVATE sinew::render PkgConfig::EPOXY
 
 add_executable(example_materials materials.c)
 target_link_libraries(example_materials PRIVATE sinew::render m)
+
+add_executable(example_animator animator.c)
+target_link_libraries(example_animator PRIVATE sinew::core)
+
+add_executable(example_pose_steps pose_steps.c)
+target_link_libraries(example_pose_steps PRIVATE sinew::core)

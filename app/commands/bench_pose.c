@@ -4,6 +4,17 @@
 #include "commands/pose_benchmark.h"
 #include "subject.h"
 
+static void write_parts(sn_json_writer* json, const sn_model* model, const pose_graph_parts* parts) {
+    sn_json_begin_object(json, "graph");
+    sn_json_write_string(json, "slow", sn_model_get_clip(model, parts->slow)->name);
+    sn_json_write_string(json, "fast", sn_model_get_clip(model, parts->fast)->name);
+    sn_json_write_string(json, "layer", sn_model_get_clip(model, parts->upper)->name);
+    sn_json_write_string(json, "mask", sn_model_get_node(model, parts->mask)->name);
+    sn_json_write_string(json, "left_foot", sn_model_get_node(model, parts->feet[0])->name);
+    sn_json_write_string(json, "right_foot", sn_model_get_node(model, parts->feet[1])->name);
+    sn_json_end_object(json);
+}
+
 static void write_result(const subject* s, const pose_benchmark_settings* settings,
                          const pose_benchmark_result* result) {
     sn_json_writer json = {.stream = stdout};
@@ -14,12 +25,18 @@ static void write_result(const subject* s, const pose_benchmark_settings* settin
     sn_json_write_integer(&json, "joints", result->joint_count);
     sn_json_write_float(&json, "ns_per_joint", (float)result->ns_per_joint);
     sn_json_write_float(&json, "median_ns_per_joint", (float)result->median_ns_per_joint);
-    sn_json_write_float(&json, "max_error", (float)result->max_error);
+    if (settings->graph) {
+        write_parts(&json, s->model, &result->parts);
+    } else {
+        sn_json_write_float(&json, "max_error", (float)result->max_error);
+    }
     sn_json_end_object(&json);
 }
 
 static exit_status measure(const subject* s, pose_benchmark_settings settings, bool as_json) {
-    if (sn_model_get_counts(s->model)->clips == 0) {
+    if (settings.graph) {
+        settings.clip = s->clip;
+    } else if (sn_model_get_counts(s->model)->clips == 0) {
         report_warning("%s has no clip, so this measures its rest pose", s->name);
     } else {
         settings.clip.index = s->clip.index == SN_NONE ? 0 : s->clip.index;
@@ -30,10 +47,12 @@ static exit_status measure(const subject* s, pose_benchmark_settings settings, b
     if (status == SN_OK && as_json) {
         write_result(s, &settings, &result);
     } else if (status == SN_OK) {
-        printf("%.2f ns a joint at best; median %.2f (instances: %u, joints: %u, threads: %u, code: %s)\n"
-               "Largest error against double precision: %.1e\n",
+        printf("%.2f ns a joint at best; median %.2f (instances: %u, joints: %u, threads: %u, code: %s)\n",
                result.ns_per_joint, result.median_ns_per_joint, settings.instance_count, result.joint_count,
-               s->thread_count, result.path_name, result.max_error);
+               s->thread_count, result.path_name);
+        if (!settings.graph) {
+            printf("Largest error against double precision: %.1e\n", result.max_error);
+        }
     }
     return report_status(status, &error);
 }
@@ -44,8 +63,9 @@ exit_status run_bench_pose(int argc, char** argv) {
         .operands = "FILE",
         .about =
             "Measures sampling, local-to-world and skin matrices for many instances, each at its own time.\n"
-            "Without --clip they play the first clip.",
+            "Without --clip they play the first clip. With --graph, --clip is that of the masked layer.",
         .examples = "sinew bench pose Fox.gltf --clip Walk --blend\n"
+                    "sinew bench pose Knight.glb --graph\n"
                     "sinew bench pose Knight.glb --mixed --threads 2 --json",
         .needs_file = true,
     };
@@ -58,6 +78,8 @@ exit_status run_bench_pose(int argc, char** argv) {
     cli_add_flag(&line, "blend", &settings.blend, "Blend each instance's clip with the next clip");
     cli_add_flag(&line, "random", &settings.random, "Jump to a new time each frame");
     cli_add_flag(&line, "mixed", &settings.mixed, "Give the instances the model's clips in turn");
+    cli_add_flag(&line, "graph", &settings.graph,
+                 "Play animators: a blend space, a masked layer and foot IK");
     cli_add_flag(&line, "scalar", &scalar, "Use the plain version, a joint at a time");
     cli_add_flag(&line, "portable", &portable, "Use only the SIMD that every processor has");
     cli_add_flag(&line, "json", &as_json, "Print JSON");
@@ -67,6 +89,9 @@ exit_status run_bench_pose(int argc, char** argv) {
     }
     if (scalar && portable) {
         return report_error(EXIT_USAGE, "--scalar and --portable exclude each other");
+    }
+    if (settings.graph && (settings.blend || settings.random || settings.mixed)) {
+        return report_error(EXIT_USAGE, "--graph excludes --blend, --random and --mixed");
     }
     settings.path = scalar ? SN_ANIM_SCALAR : portable ? SN_ANIM_PORTABLE : SN_ANIM_FASTEST;
     status = subject_load(&s, line.file);

@@ -42,6 +42,7 @@ typedef struct benchmark {
     play* plays;           // [instance][play]
     sn_mat4* matrices;     // [instance][joint]: palettes, or world matrices where there is no skin
     workspace* workspaces; // one a thread
+    pose_graph graph;
 } benchmark;
 
 static void advance(const benchmark* bench, play* next) {
@@ -53,20 +54,29 @@ static void advance(const benchmark* bench, play* next) {
     }
 }
 
+static void play_clips(const benchmark* bench, size_t instance, workspace work) {
+    play* plays = bench->plays + instance * bench->plays_per_instance;
+    for (uint32_t index = 0; index < bench->plays_per_instance; index++) {
+        advance(bench, &plays[index]);
+        sn_pose_sample(work.poses[index], plays[index].playback.clip, (float)plays[index].playback.time);
+    }
+    if (bench->settings.blend) {
+        sn_pose_blend(work.poses[0], work.poses[0], work.poses[1], BLEND_WEIGHT);
+    }
+}
+
 static void pose_instances(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
     const benchmark* bench = data;
     workspace work = bench->workspaces[worker];
+    sn_mat4 placement = SN_MAT4_IDENTITY;
     for (size_t instance = begin; instance < end; instance++) {
-        play* plays = bench->plays + instance * bench->plays_per_instance;
-        for (uint32_t index = 0; index < bench->plays_per_instance; index++) {
-            advance(bench, &plays[index]);
-            sn_pose_sample(work.poses[index], plays[index].playback.clip, (float)plays[index].playback.time);
-        }
-        if (bench->settings.blend) {
-            sn_pose_blend(work.poses[0], work.poses[0], work.poses[1], BLEND_WEIGHT);
+        if (bench->settings.graph) {
+            pose_graph_step(&bench->graph, instance, (float)FRAME_SECONDS, work.poses[0], &placement);
+        } else {
+            play_clips(bench, instance, work);
         }
         sn_mat4* matrices = bench->matrices + instance * bench->joint_count;
-        sn_pose_compute_world(work.poses[0], NULL, bench->skin_count > 0 ? work.world : matrices);
+        sn_pose_compute_world(work.poses[0], &placement, bench->skin_count > 0 ? work.world : matrices);
         for (sn_skin_id skin = {0}; skin.index < bench->skin_count; skin.index++) {
             sn_rig_compute_palette(bench->rig, skin, work.world, matrices);
             matrices += sn_model_get_skin(bench->model, skin)->joint_count;
@@ -201,6 +211,17 @@ static uint32_t count_joints(const sn_model* model) {
     return joint_count;
 }
 
+static sn_status time_graph(benchmark* bench, pose_benchmark_result* result, sn_diagnostic* error) {
+    sn_status status = pose_graph_open(&bench->graph, bench->context, bench->model, bench->settings.clip,
+                                       bench->settings.instance_count, error);
+    if (status == SN_OK) {
+        time_rounds(bench, result);
+        result->parts = bench->graph.parts;
+    }
+    pose_graph_close(&bench->graph);
+    return status;
+}
+
 sn_status pose_benchmark_run(sn_context* context, const sn_model* model,
                              const pose_benchmark_settings* settings, pose_benchmark_result* result,
                              sn_diagnostic* error) {
@@ -224,11 +245,13 @@ sn_status pose_benchmark_run(sn_context* context, const sn_model* model,
     *result = (pose_benchmark_result){.path_name = sn_rig_get_path_name(bench.rig),
                                       .joint_count = bench.joint_count};
     bool done = allocate(&bench);
-    if (done) {
+    if (done && settings->graph) {
+        status = time_graph(&bench, result, error);
+    } else if (done) {
         start_plays(&bench);
         time_rounds(&bench, result);
         done = measure_error(&bench, result);
     }
     release(&bench);
-    return done ? SN_OK : sn_fail_memory(error);
+    return done ? status : sn_fail_memory(error);
 }

@@ -1,7 +1,7 @@
 // An animation graph: layers of state machines, with parameters, events and root motion, from plain data.
 //
 // The parts are made for designated initialisers: what is left out has the usual meaning. They refer to
-// things by name. A clip that has no name can be given as its index in digits.
+// things by name. A clip or joint that has no name can be given as its index in digits.
 #ifndef SINEW_GRAPH_H
 #define SINEW_GRAPH_H
 

@@ -107,7 +107,7 @@ static void layers_lie_over_each_other(void** state) {
     const sn_state upper[] = {{.name = "none"}, {"hit", "Hit", .once = true}};
     const sn_transition transitions[] = {{"none", "hit", "go", .fade = 0.2f},
                                          {"hit", "none", .exit_time = 1, .fade = 0.2f}};
-    const sn_branch hand = {"Hand", 1}, arm[] = {{"Arm", 1}, {"Hand", 0}};
+    const sn_branch hand = {"Hand", 1}, arm[] = {{"Arm", 1}, {"2", 0}};
     const sn_anim_layer layers[] = {
         {1, .states = &base},
         {2, upper, 2, transitions, 1, .mask = &hand},

@@ -15,3 +15,7 @@ sinew_add_test(orbit LIBRARIES sinew_viewer)
 sinew_add_test(render LIBRARIES sinew_test_shell)
 sinew_add_test(usage LIBRARIES sinew_test_shell)
 sinew_add_test(view WINDOW LIBRARIES sinew_test_shell PkgConfig::X11)
+
+sinew_add_test(guide LIBRARIES sinew_test_shell)
+target_compile_definitions(test_app_guide PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+add_dependencies(test_app_guide example_animator example_pose_steps)

@@ -11,6 +11,18 @@ static void pose_reports_time_for_each_joint(void** state) {
     shell_check_string(sh, "path", "scalar");
 }
 
+static void pose_with_a_graph_says_what_it_played(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "sinew bench pose \"$CHARACTER\" --graph --clip Wave --count 3 --json");
+    assert_true(shell_get_number(sh, "ns_per_joint") > 0);
+    shell_check_string(sh, "graph/fast", "Run");
+    shell_check_string(sh, "graph/layer", "Wave");
+    shell_check_string(sh, "graph/mask", "Spine");
+    shell_check_string(sh, "graph/right_foot", "RightFoot");
+    shell_refuse(sh, 1, "sinew bench pose models/slide.gltf --graph", "two legs");
+    shell_refuse(sh, 2, "sinew bench pose models/slide.gltf --graph --blend", "--graph excludes");
+}
+
 static void load_reports_both_times_and_warns_once(void** state) {
     shell* sh = *state;
     shell_run(sh, 0, "sinew bench load models/slide.gltf --threads 1 --json");
@@ -43,6 +55,7 @@ static void crowd_reports_what_it_drew(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(pose_reports_time_for_each_joint),
+        shell_test(pose_with_a_graph_says_what_it_played),
         shell_test(load_reports_both_times_and_warns_once),
         shell_test(crowd_reports_what_it_drew),
     };

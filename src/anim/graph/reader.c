@@ -71,13 +71,16 @@ const sn_graph_state* sn_graph_find_state(const sn_graph_layer* layer, const cha
     return NULL;
 }
 
+// SN_NONE unless the name is digits, for a number below `count`.
+static uint32_t read_index(const char* name, uint32_t count) {
+    bool is_number = name && name[0] && name[strspn(name, "0123456789")] == '\0';
+    unsigned long long index = is_number ? strtoull(name, NULL, 10) : count;
+    return index < count ? (uint32_t)index : SN_NONE;
+}
+
 sn_clip_id sn_graph_find_clip(const sn_model* model, const char* name) {
     sn_clip_id clip = sn_model_find_clip(model, name);
-    if (clip.index == SN_NONE && name && name[0] && name[strspn(name, "0123456789")] == '\0') {
-        unsigned long long index = strtoull(name, NULL, 10);
-        clip.index = index < model->clips.count ? (uint32_t)index : SN_NONE;
-    }
-    return clip;
+    return clip.index != SN_NONE ? clip : (sn_clip_id){read_index(name, model->clips.count)};
 }
 
 uint32_t sn_graph_read_parameter(sn_graph_reader* reader, const char* name) {
@@ -98,6 +101,7 @@ sn_clip_id sn_graph_read_clip(sn_graph_reader* reader, const char* name) {
 
 sn_node_id sn_graph_read_joint(sn_graph_reader* reader, const char* name) {
     sn_node_id node = sn_model_find_node(reader->graph->model, name);
+    node.index = node.index != SN_NONE ? node.index : read_index(name, reader->graph->model->nodes.count);
     if (node.index == SN_NONE) {
         sn_graph_refuse(reader, SN_ERROR_BAD_REFERENCE, "the model has no joint \"%s\"", name ? name : "");
     }
