@@ -29,6 +29,26 @@ static void the_sky_shows_the_panorama_in_each_direction(void** state) {
     assert_shows(1.9f, 1.9f, (1 + 0.8f / length) / 4, (1 + 0.8f / length) / 4, (1 - 1 / length) / 4);
 }
 
+static void the_sky_and_its_light_turn_and_dim_together(void** state) {
+    (void)state;
+    canvas_set_light(CANVAS_COMPASS);
+    canvas.view.background = SN_BACKGROUND_SKY;
+    canvas.view.environment_intensity = 0.5f;
+    // A quarter turn brings what was at +X to -Z, behind the mirror, and what was at -X to +Z.
+    canvas.view.environment_rotation = SN_PI / 2;
+    test_tile tile = tile_describe(1, 1, 1);
+    tile_scale(tile_place(&tile, 0, 0, 0), 0.2f, 0.2f, 1);
+    canvas_take_picture();
+    assert_shows(0.4f, 0, 0.5f, 0.25f, 0.25f);
+    assert_shows_near(0, 0, 0, 0.25f, 0.25f, 3);
+
+    // The roughest lobe is a cosine's, whose mean direction is two thirds long.
+    canvas.view.sky_blur = 1;
+    canvas_take_picture();
+    assert_shows_near(0.4f, 0, (1 + 2.0f / 3) / 4, 0.25f, 0.25f, 3);
+    assert_shows_near(0, 0, 0, 0.25f, 0.25f, 3);
+}
+
 static void a_refused_panorama_leaves_the_old_light(void** state) {
     (void)state;
     sn_image plain = tile_get_quarters();
@@ -106,6 +126,7 @@ static void the_cache_saves_work_and_never_changes_the_picture(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(the_sky_shows_the_panorama_in_each_direction),
+        canvas_test(the_sky_and_its_light_turn_and_dim_together),
         canvas_test(a_refused_panorama_leaves_the_old_light),
         canvas_test(light_beyond_a_half_float_keeps_its_strength),
         canvas_test(the_cache_saves_work_and_never_changes_the_picture),

@@ -119,9 +119,13 @@ static void any_allocation_may_fail(void** state) {
     tile.images[SN_MAP_BASE_COLOR] = tile.images[SN_MAP_NORMAL] = tile_get_quarters();
     for (uint32_t i = 0; i < tile_count; i++) {
         tile.material.alpha_mode = (sn_alpha_mode)(i % 3);
+        tile.material.blending = (sn_blending)(i % 2);
         tile_place(&tile, 0, 0, 0);
     }
+    canvas.view.effects = (sn_effect[]){sn_effect_make(SN_EFFECT_BLOOM), sn_effect_make(SN_EFFECT_FXAA)};
+    canvas.view.effect_count = 2;
     canvas_extract();
+    assert_succeeds(sn_frame_add_box(canvas.frame, (sn_box){{0, 0, 0}, {1, 1, 1}}, NULL, canvas.error));
     size_t live_bytes = sn_context_get_live_bytes(canvas.context);
     long before = canvas.fixture->allocation_count;
     assert_int_equal(live_one_life(tile_count), 0);

@@ -77,6 +77,19 @@ static void one_film_is_exact_and_what_is_opaque_hides_it(void** state) {
     assert_shows(-0.75f, 0, 0, 0, 0);
 }
 
+static void a_film_shows_through_glass(void** state) {
+    (void)state;
+    test_tile film = describe_film(0.8f, 0, 0, 0.5f, SN_BLENDING_ORDER_INDEPENDENT);
+    test_tile glass = tile_describe(1, 1, 1);
+    glass.material.values.metallic = 0;
+    glass.material.values.transmission = glass.material.values.ior = 1;
+    tile_place(&film, 0, 0, 0);
+    tile_place(&glass, 1, 0, 1);
+    canvas_take_picture();
+    assert_shows(-0.5f, 0, 0.4f, 0, 0);
+    assert_shows(0.5f, 0, 0.4f, 0, 0);
+}
+
 // Members stand one behind another, out of order, and each shows a little of the last. With `as_crowd` false
 // they are entities, which the processor sorts.
 static void show_queue(sn_blending blending, bool as_crowd) {
@@ -128,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(crossing_films_look_the_same_in_either_order),
         canvas_test(one_film_is_exact_and_what_is_opaque_hides_it),
+        canvas_test(a_film_shows_through_glass),
         canvas_test(a_crowd_blends_as_its_members_would),
     };
     return run_picture_tests(tests);

@@ -32,7 +32,8 @@ float get_wire_coverage(SurfacePoint point) {
     vec3 across = vec3(point.uvs_dx.zw, point.uvs_dx.z + point.uvs_dx.w);
     vec3 down = vec3(point.uvs_dy.zw, point.uvs_dy.z + point.uvs_dy.w);
     vec3 pixels = weights * inversesqrt(across * across + down * down + 1e-30);
-    return saturate(1.0 + max_of(-abs(pixels)));
+    float coverage = saturate(1.0 + max_of(-abs(pixels)));
+    return coverage * coverage; // which looks thinner, in linear light
 }
 
 vec3 paint(SurfacePoint point, Material material) {
