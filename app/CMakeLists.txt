@@ -6,6 +6,7 @@ target_link_libraries(sinew_viewer PUBLIC sinew_core)
 add_executable(sinew
     main.c
     cli.c
+    donor.c
     grid.c
     report.c
     stage.c

@@ -55,6 +55,7 @@ void subject_add_options(subject* s, cli* line) {
     cli_add_text(line, "variant", "V", &s->variant_text, "A variant of the materials, by index or name");
     cli_add_text(line, "fanim", "FILE", &s->fanim,
                  "Add the clips of forge-gpu's .fanim or .fanims, by node number");
+    donor_add_options(&s->donor, line);
     subject_add_load_options(s, line);
 }
 
@@ -124,8 +125,9 @@ static exit_status refuse_choice(const subject* s, choices all, const char* text
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%u%s%s", i ? ", " : "", i,
                                  name[0] ? " " : "", name);
     }
-    return report_error(EXIT_USAGE, "%s has no %s '%s'; it has %s%s", s->name, all.noun, text,
-                        all.count ? list : "none", used < sizeof list ? "" : "...");
+    return report_error(EXIT_USAGE, "%s has no %s '%s'; it has %s%s",
+                        all.get_name == get_clip_name && s->donor.file ? s->donor.file : s->name, all.noun,
+                        text, all.count ? list : "none", used < sizeof list ? "" : "...");
 }
 
 // A NULL `text` chooses none.
@@ -177,7 +179,9 @@ exit_status subject_load(subject* s, const char* file) {
         loaded = sn_model_load_forge_clips(plain, s->fanim, &options, &s->model, &error);
         sn_model_release(plain);
     }
-    return loaded == SN_OK ? choose_content(s) : report_status(loaded, &error);
+    status = loaded == SN_OK ? donor_give_clips(&s->donor, s->context, &options, &s->model)
+                             : report_status(loaded, &error);
+    return status == EXIT_DONE ? choose_content(s) : status;
 }
 
 exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* node) {

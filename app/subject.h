@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli.h"
+#include "donor.h"
 #include "wardrobe.h"
 
 #include <sinew/load.h>
@@ -15,6 +16,7 @@ struct subject {
     const char* scene_text;
     const char* variant_text;
     const char* fanim;
+    donor donor;
     const char* root;
     uint32_t thread_count;
     bool strict;
@@ -36,7 +38,7 @@ struct subject {
     sn_entity entity;
 };
 
-// Adds --clip, --time, --scene, --variant, --fanim, --root, --strict and the limits.
+// Adds --clip, --time, --scene, --variant, --fanim, the donor's options, --root, --strict and the limits.
 void subject_add_options(subject* s, cli* line);
 
 // Only the last three, for a command that works on whole models.

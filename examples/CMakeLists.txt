@@ -23,3 +23,6 @@ target_link_libraries(example_animator PRIVATE sinew::core)
 
 add_executable(example_pose_steps pose_steps.c)
 target_link_libraries(example_pose_steps PRIVATE sinew::core)
+
+add_executable(example_retarget retarget.c)
+target_link_libraries(example_retarget PRIVATE sinew::core)

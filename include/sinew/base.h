@@ -82,6 +82,7 @@ typedef enum sn_status {
     SN_WARNING_NOT_FINITE = 1011,
     SN_WARNING_INDICES_LEFT_OVER = 1012,
     SN_WARNING_CONVERTED = 1020, ///< The format to be written holds something in another form, or not at all.
+    SN_WARNING_JOINTS_UNMATCHED = 1050,
     SN_WARNING_DEVICE_FALLBACK = 1100,
     SN_WARNING_VALIDATION = 1101,
     SN_WARNING_NO_SOUND = 1110,

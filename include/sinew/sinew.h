@@ -33,6 +33,7 @@
 #include <sinew/pick.h>
 #include <sinew/player.h>
 #include <sinew/render.h>
+#include <sinew/retarget.h>
 #include <sinew/scene.h>
 #include <sinew/sound.h>
 #include <sinew/surface.h>

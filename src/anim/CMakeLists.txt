@@ -10,6 +10,10 @@ target_sources(sinew_core PRIVATE
     animator/adjust.c animator/advance.c animator/animator.c animator/evaluate.c animator/events.c
     animator/fade.c animator/strand.c)
 
+target_sources(sinew_core PRIVATE
+    retarget/adapt.c retarget/body.c retarget/borrow.c retarget/humanoid.c retarget/match.c retarget/names.c
+    retarget/retarget.c retarget/soles.c)
+
 # The kernels a second time, for the processors that turn out to have AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     add_library(sinew_anim_avx2 OBJECT deform_kernel.c kernels.c layer_kernels.c packed_kernel.c)

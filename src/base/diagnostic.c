@@ -57,6 +57,7 @@ static const struct {
     {SN_WARNING_NOT_FINITE, "not-finite"},
     {SN_WARNING_INDICES_LEFT_OVER, "indices-left-over"},
     {SN_WARNING_CONVERTED, "converted"},
+    {SN_WARNING_JOINTS_UNMATCHED, "joints-unmatched"},
     {SN_WARNING_DEVICE_FALLBACK, "device-fallback"},
     {SN_WARNING_VALIDATION, "validation-warning"},
     {SN_WARNING_NO_SOUND, "no-sound"},

@@ -5,6 +5,7 @@ foreach(name bounds crowd deform measure paths playback pose reach sample timeli
     sinew_add_test(${name} LIBRARIES sinew_test_anim_support LABELS threads)
 endforeach()
 
+sinew_add_test(retarget LIBRARIES sinew_test_anim_support)
 sinew_add_test(compress LIBRARIES sinew_test_anim_support)
 
 sinew_add_test(precision SOURCES ${PROJECT_SOURCE_DIR}/app/commands/exact_pose.c

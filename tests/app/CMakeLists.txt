@@ -8,6 +8,8 @@ add_dependencies(sinew_test_shell sinew sinew_character_file example_crowd examp
 sinew_add_test(backends LIBRARIES sinew_test_shell)
 sinew_add_test(bench LIBRARIES sinew_test_shell)
 sinew_add_test(cook LIBRARIES sinew_test_shell)
+sinew_add_test(clips LIBRARIES sinew_test_shell)
+add_dependencies(test_app_clips example_retarget)
 sinew_add_test(examples LIBRARIES sinew_test_shell)
 sinew_add_test(inspect LIBRARIES sinew_test_shell)
 sinew_add_test(lights LIBRARIES sinew_test_shell)

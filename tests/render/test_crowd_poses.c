@@ -2,6 +2,8 @@
 #include "anim/models.h"
 #include "render/muster.h"
 
+#include "anim/compress/compress.h"
+
 #include <sinew/load.h>
 
 #include <math.h>
@@ -27,6 +29,22 @@ static void random_rigs_agree(void** state) {
     for (int i = 0; i < 60; i++) {
         check_model(make_random_model(canvas.fixture, &seed), 40, &seed);
     }
+}
+
+static void compressed_clips_agree(void** state) {
+    (void)state;
+    uint64_t seed = 6;
+    uint32_t packed_count = 0;
+    for (int i = 0; i < 6; i++) {
+        const sn_model* source = make_random_model(canvas.fixture, &seed);
+        sn_model* model;
+        sn_clip_savings savings;
+        assert_succeeds(sn_model_compress_clips(source, 5e-4f, &model, &savings, canvas.error));
+        sn_model_release(source);
+        check_model(model, 40, &seed);
+        packed_count += savings.packed_count;
+    }
+    assert_true(packed_count >= 6);
 }
 
 static void members_agree_at_any_clock(void** state) {
@@ -223,6 +241,7 @@ static void the_reference_models_agree(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(random_rigs_agree),
+        canvas_test(compressed_clips_agree),
         canvas_test(members_agree_at_any_clock),
         canvas_test(chains_of_every_depth_agree),
         canvas_test(wide_rigs_agree),
