@@ -24,6 +24,7 @@ typedef enum sn_gpu_kind {
 typedef struct sn_gpu_resource {
     sn_gpu_kind kind;
     bool destroyed;
+    uint64_t number;        // from 1, in the order of making
     uint64_t counted_bytes; // against the memory limit
     uint64_t last_use;      // the serial of a recording; 0 for never
     struct sn_gpu_resource* next;
@@ -138,6 +139,7 @@ struct sn_gpu {
     sn_surface surface;
     bool has_surface;
     uint64_t memory_limit, counted_bytes;
+    uint64_t resource_count; // ever made
 
     uint64_t serial;   // of the latest recording, from 1
     uint64_t finished; // the device is done with every recording up to this one

@@ -20,6 +20,7 @@ static void* create(sn_gpu* gpu, const sn_gpu_resource* shared, size_t shared_si
         return NULL;
     }
     memcpy(resource, shared, shared_size);
+    resource->number = ++gpu->resource_count;
     *status = gpu->functions->create_resource(gpu, resource, error);
     if (*status != SN_OK) {
         gpu->functions->release(gpu, resource);

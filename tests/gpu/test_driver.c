@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 static struct VolkDeviceTable real;
-static uint32_t barrier_count, set_count;
+static uint32_t barrier_count, set_count, write_count;
 static VkDeviceSize largest_allocation;
 
 static struct VolkDeviceTable* get_table(const test_rig* rig) {
@@ -26,6 +26,12 @@ static void count_barrier(VkCommandBuffer commands, const VkDependencyInfo* info
 static VkResult count_set(VkDevice device, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* set) {
     set_count++;
     return real.vkAllocateDescriptorSets(device, info, set);
+}
+
+static void count_write(VkDevice device, uint32_t count, const VkWriteDescriptorSet* writes,
+                        uint32_t copy_count, const VkCopyDescriptorSet* copies) {
+    write_count++;
+    real.vkUpdateDescriptorSets(device, count, writes, copy_count, copies);
 }
 
 static VkResult allocate_little(VkDevice device, const VkMemoryAllocateInfo* info,
@@ -77,6 +83,31 @@ static void many_uploads_and_draws_share_barriers_and_sets(void** state) {
     assert_in_range(barrier_count, 1, LEVELS + 4);
     assert_int_equal(set_count, COUNT);
     assert_int_equal(rig_read_pixel(rig, rig->color, 0), 0xff000000 + COUNT - 1);
+}
+
+static void sets_are_written_only_when_their_content_changes(void** state) {
+    test_rig* rig = *state;
+    get_table(rig)->vkUpdateDescriptorSets = count_write;
+    for (int i = 0; i < 3 * SN_GPU_FRAMES_IN_FLIGHT; i++) {
+        rig_record_fill(rig, (rig_constants){.color = {1, 1, 1, 1}});
+        rig_submit(rig, SN_OK);
+    }
+    assert_int_equal(write_count, SN_GPU_FRAMES_IN_FLIGHT);
+
+    // Each new texture is likely to get the address of the one before.
+    for (uint32_t pixel = RED; pixel < RED + 0x400; pixel += 0x100) {
+        assert_ok(rig->fixture,
+                  sn_gpu_create_texture(rig->gpu, &(sn_gpu_texture_desc){.width = 1, .height = 1},
+                                        &rig->white, rig->error));
+        rig_begin(rig);
+        rig_write_texture(rig, rig->white, 0, &pixel, sizeof pixel);
+        rig_begin_pass(rig);
+        rig_draw(rig, RIG_WHOLE);
+        sn_gpu_end_pass(rig->gpu);
+        rig_submit(rig, SN_OK);
+        assert_int_equal(rig_read_pixel(rig, rig->color, 0), pixel);
+        sn_gpu_destroy_texture(rig->gpu, rig->white);
+    }
 }
 
 static void a_full_device_is_an_error_that_passes(void** state) {
@@ -207,6 +238,7 @@ static void what_is_missing_is_named(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         vulkan_test(many_uploads_and_draws_share_barriers_and_sets),
+        vulkan_test(sets_are_written_only_when_their_content_changes),
         vulkan_test(a_full_device_is_an_error_that_passes),
         vulkan_test(a_lost_device_is_reported_and_can_be_destroyed),
         vulkan_test(a_validation_error_fails_one_submit),

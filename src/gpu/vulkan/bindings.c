@@ -1,6 +1,8 @@
 // Pipeline layouts, and the descriptor sets that carry the bindings to a draw or a dispatch.
 #include "gpu/vulkan/device.h"
 
+#include "base/table.h"
+
 #include <string.h>
 
 enum {
@@ -52,11 +54,14 @@ static VkResult create_layout(sn_vk_device* device, sn_vk_layout* layout) {
 static void destroy_layout(sn_vk_device* device, sn_vk_layout* layout) {
     device->table.vkDestroyPipelineLayout(device->handle, layout->handle, NULL);
     device->table.vkDestroyDescriptorSetLayout(device->handle, layout->set_layout, NULL);
+    for (uint32_t i = 0; i < SN_GPU_FRAMES_IN_FLIGHT; i++) {
+        sn_free(device->gpu.context, layout->sets[i].all.items);
+    }
     sn_free(device->gpu.context, layout);
 }
 
 VkResult sn_vk_get_layout(sn_vk_device* device, const sn_gpu_slots* slots, VkPipelineBindPoint bind_point,
-                          const sn_vk_layout** layout) {
+                          sn_vk_layout** layout) {
     for (*layout = device->layouts; *layout; *layout = (*layout)->next) {
         if ((*layout)->bind_point == bind_point && memcmp(&(*layout)->slots, slots, sizeof *slots) == 0) {
             return VK_SUCCESS;
@@ -77,6 +82,10 @@ VkResult sn_vk_get_layout(sn_vk_device* device, const sn_gpu_slots* slots, VkPip
 }
 
 void sn_vk_destroy_layouts(sn_vk_device* device) {
+    for (uint32_t i = 0; i < device->descriptor_pools.count; i++) {
+        device->table.vkDestroyDescriptorPool(device->handle, device->descriptor_pools.items[i], NULL);
+    }
+    sn_free(device->gpu.context, device->descriptor_pools.items);
     while (device->layouts) {
         sn_vk_layout* next = device->layouts->next;
         destroy_layout(device, device->layouts);
@@ -86,9 +95,8 @@ void sn_vk_destroy_layouts(sn_vk_device* device) {
 
 // Sized for the largest sets, so that counting sets tells when it is full.
 static VkResult add_pool(sn_vk_device* device) {
-    sn_vk_frame* frame = device->frame;
-    if (!SN_ARRAY_RESERVE(device->gpu.context, frame->descriptor_pools,
-                          (size_t)frame->descriptor_pools.count + 1)) {
+    if (!SN_ARRAY_RESERVE(device->gpu.context, device->descriptor_pools,
+                          (size_t)device->descriptor_pools.count + 1)) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     static const VkDescriptorPoolSize sizes[] = {
@@ -103,38 +111,79 @@ static VkResult add_pool(sn_vk_device* device) {
         .poolSizeCount = SN_COUNT_OF(sizes),
         .pPoolSizes = sizes,
     };
-    VkDescriptorPool* pool = &frame->descriptor_pools.items[frame->descriptor_pools.count];
+    VkDescriptorPool* pool = &device->descriptor_pools.items[device->descriptor_pools.count];
     VkResult result = device->table.vkCreateDescriptorPool(device->handle, &info, NULL, pool);
-    frame->descriptor_pools.count += result == VK_SUCCESS;
+    device->descriptor_pools.count += result == VK_SUCCESS;
     return result;
 }
 
 static VkResult allocate_set(sn_vk_device* device, const sn_vk_layout* layout, VkDescriptorSet* set) {
-    sn_vk_frame* frame = device->frame;
-    uint32_t pool = frame->set_count / SETS_PER_POOL;
-    VkResult result = VK_SUCCESS;
-    if (pool == frame->descriptor_pools.count) {
-        result = add_pool(device);
-    } else if (frame->set_count % SETS_PER_POOL == 0) {
-        result = device->table.vkResetDescriptorPool(device->handle, frame->descriptor_pools.items[pool], 0);
-    }
+    uint32_t pool = device->set_count / SETS_PER_POOL;
+    VkResult result = pool == device->descriptor_pools.count ? add_pool(device) : VK_SUCCESS;
     if (result != VK_SUCCESS) {
         return result;
     }
-    frame->set_count++;
+    device->set_count++;
     VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = frame->descriptor_pools.items[pool],
+        .descriptorPool = device->descriptor_pools.items[pool],
         .descriptorSetCount = 1,
         .pSetLayouts = &layout->set_layout,
     };
     return device->table.vkAllocateDescriptorSets(device->handle, &info, set);
 }
 
-static VkDescriptorImageInfo describe_image(sn_vk_device* device, const sn_gpu_binding* binding) {
-    sn_vk_texture* texture = (sn_vk_texture*)binding->texture;
+// NULL, and a failure of the recording, if there is none to be had.
+static sn_vk_set* take_set(sn_vk_device* device, sn_vk_layout* layout) {
+    sn_gpu* gpu = &device->gpu;
+    sn_vk_sets* sets = &layout->sets[gpu->serial % SN_GPU_FRAMES_IN_FLIGHT];
+    if (sets->serial != gpu->serial) {
+        sets->serial = gpu->serial;
+        sets->taken_count = 0;
+    }
+    if (sets->taken_count == sets->all.count) {
+        sn_vk_set added = {0};
+        VkResult result = SN_ARRAY_RESERVE(gpu->context, sets->all, (size_t)sets->all.count + 1)
+                              ? allocate_set(device, layout, &added.handle)
+                              : VK_ERROR_OUT_OF_HOST_MEMORY;
+        if (sn_vk_check(result, "bind resources", sn_gpu_get_failure(gpu)) != SN_OK) {
+            return NULL;
+        }
+        sets->all.items[sets->all.count++] = added;
+    }
+    return &sets->all.items[sets->taken_count++];
+}
+
+// Resources go by their numbers, since a new one may get a dead one's address.
+static uint64_t hash_bindings(const sn_gpu_recording* recording, const sn_gpu_slots* slots) {
+    uint64_t words[SN_GPU_SLOT_COUNT][3];
+    size_t count = 0;
+    for (uint64_t rest = sn_gpu_slots_get_all(slots); rest; rest &= rest - 1) {
+        const sn_gpu_binding* binding = &recording->bindings[__builtin_ctzll(rest)];
+        uint64_t* row = words[count++];
+        if (binding->texture) {
+            row[0] = binding->texture->resource.number;
+            row[1] = binding->sampler ? binding->sampler->resource.number : 0;
+            row[2] = binding->level;
+        } else {
+            row[0] = binding->span.buffer->resource.number;
+            row[1] = binding->span.offset;
+            row[2] = binding->span.size;
+        }
+    }
+    return sn_hash(words, count * sizeof *words, 0) | 1; // 0 is a new set's
+}
+
+// One that was laid out by a recording that failed needs it again, whether or not its set is written.
+static void lay_out_textures(sn_vk_device* device, const sn_gpu_slots* slots) {
+    for (uint64_t rest = slots->textures | slots->images; rest; rest &= rest - 1) {
+        sn_vk_lay_out(device, (sn_vk_texture*)device->gpu.recording.bindings[__builtin_ctzll(rest)].texture);
+    }
+}
+
+static VkDescriptorImageInfo describe_image(const sn_gpu_binding* binding) {
+    const sn_vk_texture* texture = (const sn_vk_texture*)binding->texture;
     const sn_vk_sampler* sampler = (const sn_vk_sampler*)binding->sampler;
-    sn_vk_lay_out(device, texture);
     return (VkDescriptorImageInfo){
         .sampler = sampler ? sampler->handle : VK_NULL_HANDLE,
         .imageView = sampler ? texture->view : texture->level_views[binding->level],
@@ -158,7 +207,7 @@ static void write_set(sn_vk_device* device, const sn_gpu_slots* slots, VkDescrip
             .descriptorType = get_descriptor_type(slots, slot),
         };
         if (binding->texture) {
-            images[count] = describe_image(device, binding);
+            images[count] = describe_image(binding);
             writes[count].pImageInfo = &images[count];
         } else {
             sn_gpu_span span = binding->span;
@@ -172,7 +221,7 @@ static void write_set(sn_vk_device* device, const sn_gpu_slots* slots, VkDescrip
 bool sn_vk_bind(sn_vk_device* device) {
     const sn_gpu_recording* recording = &device->gpu.recording;
     const sn_vk_pipeline* pipeline = (const sn_vk_pipeline*)recording->pipeline;
-    const sn_vk_layout* layout = pipeline->layout;
+    sn_vk_layout* layout = pipeline->layout;
     VkCommandBuffer commands = device->frame->commands;
     if (pipeline != device->bound.pipeline) {
         device->table.vkCmdBindPipeline(commands, layout->bind_point, pipeline->handle);
@@ -185,14 +234,18 @@ bool sn_vk_bind(sn_vk_device* device) {
                                          recording->constants);
     }
     if (sn_gpu_slots_get_all(&layout->slots) & (is_new_layout ? UINT64_MAX : recording->changed_slots)) {
-        VkDescriptorSet set = VK_NULL_HANDLE;
-        if (sn_vk_check(allocate_set(device, layout, &set), "bind resources",
-                        sn_gpu_get_failure(&device->gpu)) != SN_OK) {
+        sn_vk_set* set = take_set(device, layout);
+        if (!set) {
             return false;
         }
-        write_set(device, &layout->slots, set);
-        device->table.vkCmdBindDescriptorSets(commands, layout->bind_point, layout->handle, 0, 1, &set, 0,
-                                              NULL);
+        lay_out_textures(device, &layout->slots);
+        uint64_t content = hash_bindings(recording, &layout->slots);
+        if (content != set->content) {
+            write_set(device, &layout->slots, set->handle);
+            set->content = content;
+        }
+        device->table.vkCmdBindDescriptorSets(commands, layout->bind_point, layout->handle, 0, 1,
+                                              &set->handle, 0, NULL);
     }
     return true;
 }

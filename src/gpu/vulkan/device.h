@@ -52,19 +52,33 @@ typedef struct sn_vk_sampler {
     VkSampler handle;
 } sn_vk_sampler;
 
+typedef struct sn_vk_set {
+    VkDescriptorSet handle;
+    uint64_t content; // a hash of what was last written to it
+} sn_vk_set;
+
+// One frame's sets of one layout. Its recordings take them in order, so in a steady scene each set is wanted
+// with the content that it already has.
+typedef struct sn_vk_sets {
+    SN_ARRAY(sn_vk_set) all;
+    uint32_t taken_count;
+    uint64_t serial; // of the recording that took them
+} sn_vk_sets;
+
 // Shared by the pipelines with the same slots, so that changing between those keeps the bindings.
 typedef struct sn_vk_layout {
     sn_gpu_slots slots;
     VkPipelineBindPoint bind_point;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout handle;
+    sn_vk_sets sets[SN_GPU_FRAMES_IN_FLIGHT];
     struct sn_vk_layout* next;
 } sn_vk_layout;
 
 typedef struct sn_vk_pipeline {
     sn_gpu_pipeline base;
     VkPipeline handle;
-    const sn_vk_layout* layout;
+    sn_vk_layout* layout;
 } sn_vk_pipeline;
 
 typedef struct sn_vk_pipeline_cache {
@@ -82,9 +96,7 @@ typedef struct sn_vk_frame {
     VkCommandBuffer commands;
     VkFence fence;
     VkQueryPool timestamps; // the start, each mark and the end; null if the queue has no clock
-    SN_ARRAY(VkDescriptorPool) descriptor_pools;
-    uint32_t set_count;
-    uint64_t serial; // 0 unless it is in flight
+    uint64_t serial;        // 0 unless it is in flight
     bool timed;
     uint32_t mark_count;
     uint8_t mark_timers[SN_GPU_MAX_MARKS];
@@ -158,6 +170,8 @@ typedef struct sn_vk_device {
     VkQueue queue;
 
     sn_vk_block* blocks;
+    SN_ARRAY(VkDescriptorPool) descriptor_pools;
+    uint32_t set_count; // in those pools
     sn_vk_layout* layouts;
     sn_vk_pipeline_cache pipeline_cache;
 
@@ -232,7 +246,7 @@ VkResult sn_vk_open_pipeline_cache(sn_vk_device* device, const char* folder);
 void sn_vk_close_pipeline_cache(sn_vk_device* device);
 
 VkResult sn_vk_get_layout(sn_vk_device* device, const sn_gpu_slots* slots, VkPipelineBindPoint bind_point,
-                          const sn_vk_layout** layout);
+                          sn_vk_layout** layout);
 void sn_vk_destroy_layouts(sn_vk_device* device);
 
 // Tells the command buffer what changed of the pipeline, the bindings and the constants. False on failure.

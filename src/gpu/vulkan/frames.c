@@ -53,10 +53,6 @@ void sn_vk_destroy_frames(sn_vk_device* device) {
         device->table.vkDestroyCommandPool(device->handle, frame->pool, NULL);
         device->table.vkDestroyFence(device->handle, frame->fence, NULL);
         device->table.vkDestroyQueryPool(device->handle, frame->timestamps, NULL);
-        for (uint32_t pool = 0; pool < frame->descriptor_pools.count; pool++) {
-            device->table.vkDestroyDescriptorPool(device->handle, frame->descriptor_pools.items[pool], NULL);
-        }
-        sn_free(context, frame->descriptor_pools.items);
     }
     sn_free(context, device->batch.uploads.items);
     sn_free(context, device->batch.textures.items);
@@ -84,7 +80,7 @@ void sn_vk_mark(sn_gpu* gpu, uint32_t timer) {
 sn_status sn_vk_begin(sn_gpu* gpu, bool timed, sn_diagnostic* error) {
     sn_vk_device* device = (sn_vk_device*)gpu;
     sn_vk_frame* frame = &device->frames[gpu->serial % SN_GPU_FRAMES_IN_FLIGHT];
-    frame->set_count = frame->mark_count = 0;
+    frame->mark_count = 0;
     frame->timed = timed && frame->timestamps;
     device->frame = frame;
     device->bound = (sn_vk_bound){0};
