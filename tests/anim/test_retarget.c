@@ -131,7 +131,7 @@ static void add_dance(sn_builder* builder) {
     for (uint32_t joint = 0; joint < JOINTS; joint++) {
         for (uint32_t key = 0; key < KEYS; key++) {
             times[key] = (float)key / (KEYS - 1);
-            places[key] = (sn_vec3){0, test_random_float(&seed, 0.8f, 1.1f), 3 * times[key]};
+            places[key] = (sn_vec3){0, test_random_float(&seed, 1.15f, 1.3f), 3 * times[key]};
             sn_vec3 axis =
                 get_part(joint) == KNEE ? (sn_vec3){1, 0, 0} : make_random_transform(&seed).translation;
             turns[joint][key] = sn_quat_from_axis_angle(axis, test_random_float(&seed, 0.2f, 0.7f));
@@ -371,6 +371,24 @@ static void pairs_make_unknown_names_known_and_override_known_ones(void** state)
     end_duet(&both);
 }
 
+static void a_foot_that_sinks_a_little_stands_and_one_that_dives_does_not(void** state) {
+    test_fixture* fixture = *state;
+    duet both = start_duet(fixture, (build){schemes + 1, 2, 0.4f, 0, SN_QUAT_IDENTITY, 0, false}, NULL);
+    sn_retarget* retarget;
+    assert_ok(fixture,
+              sn_retarget_create(both.target.model, both.source.model, NULL, &retarget, &fixture->error));
+    const float heights[][2] = {{0.1f, 0.2f}, {-0.1f, 0}, {-0.24f, -0.32f}, {-3, -6}};
+    for (size_t i = 0; i < SN_COUNT_OF(heights); i++) {
+        sn_transform hips = {{0, 0.95f + heights[i][0], 0}, SN_QUAT_IDENTITY, {1, 1, 1}};
+        sn_pose_set_transform(both.source.pose, (sn_node_id){HIPS}, &hips);
+        sn_retarget_pose(retarget, both.target.pose, both.source.pose);
+        poser_update(&both.target, NULL);
+        assert_near(locate(&both.target, TOES).y, heights[i][1], 1e-5);
+    }
+    sn_retarget_destroy(retarget);
+    end_duet(&both);
+}
+
 static void a_live_pose_is_adapted_without_allocating(void** state) {
     test_fixture* fixture = *state;
     duet both = start_duet(fixture, (build){schemes + 4, 2, 0.7f, 0.5f, SN_QUAT_IDENTITY, 3, false}, NULL);
@@ -462,6 +480,7 @@ int main(void) {
         fixture_test(longer_legs_take_longer_steps_on_the_same_floor),
         fixture_test(the_common_names_are_known),
         fixture_test(pairs_make_unknown_names_known_and_override_known_ones),
+        fixture_test(a_foot_that_sinks_a_little_stands_and_one_that_dives_does_not),
         fixture_test(a_live_pose_is_adapted_without_allocating),
         fixture_test(nodes_and_morph_targets_are_bound_by_name),
         fixture_test(any_allocation_may_fail),

@@ -6,6 +6,9 @@
 // Of a leg: a foot this near to its place is left alone.
 #define FOOT_TOLERANCE 1e-5f
 
+// Of a leg: a sole that sinks no deeper than this is taken to stand.
+#define SLOPPY_DEPTH 0.2f
+
 // Sines of a knee's bend. One between these is taken for straight, and is bent forwards before it is solved.
 #define MOST_OVERSTRETCH (-0.2f)
 #define LEAST_BEND 0.05f
@@ -211,6 +214,14 @@ static void place_foot(const sn_body* body, sn_pose* pose, sn_leg leg, sn_quad g
     sn_pose_set_transform(pose, leg.foot, &local);
 }
 
+// Clips often let a foot sink a little, which longer legs would magnify. One that goes twice as deep means
+// to.
+static float get_wanted_clearance(const sn_retarget* retarget, const sn_pose* source_pose, uint32_t side) {
+    float clearance = retarget->scale * sn_body_get_clearance(&retarget->source, source_pose, side);
+    float depth = retarget->is_same ? 0 : SLOPPY_DEPTH * retarget->target.leg_length;
+    return fmaxf(clearance, fminf(0, 2 * (clearance + depth)));
+}
+
 // Each sole gets its source's height above the floor. The hips go with the one that must come down further,
 // so that the other leg has only to bend.
 static void place_legs(const sn_retarget* retarget, sn_pose* pose, const sn_pose* source_pose) {
@@ -228,7 +239,7 @@ static void place_legs(const sn_retarget* retarget, sn_pose* pose, const sn_pose
         sn_quad goal =
             can_reach(retarget, leg) ? get_posed_place(pose, leg.hip.index) + carry(retarget, way) : ankle;
         float clearance = sn_body_get_clearance(target, pose, side) + sn_quad_dot(goal - ankle, target->up);
-        float lift = retarget->scale * sn_body_get_clearance(source, source_pose, side) - clearance;
+        float lift = get_wanted_clearance(retarget, source_pose, side) - clearance;
         goals[side] = goal + target->up * lift;
         least_lift = fminf(least_lift, lift);
     }

@@ -202,7 +202,7 @@ static sn_retarget_method choose_method(const sn_retarget* retarget, const sn_re
     if (options->method != SN_RETARGET_AUTO) {
         return options->method;
     }
-    bool differ = retarget->is_humanoid ? !have_same_skeleton(retarget) : options->pair_count > 0;
+    bool differ = retarget->is_humanoid ? !retarget->is_same : options->pair_count > 0;
     return differ ? SN_RETARGET_ADAPT : SN_RETARGET_COPY;
 }
 
@@ -217,6 +217,7 @@ sn_status sn_retarget_match(sn_retarget* retarget, const sn_retarget_options* op
         return sn_fail_memory(error);
     }
     retarget->is_humanoid = retarget->source.is_humanoid && retarget->target.is_humanoid;
+    retarget->is_same = retarget->is_humanoid && have_same_skeleton(retarget);
     retarget->method = choose_method(retarget, options);
     if (retarget->is_humanoid && retarget->method == SN_RETARGET_ADAPT) {
         match_roles(retarget);

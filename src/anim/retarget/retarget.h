@@ -50,6 +50,7 @@ struct sn_retarget {
     sn_body source, target;
     sn_link* links;   // by the target's node
     bool is_humanoid; // both are
+    bool is_same;     // and their skeletons are one
     sn_quad facing;   // from the source's space to the target's
     float scale;      // likewise
 };
