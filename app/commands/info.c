@@ -125,7 +125,12 @@ static entry describe_material(const sn_model* model, uint32_t index) {
 
 static entry describe_image(const sn_model* model, uint32_t index) {
     const sn_model_image* image = sn_model_get_image(model, (sn_image_id){index});
-    return (entry){.name = image->name, {{"width", image->image.width}, {"height", image->image.height}}};
+    sn_pixel_format format = image->image.format;
+    return (entry){.name = image->name,
+                   {{"width", image->image.width}, {"height", image->image.height}},
+                   format == SN_PIXEL_BC7   ? "bc7"
+                   : format == SN_PIXEL_BC5 ? "bc5"
+                                            : NULL};
 }
 
 static entry describe_skin(const sn_model* model, uint32_t index) {

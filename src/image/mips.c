@@ -5,8 +5,6 @@
 #include "base/simd.h"
 #include "image/levels.h"
 
-#include <stdlib.h>
-
 enum {
     LIGHT_STEPS = 1 << 14, // five to the smallest step of sRGB
     TEXELS_PER_JOB = 1 << 15,
@@ -91,41 +89,6 @@ sn_status sn_image_make_mips(sn_context* context, const sn_image* image, bool sr
         sn_context_parallel_for(context, h.small.height, TEXELS_PER_JOB / h.small.width, halve_rows, &h);
     }
     return SN_OK;
-}
-
-// For each byte, the share of the level's texels whose alpha is at least that.
-static void measure_coverage(const sn_image* level, double shares[256]) {
-    size_t counts[256] = {0}, texel_count = (size_t)level->width * level->height, passed = 0;
-    for (size_t i = 0; i < texel_count; i++) {
-        counts[((const uint8_t*)level->pixels)[4 * i + 3]]++;
-    }
-    for (int alpha = 255; alpha >= 0; alpha--) {
-        passed += counts[alpha];
-        shares[alpha] = (double)passed / (double)texel_count;
-    }
-}
-
-void sn_image_keep_coverage(const sn_image* image, float cutoff) {
-    if (!(cutoff > 0 && cutoff <= 1)) {
-        return;
-    }
-    int least = (int)ceilf(cutoff * 255);
-    double wanted[256], shares[256];
-    measure_coverage(image, wanted);
-    for (uint32_t index = 1; index < image->level_count; index++) {
-        sn_image level = sn_image_get_level(image, index);
-        measure_coverage(&level, shares);
-        // The alpha that is to become the least that passes. Of equally good ones, the nearest.
-        int edge = least;
-        for (int alpha = 1; alpha < 256; alpha++) {
-            double gain = fabs(shares[edge] - wanted[least]) - fabs(shares[alpha] - wanted[least]);
-            edge = gain > 0 || (gain == 0 && abs(alpha - least) < abs(edge - least)) ? alpha : edge;
-        }
-        uint8_t* pixels = level.pixels;
-        for (size_t i = 3; i < sn_image_get_byte_count(&level); i += 4) {
-            pixels[i] = (uint8_t)SN_MIN(pixels[i] * least / edge, UINT8_MAX);
-        }
-    }
 }
 
 static void normalize_runs(void* data, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -8,10 +8,6 @@
 sn_status sn_image_make_mips(sn_context* context, const sn_image* image, bool srgb, sn_image* made,
                              sn_diagnostic* error);
 
-// Scales the alpha of each smaller level so that as large a share of it reaches `cutoff` as of the first.
-// Without this, leaves and fences fade away with distance.
-void sn_image_keep_coverage(const sn_image* image, float cutoff);
-
 // Gives the normals of every level unit length, so that z follows from x and y.
 void sn_image_normalize(sn_context* context, const sn_image* image);
 

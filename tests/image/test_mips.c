@@ -37,32 +37,6 @@ static void the_last_texel_of_an_odd_side_counts(void** state) {
     check_last_level(*state, make_mips(*state, 5, 1, pixels, false), (uint8_t[]){50, 50, 50, 50});
 }
 
-static double get_coverage(const sn_image* image, uint32_t index) {
-    sn_image level = sn_image_get_level(image, index);
-    double count = 0;
-    for (size_t i = 3; i < sn_image_get_byte_count(&level); i += 4) {
-        count += ((const uint8_t*)level.pixels)[i] >= 128;
-    }
-    return count / (level.width * level.height);
-}
-
-static void thin_leaves_keep_their_coverage(void** state) {
-    test_fixture* fixture = *state;
-    static uint8_t pixels[128 * 128][4];
-    uint64_t seed = 3;
-    for (size_t i = 0; i < 128 * 128; i++) {
-        pixels[i][3] = test_random(&seed) % 4 == 0 ? 255 : 0;
-    }
-    sn_image mips = make_mips(fixture, 128, 128, pixels, true);
-    assert_near(get_coverage(&mips, 3), 0, 0.01);
-    sn_image_keep_coverage(&mips, 0.5f);
-    assert_memory_equal(mips.pixels, pixels, sizeof pixels);
-    for (uint32_t level = 1; level <= 4; level++) {
-        assert_near(get_coverage(&mips, level), 0.25, 0.07);
-    }
-    sn_image_free(fixture->context, &mips);
-}
-
 static void a_short_normal_keeps_its_direction_through_x_and_y(void** state) {
     test_fixture* fixture = *state;
     uint8_t pixels[2][4] = {{166, 128, 178, 255}, {128, 128, 255, 255}}; // half of (0.6, 0, 0.8); flat
@@ -80,7 +54,6 @@ int main(void) {
         fixture_test(colors_average_in_linear_light_and_alpha_as_it_is),
         fixture_test(every_gray_stays_itself),
         fixture_test(the_last_texel_of_an_odd_side_counts),
-        fixture_test(thin_leaves_keep_their_coverage),
         fixture_test(a_short_normal_keeps_its_direction_through_x_and_y),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
