@@ -18,7 +18,7 @@ typedef enum sn_pixel_format {
 } sn_pixel_format;
 
 /// Rows run from the top, with no padding.
-typedef struct sn_image {
+typedef struct sn_image { // NOLINT(clang-analyzer-optin.performance.Padding): images are few
     sn_pixel_format format;
     uint32_t width, height;
     void* pixels;

@@ -27,6 +27,12 @@ sn_renderer_options canvas_get_options(void) {
     return options;
 }
 
+void canvas_limit_compute_run(const char* pattern) {
+    if (canvas_get_options().raster == SN_RASTER_COMPUTE) {
+        cmocka_set_test_filter(pattern);
+    }
+}
+
 void canvas_open(const sn_renderer_options* options) {
     sn_renderer_destroy(canvas.renderer);
     session.is_shared = false;

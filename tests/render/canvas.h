@@ -46,6 +46,9 @@ extern test_canvas canvas;
     canvas_check_light(x, y, sn_vec3_make(r, g, b), levels, __FILE__, __LINE__)
 #define assert_shows(x, y, r, g, b) assert_shows_near(x, y, r, g, b, 2)
 
+// On the compute rasteriser, runs only the tests whose names match: those that depend on the rasteriser.
+void canvas_limit_compute_run(const char* pattern);
+
 // What every renderer under test starts from.
 sn_renderer_options canvas_get_options(void);
 

@@ -112,7 +112,7 @@ static void weights_run_from_blue_through_green_to_red(void** state) {
     assert_shows(0.05f, 0, 0, 0, 1);
 }
 
-static void a_wireframe_has_every_edge_of_a_member(void** state) {
+static void wires_follow_every_edge_of_a_member(void** state) {
     (void)state;
     tile_move(place_hinge(true), CANVAS_PIXEL / 2, CANVAS_PIXEL / 2, 0);
     show(SN_DEBUG_WIREFRAME);
@@ -132,7 +132,8 @@ int main(void) {
         canvas_test(a_sun_gives_cosines_and_a_shadow_map),
         canvas_test(materials_differ_and_their_copies_do_not),
         canvas_test(weights_run_from_blue_through_green_to_red),
-        canvas_test(a_wireframe_has_every_edge_of_a_member),
+        canvas_test(wires_follow_every_edge_of_a_member),
     };
+    canvas_limit_compute_run("w*");
     return run_picture_tests(tests);
 }

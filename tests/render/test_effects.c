@@ -6,7 +6,6 @@
 #include "wide.comp.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define show_with(...) \
@@ -261,9 +260,6 @@ int main(void) {
         canvas_test(a_faulty_shader_is_refused_with_its_cause),
         canvas_test(a_faulty_chain_is_refused),
     };
-    // The rasteriser matters only up to the resolved colours and depths.
-    if (getenv("SINEW_TEST_COMPUTE")) {
-        cmocka_set_test_filter("o*");
-    }
+    canvas_limit_compute_run("occlusion*");
     return run_picture_tests(tests);
 }

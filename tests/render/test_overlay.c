@@ -160,5 +160,6 @@ int main(void) {
         canvas_test(surfaces_hide_the_lines_behind_them),
         canvas_test(figures_lie_where_their_points_are),
     };
+    canvas_limit_compute_run("surfaces*");
     return run_picture_tests(tests);
 }

@@ -144,5 +144,6 @@ int main(void) {
         canvas_test(a_film_shows_through_glass),
         canvas_test(a_crowd_blends_as_its_members_would),
     };
+    canvas_limit_compute_run("one_film*");
     return run_picture_tests(tests);
 }
