@@ -48,11 +48,13 @@ static void the_knights_walk_keeps_other_feet_on_the_ground(void** state) {
         skip();
     }
     const char* models[] = {mannequiny.text, "$CHARACTER"};
+    const double heights[] = {1.79, 1.35};
     for (size_t i = 0; i < 4; i++) {
         char arguments[1200];
         snprintf(arguments, sizeof arguments, "\"%s\" --clips-from \"%s\" --clip Walking_A --time 0.%zu",
                  models[i % 2], knight.text, 2 * i + 1);
         assert_near(get_bound(sh, arguments, "bounds/min/1"), 0, 0.02);
+        assert_true(shell_get_number(sh, "bounds/max/1") > 0.87 * heights[i % 2]); // it does not stoop
         check_contains(sh->err, "kneeIK.l");
     }
 }

@@ -9,6 +9,9 @@
 // Of a leg: a sole that sinks no deeper than this is taken to stand.
 #define SLOPPY_DEPTH 0.2f
 
+// Of a leg's length. Nearer to straight, a knee would snap.
+#define MOST_REACH 0.98f
+
 // Sines of a knee's bend. One between these is taken for straight, and is bent forwards before it is solved.
 #define MOST_OVERSTRETCH (-0.2f)
 #define LEAST_BEND 0.05f
@@ -222,14 +225,25 @@ static float get_wanted_clearance(const sn_retarget* retarget, const sn_pose* so
     return fmaxf(clearance, fminf(0, 2 * (clearance + depth)));
 }
 
-// Each sole gets its source's height above the floor. The hips go with the one that must come down further,
-// so that the other leg has only to bend.
+// How far the hips may rise before the leg, nearly straight, falls short of its goal. `lift` is known to do.
+static float get_headroom(const sn_body* body, const sn_pose* pose, sn_leg leg, sn_quad goal, float lift) {
+    sn_quad hip = get_posed_place(pose, leg.hip.index), knee = get_posed_place(pose, leg.knee.index);
+    float reach = MOST_REACH *
+                  (sn_quad_length(knee - hip) + sn_quad_length(get_posed_place(pose, leg.foot.index) - knee));
+    sn_quad across = sn_quad_flatten(goal - hip, body->up);
+    float squared = reach * reach - sn_quad_dot(across, across);
+    return squared > 0 ? fmaxf(lift, sn_quad_dot(goal - hip, body->up) + sqrtf(squared)) : lift;
+}
+
+// Each sole gets its source's height above the floor, which lifts or lowers its ankle. The hips go along only
+// as far as both ankles do, or as one leg needs to reach: a foot of another length on tiptoe must not stoop
+// the body.
 static void place_legs(const sn_retarget* retarget, sn_pose* pose, const sn_pose* source_pose) {
     const sn_body *source = &retarget->source, *target = &retarget->target;
     move_joint(pose, target->joints.hips,
                carry(retarget, get_hips_travel(source, source_pose)) - get_hips_travel(target, pose));
     sn_quad goals[SN_SIDE_COUNT];
-    float least_lift = INFINITY;
+    float least_lift = INFINITY, most_lift = -INFINITY, headroom = INFINITY;
     for (uint32_t side = 0; side < SN_SIDE_COUNT; side++) {
         sn_leg leg = get_leg(target, side), source_leg = get_leg(source, side);
         attach_foot(target, pose, leg);
@@ -242,8 +256,12 @@ static void place_legs(const sn_retarget* retarget, sn_pose* pose, const sn_pose
         float lift = get_wanted_clearance(retarget, source_pose, side) - clearance;
         goals[side] = goal + target->up * lift;
         least_lift = fminf(least_lift, lift);
+        most_lift = fmaxf(most_lift, lift);
+        headroom = fminf(
+            headroom, can_reach(retarget, leg) ? get_headroom(target, pose, leg, goals[side], lift) : lift);
     }
-    move_joint(pose, target->joints.hips, target->up * least_lift);
+    float rise = fminf(fminf(fmaxf(0, least_lift), most_lift), headroom);
+    move_joint(pose, target->joints.hips, target->up * rise);
     for (uint32_t side = 0; side < SN_SIDE_COUNT; side++) {
         sn_leg leg = get_leg(target, side);
         attach_foot(target, pose, leg);
