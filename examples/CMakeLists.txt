@@ -26,3 +26,6 @@ target_link_libraries(example_pose_steps PRIVATE sinew::core)
 
 add_executable(example_retarget retarget.c)
 target_link_libraries(example_retarget PRIVATE sinew::core)
+
+add_executable(example_monitor monitor.c)
+target_link_libraries(example_monitor PRIVATE sinew::render)

@@ -37,6 +37,7 @@ typedef enum sn_status {
     SN_ERROR_INVALID_ARGUMENT = 2,
     SN_ERROR_STALE_HANDLE = 3,
     SN_ERROR_LIMIT = 4, ///< Valid, but larger than a stated limit.
+    SN_ERROR_CYCLE = 5, ///< Views sample one another's outputs.
 
     SN_ERROR_FILE_NOT_FOUND = 100,
     SN_ERROR_FILE_READ = 101,

@@ -48,6 +48,19 @@ typedef enum sn_debug_view {
 
 #define SN_MASK_ALL 0xffffffffu
 
+/// One that a renderer has made; see target.h. Zero is none.
+typedef struct sn_render_target {
+    uint32_t index, generation;
+} sn_render_target;
+
+#define SN_TARGET_DEPTH 0xffffffffu
+
+/// One texture of a render target. Zero is none.
+typedef struct sn_render_texture {
+    sn_render_target target;
+    uint32_t index; ///< Of a colour texture, or SN_TARGET_DEPTH.
+} sn_render_texture;
+
 /// A camera, and how its picture is developed.
 typedef struct sn_view {
     size_t size;
@@ -71,14 +84,15 @@ typedef struct sn_view {
     const sn_effect* effects; ///< Extraction copies them.
     uint32_t effect_count;
     sn_debug_view debug;
-    sn_node_id debug_joint; ///< For SN_DEBUG_WEIGHTS, in every model; none for all joints.
+    sn_node_id debug_joint;   ///< For SN_DEBUG_WEIGHTS, in every model; none for all joints.
+    sn_render_texture output; ///< Of the view's size. None: the renderer's own picture, and its window.
 } sn_view;
 
 // clang-format off
 #define SN_VIEW_INIT {sizeof(sn_view), 1024, 1024, {0.0f, 0.0f, 5.0f}, {0.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, \
     35.0f * SN_PI / 180.0f, 1.0f, SN_TONEMAP_NEUTRAL, SN_BACKGROUND_COLOR, {0.2f, 0.21f, 0.23f}, \
     SN_PERSPECTIVE, 1.0f, 0.0f, 0.0f, SN_MASK_ALL, true, \
-    0.0f, 1.0f, 0.0f, SN_TRANSPARENCY_BY_MATERIAL, NULL, 0, SN_DEBUG_NONE, {SN_NONE}}
+    0.0f, 1.0f, 0.0f, SN_TRANSPARENCY_BY_MATERIAL, NULL, 0, SN_DEBUG_NONE, {SN_NONE}, {{0, 0}, 0}}
 // clang-format on
 
 /// Sets the eye and the target to a three-quarter view that the box fills, at the view's size and angle. An

@@ -114,6 +114,11 @@ SN_API sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn
 SN_API sn_status sn_scene_set_texture_layer(sn_scene* scene, sn_entity entity, uint32_t layer,
                                             sn_diagnostic* error);
 
+/// Has this instance or crowd sample a render target's texture as one map of `original` or what replaces it.
+/// None restores the material's own.
+SN_API sn_status sn_scene_override_map(sn_scene* scene, sn_entity entity, sn_material_id original, sn_map map,
+                                       sn_render_texture texture, sn_diagnostic* error);
+
 // ---- Time
 
 /// Moves every playback on by `seconds`, which may be 0, and poses the instances that play or have changed.

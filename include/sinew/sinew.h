@@ -37,6 +37,7 @@
 #include <sinew/scene.h>
 #include <sinew/sound.h>
 #include <sinew/surface.h>
+#include <sinew/target.h>
 #include <sinew/window.h>
 #include <sinew/world.h>
 

@@ -15,6 +15,7 @@ static const struct {
     {SN_ERROR_OUT_OF_MEMORY, "out-of-memory"},
     {SN_ERROR_INVALID_ARGUMENT, "invalid-argument"},
     {SN_ERROR_STALE_HANDLE, "stale-handle"},
+    {SN_ERROR_CYCLE, "cycle"},
     {SN_ERROR_LIMIT, "limit"},
     {SN_ERROR_FILE_NOT_FOUND, "file-not-found"},
     {SN_ERROR_FILE_READ, "file-read"},

@@ -20,7 +20,7 @@ void sn_frame_clear(sn_frame* frame) {
         sn_crowd_layout_release(frame->crowds.items[i].layout);
         sn_members_release(frame->crowds.items[i].members);
     }
-    frame->crowds.count = frame->crowd_parts.count = 0;
+    frame->crowds.count = frame->crowd_parts.count = frame->feeds.count = frame->sampled.count = 0;
     frame->lighting.lights.count = frame->lighting.maps.count = frame->shadow_draws.count = 0;
     frame->lighting = (sn_frame_lighting){.lights = frame->lighting.lights, .maps = frame->lighting.maps};
     sn_frame_look_clear(&frame->look);
@@ -35,11 +35,11 @@ void sn_frame_destroy(sn_frame* frame) {
         return;
     }
     sn_frame_clear(frame);
-    void* arrays[] = {frame->models.items,       frame->shapes.items,       frame->draws.items,
-                      frame->instances.items,    frame->transforms.items,   frame->entity_ends.items,
-                      frame->values.items,       frame->morphs.items,       frame->crowds.items,
-                      frame->crowd_parts.items,  frame->shadow_draws.items, frame->lighting.lights.items,
-                      frame->lighting.maps.items};
+    void* arrays[] = {frame->models.items,        frame->shapes.items,       frame->draws.items,
+                      frame->instances.items,     frame->transforms.items,   frame->entity_ends.items,
+                      frame->values.items,        frame->morphs.items,       frame->crowds.items,
+                      frame->crowd_parts.items,   frame->shadow_draws.items, frame->lighting.lights.items,
+                      frame->lighting.maps.items, frame->feeds.items,        frame->sampled.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(frame->context, arrays[i]);
     }

@@ -26,7 +26,18 @@ typedef struct sn_frame_shape {
     uint16_t shading;    // an sn_shading_model
     uint32_t features;   // the sn_material_feature that it is drawn with
     const sn_skin* skin; // NULL unless it is skinned; its model is among the frame's
+    uint32_t feeds;      // in the frame's array; SN_NONE if it samples no render target
+    uint32_t zero;
 } sn_frame_shape;
+
+// The textures of render targets that stand in for a material's maps.
+typedef struct sn_feeds {
+    sn_render_texture maps[SN_MAP_COUNT];
+} sn_feeds;
+
+static inline bool sn_render_texture_is_set(sn_render_texture texture) {
+    return texture.target.generation != 0;
+}
 
 typedef struct sn_frame_morph {
     uint32_t target;
@@ -91,6 +102,8 @@ struct sn_frame {
     SN_ARRAY(sn_frame_morph) morphs;
     SN_ARRAY(sn_frame_crowd) crowds; // all of the scene's that have parts, in view or not
     SN_ARRAY(sn_frame_crowd_part) crowd_parts;
+    SN_ARRAY(sn_feeds) feeds;
+    SN_ARRAY(sn_render_texture) sampled; // by the entities of the view's mask
     sn_frame_lighting lighting;
     SN_ARRAY(sn_frame_draw) shadow_draws; // their instances follow those of `draws`
     sn_frame_look look;

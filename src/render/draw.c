@@ -102,9 +102,10 @@ static void record_passes(sn_renderer* renderer, const sn_frame* frame) {
     if (renderer->failure.code == SN_OK) {
         sn_renderer_record_output_pass(renderer, frame);
     }
+    sn_renderer_record_store(renderer, &frame->view);
 }
 
-sn_status sn_renderer_draw(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+sn_status sn_renderer_draw_frame(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
     sn_status status = sn_renderer_prepare(renderer, frame, error);
     if (status == SN_OK) {
         status = fit_targets(renderer, frame->view.width, frame->view.height, error);
@@ -126,8 +127,8 @@ sn_status sn_renderer_draw(sn_renderer* renderer, const sn_frame* frame, sn_diag
 
     // A frame that could not be recorded whole leaves the last picture as it was.
     bool is_whole = renderer->failure.code == SN_OK;
-    status = sn_gpu_submit(renderer->gpu,
-                           is_whole && renderer->options.surface ? renderer->targets.picture : NULL, error);
+    bool shows = is_whole && renderer->options.surface && !sn_render_texture_is_set(frame->view.output);
+    status = sn_gpu_submit(renderer->gpu, shows ? renderer->targets.picture : NULL, error);
     if (!is_whole) {
         status = SN_FAIL(error, renderer->failure.code, "%s", renderer->failure.message);
     }

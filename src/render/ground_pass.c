@@ -24,7 +24,8 @@ typedef struct ground_constants {
 } ground_constants;
 
 static bool has_ground(const sn_frame* frame) {
-    return frame->lighting.has_shadows && frame->lighting.ground_opacity > 0;
+    return frame->lighting.has_shadows && frame->lighting.ground_opacity > 0 &&
+           !sn_debug_view_paints_surfaces(frame->view.debug);
 }
 
 sn_status sn_renderer_prepare_ground(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {

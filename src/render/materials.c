@@ -39,6 +39,22 @@ static bool reads_map(const sn_frame_shape* shape, uint32_t extensions, sn_map m
     return map < SN_CORE_MAP_COUNT || (extensions & readers[map]);
 }
 
+static void note_map(sn_prepared_shape* prepared, sn_map map, const sn_material_map* wanted,
+                     bool is_anisotropic) {
+    prepared->shading.second_uv_maps |= wanted->uv_set << map;
+    prepared->shading.anisotropic_maps |= (uint32_t)is_anisotropic << map;
+    // The base colour map is always read, so textured and untextured materials share their pipelines.
+    prepared->maps |= map == SN_MAP_BASE_COLOR ? 0 : 1u << map;
+}
+
+static sn_status prepare_feed(sn_renderer* renderer, sn_render_texture feed, sn_map map,
+                              const sn_material_map* wanted, sn_prepared_shape* prepared,
+                              sn_diagnostic* error) {
+    note_map(prepared, map, wanted, feed.index != SN_TARGET_DEPTH);
+    return sn_renderer_find_texture(renderer, feed, &prepared->shading.textures[map],
+                                    &prepared->shading.samplers[map], error);
+}
+
 static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
                              const sn_material_map* wanted, sn_prepared_shape* prepared,
                              sn_diagnostic* error) {
@@ -47,10 +63,7 @@ static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape,
         return SN_OK;
     }
     sn_shading* shading = &prepared->shading;
-    shading->second_uv_maps |= wanted->uv_set << map;
-    shading->anisotropic_maps |= (uint32_t)sn_sampler_is_anisotropic(&texture->sampler) << map;
-    // The base colour map is always read, so textured and untextured materials share their pipelines.
-    prepared->maps |= map == SN_MAP_BASE_COLOR ? 0 : 1u << map;
+    note_map(prepared, map, wanted, sn_sampler_is_anisotropic(&texture->sampler));
     prepared->features |= texture->layer_count > 1 ? FEATURE_TEXTURE_LAYERS : 0;
     sn_status status = sn_renderer_use_texture(renderer, shape->material_model, wanted->texture,
                                                sn_map_is_color(map), &shading->textures[map], error);
@@ -68,18 +81,23 @@ static uint32_t get_features(const sn_renderer* renderer, const sn_frame_shape* 
     return features | (sn_gpu_get_info(renderer->gpu)->has_anisotropy ? 0 : FEATURE_OWN_ANISOTROPY);
 }
 
-sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame_shape* shape,
-                                       sn_prepared_shape* prepared, sn_diagnostic* error) {
+sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame* frame,
+                                       const sn_frame_shape* shape, sn_prepared_shape* prepared,
+                                       sn_diagnostic* error) {
     const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
     prepared->features = get_features(renderer, shape, material);
     prepared->extensions = get_extensions(shape, material);
 
+    const sn_feeds* feeds = shape->feeds != SN_NONE ? &frame->feeds.items[shape->feeds] : NULL;
     sn_status status = SN_OK;
     for (sn_map map = 0; status == SN_OK && map < SN_MAP_COUNT; map++) {
         prepared->shading.textures[map] = renderer->white;
         prepared->shading.samplers[map] = renderer->clamping_sampler;
         if (reads_map(shape, prepared->extensions, map)) {
-            status = prepare_map(renderer, shape, map, &material->maps[map], prepared, error);
+            status =
+                feeds && sn_render_texture_is_set(feeds->maps[map])
+                    ? prepare_feed(renderer, feeds->maps[map], map, &material->maps[map], prepared, error)
+                    : prepare_map(renderer, shape, map, &material->maps[map], prepared, error);
         }
     }
     prepared->features |= prepared->shading.second_uv_maps ? FEATURE_SECOND_UV : 0;

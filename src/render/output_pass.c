@@ -60,7 +60,7 @@ static sn_pipeline_key get_key(const sn_renderer* renderer, const sn_view* view,
 
 static sn_status prepare_resolve(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
     const sn_frame_look* look = &frame->look;
-    if (look->effects.count == 0 && !look->tests_lines) {
+    if (look->effects.count == 0 && !look->tests_lines && !sn_renderer_keeps_depth(renderer, &frame->view)) {
         return SN_OK;
     }
     sn_pipeline_key key = get_key(renderer, &frame->view, resolve_programs);

@@ -20,6 +20,13 @@ uint16_t sn_pack_half(float value) {
     return (uint16_t)((value < 0 ? 0x8000u : 0) | (bits + 0x1000) >> 13);
 }
 
+float sn_unpack_half(uint16_t half) {
+    uint32_t bits = (half & 0x8000u) << 16 | (half & 0x7fffu) << 13;
+    float shifted;
+    memcpy(&shifted, &bits, sizeof shifted);
+    return shifted * 0x1p112f;
+}
+
 static uint32_t pack_snorm(float value) {
     return (uint16_t)(int16_t)(value * 32767 + copysignf(0.5f, value));
 }

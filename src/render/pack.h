@@ -31,3 +31,6 @@ void sn_primitive_pack(const sn_primitive* primitive, const sn_level* level, con
 
 // The nearest 16-bit float. What is too large becomes the largest finite one, and NaN becomes zero.
 uint16_t sn_pack_half(float value);
+
+// Of a finite one.
+float sn_unpack_half(uint16_t half);

@@ -129,7 +129,7 @@ static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* p
     return SN_OK;
 }
 
-static sn_status prepare_shape(sn_renderer* renderer, const sn_view* view, const sn_frame_shape* shape,
+static sn_status prepare_shape(sn_renderer* renderer, const sn_frame* frame, const sn_frame_shape* shape,
                                sn_prepared_shape* prepared, sn_diagnostic* error) {
     static const sn_gpu_topology topologies[] = {
         [SN_TRIANGLES] = SN_GPU_TRIANGLES, [SN_LINES] = SN_GPU_LINES, [SN_POINTS] = SN_GPU_POINTS};
@@ -137,18 +137,18 @@ static sn_status prepare_shape(sn_renderer* renderer, const sn_view* view, const
     const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
     bool is_triangles = primitive->topology == SN_TRIANGLES;
     *prepared = (sn_prepared_shape){
-        .layer = choose_layer(view, shape, material, is_triangles),
+        .layer = choose_layer(&frame->view, shape, material, is_triangles),
         .is_triangles = is_triangles,
         .double_sided = material->double_sided,
         .masked = material->alpha_mode == SN_ALPHA_MASK,
     };
-    sn_shape_prepare_debug_view(view, shape, prepared);
+    sn_shape_prepare_debug_view(&frame->view, shape, prepared);
     renderer->plan.layers |= prepared->layer;
     sn_form form = choose_form(renderer, shape, prepared->layer);
     sn_status status = sn_renderer_use_primitive(renderer, shape->model, shape->primitive, form,
                                                  &prepared->primitive, error);
     if (status == SN_OK) {
-        status = sn_renderer_prepare_material(renderer, shape, prepared, error);
+        status = sn_renderer_prepare_material(renderer, frame, shape, prepared, error);
     }
     if (status != SN_OK) {
         return status;
@@ -184,6 +184,7 @@ static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn
     status = status == SN_OK ? sn_renderer_prepare_raster_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_forward_pass(renderer, error) : status;
     status = status == SN_OK ? sn_renderer_prepare_transparency(renderer, frame, error) : status;
+    status = status == SN_OK ? sn_renderer_prepare_store(renderer, &frame->view, error) : status;
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, frame, error) : status;
 }
 
@@ -212,8 +213,7 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
         status = sn_renderer_prepare_shadows(renderer, frame, error);
     }
     for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
-        status =
-            prepare_shape(renderer, &frame->view, &frame->shapes.items[i], &renderer->shapes.items[i], error);
+        status = prepare_shape(renderer, frame, &frame->shapes.items[i], &renderer->shapes.items[i], error);
     }
     if (status == SN_OK) {
         status = prepare_passes(renderer, frame, error);

@@ -109,6 +109,7 @@ void sn_renderer_destroy(sn_renderer* renderer) {
         sn_gpu_destroy_texture(renderer->gpu, renderer->white);
         sn_renderer_free_crowds(renderer);
         sn_renderer_free_shadows(renderer);
+        sn_renderer_free_user_targets(renderer);
         sn_renderer_free_overlay_images(renderer);
         sn_renderer_drop_models(renderer, true);
         sn_renderer_free_pipelines(renderer);

@@ -12,6 +12,7 @@
 #include "render/pack.h"
 #include "render/pipelines.h"
 #include "render/post.h"
+#include "render/render_targets.h"
 #include "render/shaders/interface.h"
 #include "render/shaders/light_interface.h"
 #include "render/shaders/material_interface.h"
@@ -218,6 +219,7 @@ struct sn_renderer {
     sn_environment environment;
     sn_crowd_state crowds;
     sn_shadow_state shadows;
+    sn_user_targets user_targets;
     sn_post_state post;
 
     uint64_t preparation;      // counts every attempt
@@ -261,6 +263,9 @@ sn_status sn_renderer_stage(sn_renderer* renderer, uint64_t bytes, sn_diagnostic
 
 // ---- draw.c
 
+// Prepares, records and submits one frame, with the size-dependent targets that the renderer has now.
+sn_status sn_renderer_draw_frame(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
+
 // Draws the opaque and masked triangles of entities and crowds, with the rasteriser of the plan.
 void sn_renderer_record_solid_layer(sn_renderer* renderer, const sn_frame* frame);
 
@@ -300,8 +305,9 @@ void sn_renderer_drop_models(sn_renderer* renderer, bool all);
 // ---- materials.c and values.c
 
 // Sets the shape's textures, and what the material decides of its constants.
-sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame_shape* shape,
-                                       sn_prepared_shape* prepared, sn_diagnostic* error);
+sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame* frame,
+                                       const sn_frame_shape* shape, sn_prepared_shape* prepared,
+                                       sn_diagnostic* error);
 bool sn_shape_needs_tangents(const sn_prepared_shape* shape);
 
 void sn_renderer_upload_values(sn_renderer* renderer, const sn_frame* frame);

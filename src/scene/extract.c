@@ -290,7 +290,8 @@ sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame
                             &job);
     if (!sn_scene_list_shapes(scene) || !copy_shapes(scene, frame) || !size_frame(scene, frame) ||
         !add_opaque_draws(scene, frame) || !add_parts(scene, frame) || !add_blended_draws(scene, frame) ||
-        !sn_scene_extract_casters(scene, frame) || !sn_scene_extract_crowds(scene, frame)) {
+        !sn_scene_extract_casters(scene, frame) || !sn_scene_extract_crowds(scene, frame) ||
+        !sn_scene_extract_feeds(scene, frame)) {
         sn_frame_clear(frame);
         return sn_fail_memory(error);
     }

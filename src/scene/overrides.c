@@ -33,7 +33,7 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
         model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
     sn_part part = {
         .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0, 0,
-                  skinned ? sn_model_get_skin(own_model, node->skin) : NULL},
+                  skinned ? sn_model_get_skin(own_model, node->skin) : NULL, SN_NONE, 0},
         .node = node_id,
         .skin = {skinned ? node->skin.index : SN_NONE},
         .target_count =
@@ -226,11 +226,9 @@ static sn_status check_material(const sn_model* model, sn_material_id material, 
                          material.index, model->materials.count);
 }
 
-// Finds the instance's entry for a material, or adds one that changes nothing yet. From here on listing the
-// parts cannot fail, because materials do not change how many there are.
-static sn_status get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,
-                                       sn_instance** instance, sn_material_override** override,
-                                       sn_diagnostic* error) {
+sn_status sn_scene_get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                         sn_instance** instance, sn_material_override** override,
+                                         sn_diagnostic* error) {
     sn_status status = sn_scene_find_instance_or_crowd(scene, entity, instance, error);
     if (status == SN_OK) {
         status = check_material((*instance)->placed->model, original, error);
@@ -255,7 +253,7 @@ sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_mater
     sn_material_override* override = NULL;
     sn_status status = model ? check_material(model, material, error) : SN_OK;
     if (status == SN_OK) {
-        status = get_material_override(scene, entity, original, &instance, &override, error);
+        status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
     }
     if (status == SN_OK) {
         swap_reference(override->model, model);
@@ -274,7 +272,7 @@ sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_materia
     }
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
-    sn_status status = get_material_override(scene, entity, original, &instance, &override, error);
+    sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
     if (status != SN_OK) {
         return status;
     }
@@ -295,7 +293,7 @@ sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_materi
     }
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
-    sn_status status = get_material_override(scene, entity, original, &instance, &override, error);
+    sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
     if (status == SN_OK) {
         override->shading = shading ? (uint32_t)*shading : SN_NONE;
         sn_instance_list_parts(scene, instance);

@@ -36,7 +36,7 @@ void sn_scene_destroy(sn_scene* scene) {
     void* arrays[] = {scene->entities.items,      scene->moved_entities.items, scene->instances.items,
                       scene->placed_models.items, scene->shapes.items,         scene->shape_models.items,
                       scene->batches.items,       scene->blended.items,        scene->sort_space.items,
-                      scene->sockets.items};
+                      scene->feeds.items,         scene->sockets.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(scene->context, arrays[i]);
     }

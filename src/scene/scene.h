@@ -69,6 +69,8 @@ typedef struct sn_material_override {
     uint32_t shading;  // an sn_shading_model, or SN_NONE for the material's own
     uint32_t features; // all that its values have ever needed
     sn_material_values values;
+    uint32_t fed_maps; // a bit for each of `feeds` that is set
+    sn_feeds feeds;
 } sn_material_override;
 
 typedef struct sn_crowd sn_crowd;
@@ -132,6 +134,7 @@ struct sn_scene {
     bool shapes_are_stale;
     SN_ARRAY(sn_frame_shape) shapes;
     SN_ARRAY(const sn_model*) shape_models;
+    SN_ARRAY(sn_feeds) feeds;
     sn_table shape_table, model_table;
 
     SN_ARRAY(sn_shape_batches) batches;
@@ -213,6 +216,12 @@ sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part*
 sn_status sn_texture_layer_check(uint32_t layer, sn_diagnostic* error);
 sn_status sn_variant_check(sn_variant_id variant, const sn_model* model, sn_diagnostic* error);
 
+// Finds the instance's entry for a material, or adds one that changes nothing yet. From here on listing the
+// parts cannot fail, because materials do not change how many there are.
+sn_status sn_scene_get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                         sn_instance** instance, sn_material_override** override,
+                                         sn_diagnostic* error);
+
 // Lists the instance's parts anew from its model and its overrides. If memory runs out it returns false and
 // leaves the old ones.
 bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance);
@@ -234,6 +243,12 @@ void sn_scene_update_crowds(sn_scene* scene);
 
 // After the frame's shapes. False if memory ran out.
 bool sn_scene_extract_crowds(const sn_scene* scene, sn_frame* frame);
+
+// ---- feeds.c. False if memory ran out.
+
+// Gives the part's shape its place among the scene's `feeds`.
+bool sn_scene_list_feeds(sn_scene* scene, const sn_instance* instance, sn_part* part);
+bool sn_scene_extract_feeds(const sn_scene* scene, sn_frame* frame);
 
 // ---- shapes.c
 

@@ -8,6 +8,9 @@ static bool list_model(sn_scene* scene, const sn_model* model) {
 }
 
 static bool list_shape(sn_scene* scene, const sn_instance* instance, sn_part* part) {
+    if (!sn_scene_list_feeds(scene, instance, part)) {
+        return false;
+    }
     part->shape_index = sn_table_find(&scene->shape_table, &part->shape);
     if (part->shape_index != SN_NONE) {
         return true;
@@ -23,7 +26,7 @@ bool sn_scene_list_shapes(sn_scene* scene) {
     if (!scene->shapes_are_stale) {
         return true;
     }
-    scene->shapes.count = scene->shape_models.count = 0;
+    scene->shapes.count = scene->shape_models.count = scene->feeds.count = 0;
     sn_table_clear(&scene->shape_table);
     sn_table_clear(&scene->model_table);
     for (uint32_t i = 0; i < scene->instances.count; i++) {

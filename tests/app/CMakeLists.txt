@@ -3,7 +3,7 @@ pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 add_library(sinew_test_shell STATIC shell.c)
 target_link_libraries(sinew_test_shell PUBLIC sinew_test_support)
 target_compile_definitions(sinew_test_shell PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}")
-add_dependencies(sinew_test_shell sinew sinew_character_file example_crowd example_opengl_host example_picture example_skeleton example_window)
+add_dependencies(sinew_test_shell sinew sinew_character_file example_crowd example_monitor example_opengl_host example_picture example_skeleton example_window)
 
 sinew_add_test(backends LIBRARIES sinew_test_shell)
 sinew_add_test(bench LIBRARIES sinew_test_shell)

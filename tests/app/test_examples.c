@@ -8,6 +8,17 @@ static void picture_renders_the_model(void** state) {
     assert_near(shell_get_coverage(sh), 0.3, 0.27);
 }
 
+static void monitor_shows_its_second_camera(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "example_monitor \"$CHARACTER\" out.png");
+    const uint32_t* pixels = shell_load_picture(sh, "out.png", 480, 320);
+    uint32_t blue_count = 0; // only that camera's background is
+    for (int i = 0; i < 480 * 320; i++) {
+        blue_count += (pixels[i] >> 16 & 255) > (pixels[i] & 255) + 40;
+    }
+    assert_true(blue_count > 10000);
+}
+
 static void skeleton_follows_a_node_through_each_clip(void** state) {
     shell* sh = *state;
     shell_run(sh, 0,
@@ -20,7 +31,7 @@ static void skeleton_follows_a_node_through_each_clip(void** state) {
 
 static void each_explains_its_failures(void** state) {
     shell* sh = *state;
-    const char* names[] = {"crowd", "opengl_host", "picture", "skeleton", "window"};
+    const char* names[] = {"crowd", "monitor", "opengl_host", "picture", "skeleton", "window"};
     for (size_t i = 0; i < SN_COUNT_OF(names); i++) {
         shell_run(sh, 2, "example_%s", names[i]);
         check_contains(sh->err, "usage: ");
@@ -32,6 +43,7 @@ static void each_explains_its_failures(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(picture_renders_the_model),
+        shell_test(monitor_shows_its_second_camera),
         shell_test(skeleton_follows_a_node_through_each_clip),
         shell_test(each_explains_its_failures),
     };

@@ -51,3 +51,7 @@ foreach(test IN LISTS tests)
 endforeach()
 
 sinew_add_test(cooked LIBRARIES sinew_render_canvas sinew_test_specimen)
+
+sinew_add_test(targets LIBRARIES sinew_render_canvas)
+sinew_register_test(render/targets_in_compute "" FALSE
+                    ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_targets>)
