@@ -84,6 +84,7 @@ sn_load_options subject_get_load_options(const subject* s) {
     sn_load_options options = SN_LOAD_OPTIONS_INIT;
     options.root = s->root ? s->root : "/";
     options.strict = s->strict;
+    options.never_map = s->stays_open;
     options.limits = s->limits;
     return options;
 }

@@ -20,6 +20,7 @@ struct subject {
     const char* root;
     uint32_t thread_count;
     bool strict;
+    bool stays_open;   // long enough for the user to copy something over the file
     sn_limits limits;  // subject_add_options sets the defaults
     wardrobe wardrobe; // of a command that draws
 

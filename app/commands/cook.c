@@ -41,6 +41,15 @@ static void show_report(const cook_request* request, const char* output, const s
     sn_json_end_object(&json);
 }
 
+// A set of forge-gpu's files takes only the stem of the output's name.
+static bool would_replace_source(const cook_request* request, const char* file) {
+    const char* extension = sn_path_get_extension(request->output);
+    bool is_alike = extension[0] && strcmp(extension, sn_path_get_extension(file)) == 0;
+    return request->options.format == SN_COOK_SINEW &&
+           strcmp(extension, get_cooked_extension(SN_COOK_SINEW)) != 0 &&
+           (is_alike || is_source_name(request->output) || strcmp(request->output, file) == 0);
+}
+
 static exit_status cook_file(cook_request* request, const char* file) {
     const char* output = request->output;
     char path[SN_PATH_CAPACITY];
@@ -50,10 +59,13 @@ static exit_status cook_file(cook_request* request, const char* file) {
         }
         sn_path_make_folders(path);
         output = path;
-    } else if (is_gltf_name(output)) {
-        return report_error(EXIT_USAGE,
-                            "a cooked file is not glTF, so '%s' is not a name for it; end it in %s", output,
-                            get_cooked_extension(request->options.format));
+    } else if (would_replace_source(request, file)) {
+        return report_error(EXIT_USAGE, "'%s' is named like a source, which it might replace; end it in %s",
+                            output, get_cooked_extension(request->options.format));
+    } else if (request->options.format == SN_COOK_FORGE) {
+        snprintf(path, sizeof path, "%.*s%s", (int)(sn_path_get_extension(output) - output), output,
+                 get_cooked_extension(SN_COOK_FORGE));
+        output = path;
     }
     exit_status status = subject_load(&request->subject, file);
     sn_cook_report report = SN_COOK_REPORT_INIT;

@@ -173,6 +173,7 @@ exit_status run_view(int argc, char** argv) {
                     "sinew view Helmet.glb --environment sunset.hdr --background sky",
     };
     viewer v = {0};
+    v.model.stays_open = true;
     subject_add_options(&v.model, &line);
     wardrobe_add_options(&v.model.wardrobe, &line);
     stage_add_options(&v.stage, &line);

@@ -23,7 +23,8 @@ static void every_command_takes_a_cooked_file_of_any_name(void** state) {
 static void a_wrong_command_line_loses_nothing(void** state) {
     shell* sh = *state;
     shell_refuse(sh, 2, "sinew cook models/slide.gltf", "-o OUT");
-    shell_refuse(sh, 2, "sinew cook models/slide.gltf -o models/slide.gltf", "not glTF");
+    shell_refuse(sh, 2, "sinew cook models/slide.gltf -o models/slide.gltf", "named like a source");
+    shell_refuse(sh, 2, "cp models/slide.gltf a.vrm && sinew cook a.vrm -o ./a.vrm", "named like a source");
     shell_refuse(sh, 1, "sinew cook models/slide.gltf -o none/out.sinew", "folder does not exist");
     shell_refuse(sh, 1, "mkdir empty && sinew cook empty -o out", "no model");
 }
