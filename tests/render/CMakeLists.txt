@@ -33,7 +33,7 @@ sinew_add_test(lights SOURCES wall.c LIBRARIES sinew_render_canvas)
 sinew_register_test(render/lights_in_compute "" FALSE
                     ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_lights>)
 
-foreach(name debug_views effects overlay transparency)
+foreach(name debug_views effects overlay targets transparency)
     sinew_add_test(${name} LIBRARIES sinew_render_canvas)
     sinew_register_test(render/${name}_in_compute "" FALSE
                         ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_${name}>)
@@ -51,7 +51,3 @@ foreach(test IN LISTS tests)
 endforeach()
 
 sinew_add_test(cooked LIBRARIES sinew_render_canvas sinew_test_specimen)
-
-sinew_add_test(targets LIBRARIES sinew_render_canvas)
-sinew_register_test(render/targets_in_compute "" FALSE
-                    ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_targets>)
