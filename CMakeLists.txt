@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(sinew VERSION 0.1.0 DESCRIPTION "An engine for animated glTF" LANGUAGES C CXX)
 
 option(SINEW_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_INSTALL "Build the shared libraries, and all else that is installed" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_CORE_ONLY "Build only sinew_core, which needs no graphics or sound packages" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 option(SINEW_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
@@ -20,12 +22,24 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
-include(cmake/shaders.cmake)
 
 # Each folder under src/ adds its own sources and packages to one of these.
 add_library(sinew_core STATIC)
 target_include_directories(sinew_core PUBLIC include PRIVATE src)
 add_library(sinew::core ALIAS sinew_core)
+
+foreach(folder base image model formats anim cook frame scene)
+    add_subdirectory(src/${folder})
+endforeach()
+
+if(SINEW_CORE_ONLY)
+    if(SINEW_INSTALL)
+        add_subdirectory(packaging)
+    endif()
+    return()
+endif()
+
+include(cmake/shaders.cmake)
 
 add_library(sinew_render STATIC)
 target_include_directories(sinew_render PRIVATE src)
@@ -51,12 +65,20 @@ if(SINEW_SANITIZE MATCHES "address")
     endif()
 endif()
 
-foreach(folder base image model formats anim cook frame scene gpu render window audio collision world)
+foreach(folder gpu render window audio collision world)
     add_subdirectory(src/${folder})
 endforeach()
 
 add_subdirectory(assets)
-add_subdirectory(app)
+if(PROJECT_IS_TOP_LEVEL OR SINEW_INSTALL)
+    add_subdirectory(app)
+else()
+    add_subdirectory(app EXCLUDE_FROM_ALL)
+endif()
+
+if(SINEW_INSTALL)
+    add_subdirectory(packaging)
+endif()
 
 if(SINEW_TESTS)
     enable_testing()
