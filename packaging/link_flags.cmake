@@ -22,6 +22,8 @@ function(sinew_get_link_flags variable)
                 list(APPEND flags -L${CMAKE_MATCH_1})
             endif()
             list(APPEND flags -l${CMAKE_MATCH_2})
+        elseif(item MATCHES "^PkgConfig::(.*)") # one that only its own folder sees
+            list(APPEND pending ${${CMAKE_MATCH_1}_LIBRARIES})
         elseif(item MATCHES "^-")
             list(APPEND flags ${item})
         else()
