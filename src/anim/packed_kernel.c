@@ -70,32 +70,35 @@ static inline sn_wide read_fields(const fields* at, const uint8_t* key) {
     return _mm256_cvtepi32_ps(_mm256_andnot_si256(at->masks, words));
 }
 #else
+// With no shift by lane, the bits are masked where they are and scaled as floats, which is exact.
 typedef struct fields {
-    size_t bits[SN_WIDE_LANES];
-    sn_wide_mask masks;
+    sn_wide_mask bytes, masks;
+    sn_wide scales;
 } fields;
 
-static inline fields locate(const uint8_t ends[SN_PACKED_LANES], size_t row_start, uint32_t lane) {
-    fields at;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < SN_WIDE_LANES; i++) {
-        uint32_t start = lane + i > 0 ? ends[lane + i - 1] : 0;
-        at.bits[i] = row_start + start;
-        at.masks[i] = (1 << (ends[lane + i] - start)) - 1;
-    }
-    return at;
+static inline sn_wide get_power_of_two(sn_wide_mask exponents) {
+    return (sn_wide)((exponents + 127) << 23);
 }
 
-static inline int32_t read_word(const uint8_t* key, size_t bit) {
-    uint32_t word;
-    memcpy(&word, key + bit / 8, sizeof word);
-    return (int32_t)(word >> bit % 8);
+static inline fields locate(const uint8_t ends[SN_PACKED_LANES], size_t row_start, uint32_t lane) {
+    sn_wide_mask own_ends = {ends[lane], ends[lane + 1], ends[lane + 2], ends[lane + 3]};
+    sn_wide_mask starts = {lane > 0 ? ends[lane - 1] : 0, ends[lane], ends[lane + 1], ends[lane + 2]};
+    sn_wide_mask bits = starts + (int32_t)(row_start % 8);
+    sn_wide masks = (get_power_of_two(own_ends - starts) - 1.0f) * get_power_of_two(bits & 7);
+    return (fields){(bits >> 3) + (int32_t)(row_start / 8), __builtin_convertvector(masks, sn_wide_mask),
+                    get_power_of_two(-(bits & 7))};
+}
+
+static inline int32_t read_word(const uint8_t* bytes) {
+    int32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
 static inline sn_wide read_fields(const fields* at, const uint8_t* key) {
-    sn_wide_mask words = {read_word(key, at->bits[0]), read_word(key, at->bits[1]),
-                          read_word(key, at->bits[2]), read_word(key, at->bits[3])};
-    return __builtin_convertvector(words & at->masks, sn_wide);
+    sn_wide_mask words = {read_word(key + at->bytes[0]), read_word(key + at->bytes[1]),
+                          read_word(key + at->bytes[2]), read_word(key + at->bytes[3])};
+    return __builtin_convertvector(words & at->masks, sn_wide) * at->scales;
 }
 #endif
 
