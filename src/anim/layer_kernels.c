@@ -77,13 +77,25 @@ static inline void override_rotations(const sn_row* layer, portion part, sn_row*
     store_portion(pose + 3, part, sn_wide_select(part.all, to.w, mixed.w));
 }
 
+// For a block whose nodes each take all or nothing.
+static inline void replace_block(const sn_row* layer, portion part, sn_row* pose) {
+#pragma GCC unroll 10
+    for (size_t row = 0; row < SN_BLOCK_ROWS; row++) {
+        store_portion(pose + row, part, load(layer + row, part.lane));
+    }
+}
+
 static void override(const sn_rig* rig, const sn_row* layer, float weight, const sn_row* mask, sn_row* pose) {
     for (size_t block = 0; block < rig->block_count; block++) {
         for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
             portion part = get_portion(mask, block, lane, weight);
-            override_vectors(layer + SN_TRANSLATION_ROW, part, pose + SN_TRANSLATION_ROW);
-            override_rotations(layer + SN_ROTATION_ROW, part, pose + SN_ROTATION_ROW);
-            override_vectors(layer + SN_SCALE_ROW, part, pose + SN_SCALE_ROW);
+            if (sn_wide_any(part.some & ~part.all)) {
+                override_vectors(layer + SN_TRANSLATION_ROW, part, pose + SN_TRANSLATION_ROW);
+                override_rotations(layer + SN_ROTATION_ROW, part, pose + SN_ROTATION_ROW);
+                override_vectors(layer + SN_SCALE_ROW, part, pose + SN_SCALE_ROW);
+            } else if (sn_wide_any(part.some)) {
+                replace_block(layer, part, pose);
+            }
         }
         layer += SN_BLOCK_ROWS;
         pose += SN_BLOCK_ROWS;
@@ -134,8 +146,10 @@ static void add(const sn_rig* rig, const sn_row* layer, const sn_row* reference,
         size_t rotation = first + SN_ROTATION_ROW;
         for (uint32_t lane = 0; lane < SN_ROW_LANES; lane += SN_WIDE_LANES) {
             portion part = get_portion(mask, block, lane, weight);
-            add_vectors(layer + first, reference + first, part, pose + first);
-            add_rotations(layer + rotation, reference + rotation, part, pose + rotation);
+            if (sn_wide_any(part.some)) {
+                add_vectors(layer + first, reference + first, part, pose + first);
+                add_rotations(layer + rotation, reference + rotation, part, pose + rotation);
+            }
         }
     }
 }

@@ -14,17 +14,25 @@ sn_basis sn_basis_from_matrix(const sn_mat4* matrix) {
                       sn_turn_get_axis(sn_quad_load(m + 8)), sn_turn_get_axis(sn_quad_load(m + 12))};
 }
 
+// The dot products of three vectors with a fourth, as one vector.
+static inline sn_quad dot_each(sn_quad a, sn_quad b, sn_quad c, sn_quad v) {
+    sn_quad low = __builtin_shufflevector(a, b, 0, 4, 1, 5), high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    sn_quad x = __builtin_shufflevector(low, c, 0, 1, 4, 7);
+    sn_quad y = __builtin_shufflevector(low, c, 2, 3, 5, 7);
+    sn_quad z = __builtin_shufflevector(high, c, 0, 1, 6, 7);
+    return (x * v[0] + y * v[1]) + z * v[2];
+}
+
 sn_quad sn_basis_take_direction(const sn_basis* space, sn_quad v) {
     sn_quad across_x = sn_quad_cross(space->y, space->z);
     float volume = sn_quad_dot(space->x, across_x);
-    sn_quad along_x = sn_quad_cross(v, space->x);
-    sn_quad scaled = {sn_quad_dot(v, across_x), -sn_quad_dot(along_x, space->z),
-                      sn_quad_dot(along_x, space->y)};
+    sn_quad scaled =
+        dot_each(across_x, sn_quad_cross(space->z, space->x), sn_quad_cross(space->x, space->y), v);
     return fabsf(volume) >= FLT_MIN ? scaled / volume : (sn_quad){0.0f};
 }
 
 sn_quad sn_basis_take_turn(const sn_basis* space, sn_quad turn) {
-    sn_quad axis = {sn_quad_dot(space->x, turn), sn_quad_dot(space->y, turn), sn_quad_dot(space->z, turn)};
+    sn_quad axis = dot_each(space->x, space->y, space->z, turn);
     float squared = sn_quad_dot(axis, axis);
     if (!(squared >= FLT_MIN && squared <= FLT_MAX)) {
         return SN_NO_TURN;

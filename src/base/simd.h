@@ -173,6 +173,14 @@ static inline sn_wide sn_wide_select(sn_wide_mask mask, sn_wide chosen, sn_wide 
     return (sn_wide)((mask & (sn_wide_mask)chosen) | (~mask & (sn_wide_mask)otherwise));
 }
 
+static inline bool sn_wide_any(sn_wide_mask mask) {
+#if defined(__AVX2__)
+    return _mm256_movemask_ps((sn_wide)mask) != 0;
+#else
+    return !sn_quad_all(~mask);
+#endif
+}
+
 static inline sn_wide sn_wide_negate_where(sn_wide_mask mask, sn_wide value) {
     return (sn_wide)((sn_wide_mask)value ^ (mask & INT32_MIN));
 }

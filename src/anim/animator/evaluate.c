@@ -37,11 +37,21 @@ static bool sum_strands(const sn_player* player, const sn_root_motion* root, flo
     return sum.heaviest > 0.0f;
 }
 
+// Among a thousand characters these have left the cache. They arrive while the clips are sampled.
+static void fetch_adjustments(const sn_animator* animator) {
+    const char* bytes = (const char*)animator->adjustments.items;
+    for (size_t at = 0; at < animator->adjustments.count * sizeof(sn_adjustment); at += SN_ALIGNMENT) {
+        __builtin_prefetch(bytes + at);
+    }
+    __builtin_prefetch(&animator->footing);
+}
+
 void sn_animator_compute_pose(sn_animator* animator, const sn_mat4* placement, sn_pose* pose) {
     const sn_graph* graph = animator->graph;
     if (pose->rig->model != graph->model) {
         return;
     }
+    fetch_adjustments(animator);
     sn_stack_pose first_room, second_room;
     sn_pose* summed = sn_animator_get_scratch(animator, 0, pose->rig, &first_room);
     sn_pose* spare = sn_animator_get_scratch(animator, 1, pose->rig, &second_room);
