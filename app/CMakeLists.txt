@@ -16,10 +16,12 @@ add_executable(sinew
     commands/bench_crowd.c
     commands/bench_load.c
     commands/bench_pose.c
+    commands/bench_world.c
     commands/cook.c commands/cook_folder.c commands/cook_report.c
     commands/devices.c
     commands/exact_pose.c
     commands/info.c commands/metadata.c
+    commands/play.c play/game.c play/state.c
     commands/pose.c
     commands/pose_benchmark.c
     commands/pose_graph.c
@@ -33,5 +35,5 @@ add_executable(sinew
     stage/lights.c
     stage/look.c)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sinew PRIVATE sinew_render sinew_character sinew_viewer)
+target_link_libraries(sinew PRIVATE sinew_world sinew_character sinew_viewer)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

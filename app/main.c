@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
         {"info", "Check a file and list what is in it", run_info},
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
         {"cook", "Prepare a model or a folder once, to load fast", run_cook},
-        {"bench", "Measure animation, loading or a crowd", run_bench},
+        {"play", "Run a world, in a window or without one", run_play},
+        {"bench", "Measure animation, loading, a crowd or a world", run_bench},
         {"devices", "List the GPUs and software drivers", run_devices},
     };
     static const cli_menu menu = {

@@ -29,3 +29,6 @@ target_link_libraries(example_retarget PRIVATE sinew::core)
 
 add_executable(example_monitor monitor.c)
 target_link_libraries(example_monitor PRIVATE sinew::render)
+
+add_executable(example_world world.c)
+target_link_libraries(example_world PRIVATE sinew::world m)

@@ -21,6 +21,7 @@ exit_status run_bench(int argc, char** argv) {
         {"pose", "Animating many instances, without drawing them", run_bench_pose},
         {"load", "Loading a file, with and without its images", run_bench_load},
         {"crowd", "Whole frames of many animated instances", run_bench_crowd},
+        {"world", "Steps of many entities, and the memory that they hold", run_bench_world},
     };
     static const cli_menu menu = {
         .prefix = "sinew bench",

@@ -12,10 +12,12 @@ exit_status run_info(int argc, char** argv);
 exit_status run_pose(int argc, char** argv);
 exit_status run_cook(int argc, char** argv);
 exit_status run_devices(int argc, char** argv);
+exit_status run_play(int argc, char** argv);
 exit_status run_bench(int argc, char** argv);
 
 exit_status run_bench_pose(int argc, char** argv);
 exit_status run_bench_load(int argc, char** argv);
+exit_status run_bench_world(int argc, char** argv);
 exit_status run_bench_crowd(int argc, char** argv);
 
 // For the benchmarks: sorts the samples and returns the one below which that share of them lies.

@@ -24,6 +24,12 @@ static bool read_point(const cli_option* option, const char* text) {
     return cli_parse_point(text, option->target);
 }
 
+void stage_add_size_option(stage* s, cli* line) {
+    cli_add(line,
+            (cli_option){"size", 0, "WxH", "The picture's size in pixels",
+                         "a size such as 1920x1080, at most 32768 a side", read_size, &s->view, 1, 32768});
+}
+
 void stage_add_camera_options(stage* s, cli* line) {
     s->eye.x = s->target.x = NAN;
     s->fov_degrees = 35;
@@ -31,9 +37,7 @@ void stage_add_camera_options(stage* s, cli* line) {
 
     line->topic = "Camera";
     const char* point = "three numbers, as in 0,1.5,4";
-    cli_add(line,
-            (cli_option){"size", 0, "WxH", "The picture's size in pixels",
-                         "a size such as 1920x1080, at most 32768 a side", read_size, &s->view, 1, 32768});
+    stage_add_size_option(s, line);
     cli_add(line, (cli_option){"eye", 0, "X,Y,Z", "Where the camera is; +Y is up", point, read_point, &s->eye,
                                0, 0});
     cli_add(line, (cli_option){"target", 0, "X,Y,Z", "What the camera looks at", point, read_point,

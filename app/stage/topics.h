@@ -15,6 +15,7 @@ exit_status stage_apply_device(stage* s);
 exit_status stage_apply_debug(stage* s); // once the model has loaded
 
 void stage_add_camera_options(stage* s, cli* line);
+void stage_add_size_option(stage* s, cli* line); // one of the camera's
 void stage_add_environment_options(stage* s, cli* line);
 void stage_add_light_options(stage* s, cli* line);
 void stage_add_look_options(stage* s, cli* line);

@@ -20,6 +20,13 @@ typedef struct sn_reader {
     void* user;
 } sn_reader;
 
+/// Is told the path of each companion file just before it is read from the file system, on the thread that
+/// loads: for those who reload a model when any of its files changes.
+typedef struct sn_load_observer {
+    void (*note)(void* user, const char* path);
+    void* user;
+} sn_load_observer;
+
 typedef struct sn_load_options {
     size_t size;
     /// No companion file outside this folder is read, judged after resolving links. NULL: the document's own
@@ -34,11 +41,12 @@ typedef struct sn_load_options {
     /// Read a cooked file into memory. Otherwise it is mapped, and while the model lives it may be removed or
     /// replaced by another, as cooking does, but must not be written into, as `cp` does.
     bool never_map;
+    sn_load_observer observer;
 } sn_load_options;
 
 // clang-format off
 #define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false, false, \
-    SN_LIMITS_INIT, false}
+    SN_LIMITS_INIT, false, {NULL, NULL}}
 // clang-format on
 
 /// Gives a whole, validated model, or an error that names the cause and the place. Paths in the file resolve

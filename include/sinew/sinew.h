@@ -25,6 +25,7 @@
 #include <sinew/layers.h>
 #include <sinew/light.h>
 #include <sinew/load.h>
+#include <sinew/loop.h>
 #include <sinew/material.h>
 #include <sinew/math.h>
 #include <sinew/model.h>
@@ -35,10 +36,12 @@
 #include <sinew/render.h>
 #include <sinew/retarget.h>
 #include <sinew/scene.h>
+#include <sinew/settings.h>
 #include <sinew/sound.h>
 #include <sinew/surface.h>
 #include <sinew/target.h>
 #include <sinew/window.h>
 #include <sinew/world.h>
+#include <sinew/world_file.h>
 
 #endif

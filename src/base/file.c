@@ -156,41 +156,46 @@ static bool close_after(int descriptor, bool written) {
     return written && closed;
 }
 
+typedef struct file_content {
+    const void* bytes;
+    size_t size;
+    bool is_durable;
+} file_content;
+
 // A private file stays private. Where a file system has no permissions, there is nothing to keep.
-static bool write_successor(int descriptor, const char* path, const void* bytes, size_t size) {
+static bool write_successor(int descriptor, const char* path, const file_content* data) {
     struct stat old;
     if (stat(path, &old) == 0) {
         fchmod(descriptor, old.st_mode & 0777);
     }
-    return write_all(descriptor, bytes, size);
+    return write_all(descriptor, data->bytes, data->size) && (!data->is_durable || fsync(descriptor) == 0);
 }
 
 // The file has no name until it is whole, so a process that is killed leaves no part of it behind. Not every
 // file system can do that.
-static bool write_unnamed(const char* path, const char* draft, const void* bytes, size_t size) {
+static bool write_unnamed(const char* path, const char* draft, const file_content* data) {
     char folder[SN_PATH_CAPACITY], link[64];
     sn_path_get_folder(path, folder);
     int descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
     snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
     return descriptor >= 0 &&
-           close_after(descriptor, write_successor(descriptor, path, bytes, size) &&
+           close_after(descriptor, write_successor(descriptor, path, data) &&
                                        linkat(AT_FDCWD, link, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0);
 }
 
-static bool write_named(const char* path, const char* draft, const void* bytes, size_t size) {
+static bool write_named(const char* path, const char* draft, const file_content* data) {
     int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return descriptor >= 0 && close_after(descriptor, write_successor(descriptor, path, bytes, size));
+    return descriptor >= 0 && close_after(descriptor, write_successor(descriptor, path, data));
 }
 
 // Writes a hidden file beside `path`, then gives it that name. Sets errno on failure.
-static bool replace_file(const char* path, const void* bytes, size_t size) {
+static bool replace_file(const char* path, const file_content* data) {
     int folder_length = (int)(sn_path_get_name(path) - path);
     double now = sn_clock_get_seconds();
     unsigned long long unique = sn_hash(&now, sizeof now, (uint64_t)gettid());
     char draft[SN_PATH_CAPACITY + 32];
     snprintf(draft, sizeof draft, "%.*s.sinew-%016llx.part", folder_length, path, unique);
-    if ((write_unnamed(path, draft, bytes, size) || write_named(path, draft, bytes, size)) &&
-        rename(draft, path) == 0) {
+    if ((write_unnamed(path, draft, data) || write_named(path, draft, data)) && rename(draft, path) == 0) {
         return true;
     }
     int reason = errno;
@@ -199,16 +204,16 @@ static bool replace_file(const char* path, const void* bytes, size_t size) {
     return false;
 }
 
-sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
+static sn_status write_file(const char* path, const file_content* data, sn_diagnostic* error) {
     // Renaming would replace a link, a pipe or a device itself, so go through them.
     bool written;
     struct stat status;
     char resolved[SN_PATH_CAPACITY];
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        written = descriptor >= 0 && close_after(descriptor, write_all(descriptor, bytes, size));
+        written = descriptor >= 0 && close_after(descriptor, write_all(descriptor, data->bytes, data->size));
     } else {
-        written = replace_file(realpath(path, resolved) ? resolved : path, bytes, size);
+        written = replace_file(realpath(path, resolved) ? resolved : path, data);
     }
     if (written) {
         return SN_OK;
@@ -218,6 +223,14 @@ sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_dia
                                         : fail_with_errno(error, SN_ERROR_FILE_WRITE, "write");
     sn_diagnostic_set_file(error, path);
     return failure;
+}
+
+sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
+    return write_file(path, &(file_content){bytes, size, false}, error);
+}
+
+sn_status sn_file_write_durably(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
+    return write_file(path, &(file_content){bytes, size, true}, error);
 }
 
 sn_status sn_file_remove(const char* path, sn_diagnostic* error) {
@@ -280,7 +293,7 @@ void sn_cache_write(sn_context* context, const char* folder, const char* name, c
     if (content) {
         memcpy(content, bytes, size);
         memcpy(content + size, &hash, sizeof hash);
-        replace_file(path, content, size + sizeof hash);
+        replace_file(path, &(file_content){content, size + sizeof hash, false});
         sn_free(context, content);
     }
 }

@@ -47,6 +47,10 @@ void sn_file_let_go(sn_context* context, sn_held_file* file);
 // The file appears whole or not at all, and an older one survives a failure and passes on its permissions.
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 
+// The same for a user's own work: the new file is on the disk before it replaces the old, in case power
+// fails.
+sn_status sn_file_write_durably(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
+
 // It is no fault if there is none.
 sn_status sn_file_remove(const char* path, sn_diagnostic* error);
 

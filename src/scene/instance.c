@@ -110,6 +110,7 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     sn_animator_destroy(instance->animator);
     sn_pose_destroy(instance->pose);
     sn_pose_destroy(instance->second_pose);
+    sn_pose_destroy(instance->earlier_pose);
     sn_free(scene->context, instance->matrices);
     sn_free(scene->context, instance->light_options);
     sn_free(scene->context, instance->parts.items);

@@ -91,6 +91,7 @@ typedef struct sn_instance {
     bool in_view, in_shadow_map; // set by culling; the second never for a crowd
     sn_pose* pose;
     sn_pose* second_pose;            // made when a second clip is first set
+    sn_pose* earlier_pose;           // a world's copy of `pose` from the step before, or NULL
     sn_mat4* matrices;               // one a node, then the palettes
     uint32_t* palette_offsets;       // set by culling, one a skin: as a part's transform_offset, or SN_NONE
     bool* shown;                     // one a node, while the pose can hide any

@@ -1,7 +1,13 @@
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus>=3.3)
+
 target_sources(sinew_world PRIVATE
-    asset_kinds.c asset_loads.c assets.c entities.c fields.c shapes.c store.c systems.c text.c world.c
-    components/crowd.c components/model.c components/shape.c)
-target_link_libraries(sinew_world PRIVATE sinew_character)
+    asset_kinds.c asset_loads.c assets.c blend.c entities.c fields.c intent.c loop.c picture.c shapes.c
+    snapshot.c store.c systems.c text.c world.c
+    components/animator.c components/camera.c components/crowd.c components/graph.c components/light.c
+    components/material.c components/model.c components/shape.c
+    files/comments.c files/document.c files/load.c files/read_fields.c files/recording.c files/remnants.c
+    files/save.c files/save_fields.c files/settings.c files/toml.cpp files/units.c files/writer.c)
+target_link_libraries(sinew_world PRIVATE sinew_character PkgConfig::TOML)
 target_sources(sinew_world PRIVATE
     queries.c components/collider.c components/sound.c
     player/boom.c player/camera_controller.c player/capsule.c player/character.c player/motor.c)

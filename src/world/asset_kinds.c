@@ -13,12 +13,18 @@ enum {
     CHECKER_SQUARE = 16,
 };
 
+static void note_companion(void* user, const char* path) {
+    const sn_asset_source* source = user;
+    source->depend(source, path);
+}
+
 static sn_status load_model(void* user, const sn_asset_source* source, void** object, sn_diagnostic* error) {
     (void)user;
     sn_load_options options = SN_LOAD_OPTIONS_INIT;
     options.name = source->path;
     options.never_map = true;                  // it may be overwritten while the game runs
     options.root = source->bytes ? NULL : "/"; // a game's models often share a folder of textures
+    options.observer = (sn_load_observer){note_companion, (void*)source};
     sn_model* model;
     sn_status status = source->bytes ? sn_model_load_memory(source->context, source->bytes,
                                                             source->byte_count, &options, &model, error)

@@ -1,10 +1,6 @@
 // Reading assets in the background, showing them at moments that timing does not choose, and reloading them.
 #include "world/assets.h"
 
-#include "world/text.h"
-
-#include <string.h>
-
 static void free_files(sn_context* context, sn_watched_files* files) {
     for (uint32_t i = 0; i < files->count; i++) {
         sn_text_free(context, files->items[i].path);
@@ -43,11 +39,10 @@ bool sn_assets_start_load(sn_assets* assets, sn_asset_slot* slot) {
         return false;
     }
     load->source = (sn_asset_source){.context = assets->context, .path = slot->path, .depend = watch_file};
-    for (uint32_t i = 0; i < assets->mounts.count; i++) {
-        if (strcmp(assets->mounts.items[i].path, slot->path) == 0) {
-            load->source.bytes = assets->mounts.items[i].bytes;
-            load->source.byte_count = assets->mounts.items[i].byte_count;
-        }
+    const sn_mount* mount = sn_assets_find_mount(assets, slot->path);
+    if (mount) {
+        load->source.bytes = mount->bytes;
+        load->source.byte_count = mount->byte_count;
     }
     load->kind = assets->kinds.items[slot->kind];
     load->job = (sn_job){.run = run_load, .data = load};

@@ -1,7 +1,7 @@
 // An asset manager's lifetime, its paths and its handles.
 #include "world/assets.h"
 
-#include "world/text.h"
+#include "base/path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,7 +15,7 @@ sn_status sn_assets_create(sn_context* context, sn_assets** assets, sn_diagnosti
     }
     made->context = context;
     made->first_free = SN_NONE;
-    made->table = (sn_table){.context = context, .key_size = sizeof(sn_asset_key)};
+    made->table = (sn_table){.context = context, .key_size = sizeof(sn_text_key)};
     sn_queue_init(&made->queue);
     if (!sn_path_resolve(".", made->folder)) {
         snprintf(made->folder, sizeof made->folder, "/");
@@ -116,18 +116,40 @@ sn_status sn_assets_locate(const char* folder, const char* path, char located[SN
     return fits ? SN_OK : SN_FAIL(error, SN_ERROR_LIMIT, "the path has over %d bytes", SN_PATH_CAPACITY);
 }
 
-sn_status sn_assets_set_folder(sn_assets* assets, const char* folder, sn_diagnostic* error) {
-    char resolved[SN_PATH_CAPACITY];
+static sn_status resolve_folder(const char* folder, char resolved[SN_PATH_CAPACITY], sn_diagnostic* error) {
     if (sn_path_is_builtin(folder)) {
-        return sn_assets_locate("/", folder, assets->folder, error);
+        return sn_assets_locate("/", folder, resolved, error);
     }
     if (!sn_path_resolve(folder, resolved)) {
-        sn_diagnostic_set(error, SN_ERROR_FILE_NOT_FOUND, "there is no such folder");
-        sn_diagnostic_set_file(error, folder);
+        sn_diagnostic_set(error, SN_ERROR_FILE_NOT_FOUND, "the folder %s does not exist", folder);
         return SN_ERROR_FILE_NOT_FOUND;
     }
-    memcpy(assets->folder, resolved, strlen(resolved) + 1);
     return SN_OK;
+}
+
+sn_status sn_assets_set_folder(sn_assets* assets, const char* folder, sn_diagnostic* error) {
+    char resolved[SN_PATH_CAPACITY];
+    sn_status status = resolve_folder(folder, resolved, error);
+    if (status == SN_OK) {
+        memcpy(assets->folder, resolved, strlen(resolved) + 1);
+    }
+    return status;
+}
+
+sn_status sn_assets_find_folder(const char* path, char folder[SN_PATH_CAPACITY], sn_diagnostic* error) {
+    char written[SN_PATH_CAPACITY];
+    sn_path_get_folder(path, written);
+    return resolve_folder(sn_path_is_builtin(path) && !strchr(path, '/') ? SN_BUILTIN : written, folder,
+                          error);
+}
+
+const sn_mount* sn_assets_find_mount(const sn_assets* assets, const char* path) {
+    for (uint32_t i = assets->mounts.count; i-- > 0;) {
+        if (strcmp(assets->mounts.items[i].path, path) == 0) {
+            return &assets->mounts.items[i];
+        }
+    }
+    return NULL;
 }
 
 static sn_status locate_builtin(const char* path, char located[SN_PATH_CAPACITY], sn_diagnostic* error) {
@@ -160,12 +182,7 @@ static sn_asset_slot* get_slot(const sn_assets* assets, sn_asset_id id) {
     return exists ? &assets->slots.items[id.index] : NULL;
 }
 
-static sn_asset_key make_key(uint32_t kind, const char* path) {
-    size_t length = strlen(path);
-    return (sn_asset_key){{sn_hash(path, length, kind), sn_hash(path, length, ~(uint64_t)kind)}};
-}
-
-static sn_asset_id find_key(const sn_assets* assets, sn_asset_key key) {
+static sn_asset_id find_key(const sn_assets* assets, sn_text_key key) {
     uint32_t index = sn_table_find(&assets->table, &key);
     const sn_asset_slot* slot = index == SN_NONE ? NULL : &assets->slots.items[index];
     if (slot &&
@@ -177,18 +194,18 @@ static sn_asset_id find_key(const sn_assets* assets, sn_asset_key key) {
 
 // If there is none, `keys` are those that it would have. The file system is asked only about a new spelling.
 static sn_asset_id find_path(const sn_assets* assets, uint32_t kind, const char* located,
-                             sn_asset_key keys[2]) {
-    keys[0] = keys[1] = make_key(kind, located);
+                             sn_text_key keys[2]) {
+    keys[0] = keys[1] = sn_text_get_key(located, kind);
     sn_asset_id id = find_key(assets, keys[0]);
     char resolved[SN_PATH_CAPACITY];
     if (id.generation == 0 && !sn_path_is_builtin(located) && sn_path_resolve(located, resolved)) {
-        keys[1] = make_key(kind, resolved);
+        keys[1] = sn_text_get_key(resolved, kind);
         id = find_key(assets, keys[1]);
     }
     return id;
 }
 
-static bool list_keys(sn_assets* assets, const sn_asset_key keys[2], uint32_t index) {
+static bool list_keys(sn_assets* assets, const sn_text_key keys[2], uint32_t index) {
     return sn_table_put(&assets->table, &keys[0], index) && sn_table_put(&assets->table, &keys[1], index);
 }
 
@@ -206,7 +223,7 @@ static void forget_old_keys(sn_assets* assets) {
 
 // NULL if memory ran out.
 static sn_asset_slot* add_slot(sn_assets* assets, uint32_t kind, const char* located,
-                               const sn_asset_key keys[2], sn_asset_id* id) {
+                               const sn_text_key keys[2], sn_asset_id* id) {
     if (assets->first_free == SN_NONE) {
         if (!SN_ARRAY_PUSH(assets->context, assets->slots, (sn_asset_slot){.next_free = SN_NONE})) {
             return NULL;
@@ -232,7 +249,7 @@ static sn_asset_slot* add_slot(sn_assets* assets, uint32_t kind, const char* loc
 
 sn_asset_id sn_assets_find(const sn_assets* assets, const char* kind, const char* path) {
     char located[SN_PATH_CAPACITY];
-    sn_asset_key keys[2];
+    sn_text_key keys[2];
     uint32_t kind_index = find_kind(assets, kind, NULL);
     if (kind_index == SN_NONE || sn_assets_locate(assets->folder, path, located, NULL) != SN_OK) {
         return (sn_asset_id){0};
@@ -250,7 +267,7 @@ sn_status sn_assets_load(sn_assets* assets, const char* kind, const char* path, 
     if (status != SN_OK) {
         return status;
     }
-    sn_asset_key keys[2];
+    sn_text_key keys[2];
     *id = find_path(assets, kind_index, located, keys);
     if (id->generation != 0) {
         return SN_OK;
@@ -287,7 +304,7 @@ sn_status sn_assets_put(sn_assets* assets, const char* kind, const char* path, v
     char located[SN_PATH_CAPACITY];
     sn_status status = locate_builtin(path, located, error);
     if (status == SN_OK) {
-        sn_asset_key keys[2];
+        sn_text_key keys[2];
         *id = find_path(assets, kind_index, located, keys);
         sn_asset_slot* slot = get_slot(assets, *id);
         if (!slot) {

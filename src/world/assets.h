@@ -6,13 +6,9 @@
 #include "base/location.h"
 #include "base/queue.h"
 #include "base/table.h"
+#include "world/text.h"
 
 #include <sinew/assets.h>
-
-// A hash of a kind and a path, too wide for two to be alike.
-typedef struct sn_asset_key {
-    uint64_t halves[2];
-} sn_asset_key;
 
 typedef struct sn_watched_file {
     char* path;
@@ -37,7 +33,7 @@ typedef struct sn_asset_slot {
     uint32_t kind, hold_count;
     sn_asset_state state;
     bool was_put;
-    sn_asset_key keys[2]; // of its path, and of that with links resolved
+    sn_text_key keys[2]; // of its path, and of that with links resolved
     uint64_t revision;
     char* path;
     void* object;
@@ -79,6 +75,12 @@ bool sn_path_is_builtin(const char* path);
 // Where a path leads from a folder. Either may be built in.
 sn_status sn_assets_locate(const char* folder, const char* path, char located[SN_PATH_CAPACITY],
                            sn_diagnostic* error);
+
+// The folder of a file, which need not exist itself: absolute and free of links, or built in.
+sn_status sn_assets_find_folder(const char* path, char folder[SN_PATH_CAPACITY], sn_diagnostic* error);
+
+// NULL if nothing is mounted there.
+const sn_mount* sn_assets_find_mount(const sn_assets* assets, const char* path);
 
 // Gives the slot another object, and retires the old one. False, changing nothing, if memory ran out.
 bool sn_assets_replace(sn_assets* assets, sn_asset_slot* slot, void* object, sn_asset_state state);

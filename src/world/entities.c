@@ -154,6 +154,11 @@ const char* sn_world_get_name(const sn_world* world, sn_entity entity) {
     return record && record->name ? record->name : "";
 }
 
+sn_entity sn_world_get_next(const sn_world* world, sn_entity entity) {
+    return entity.generation ? sn_scene_get_next(world->scene, entity, (sn_entity){0})
+                             : sn_scene_get_first_child(world->scene, entity);
+}
+
 sn_entity sn_world_find(const sn_world* world, sn_entity top, const char* name) {
     sn_entity at = sn_scene_get_first_child(world->scene, top);
     while (at.generation && strcmp(sn_world_get_name(world, at), name) != 0) {

@@ -245,6 +245,26 @@ bool sn_field_is_equal(const sn_field* field, const void* member, const void* ot
     return equal;
 }
 
+uint64_t sn_value_hash(const sn_layout* layout, const void* value, uint64_t seed) {
+    uint64_t hash = seed;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const sn_field* field = &layout->fields[i];
+        const void* member = sn_field_locate(field, value);
+        const sn_list* list = member;
+        if (field->type == SN_FIELD_TEXT) {
+            hash = sn_hash(get_text(member), strlen(get_text(member)) + 1, hash);
+        } else if (field->type == SN_FIELD_LIST) {
+            hash = sn_hash(&list->count, sizeof list->count, hash);
+            for (uint32_t item = 0; item < list->count; item++) {
+                hash = sn_value_hash(field->items, sn_list_get_item(field, list, item), hash);
+            }
+        } else {
+            hash = sn_hash(member, sn_field_get_byte_count(field->type), hash);
+        }
+    }
+    return hash;
+}
+
 // ---- Owning
 
 static void free_field(sn_assets* assets, const sn_field* field, void* member) {

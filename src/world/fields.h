@@ -33,6 +33,9 @@ bool sn_field_is_equal(const sn_field* field, const void* member, const void* ot
 sn_status sn_value_check(const sn_assets* assets, const sn_layout* layout, const void* value,
                          sn_diagnostic* error);
 
+// Of its fields, and what they point to.
+uint64_t sn_value_hash(const sn_layout* layout, const void* value, uint64_t seed);
+
 // The copy owns its texts and lists, and holds its assets. False, leaving nothing to free, if memory ran out.
 bool sn_value_copy(sn_assets* assets, const sn_layout* layout, const void* value, void* copy);
 void sn_value_free(sn_assets* assets, const sn_layout* layout, void* value);

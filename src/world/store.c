@@ -221,8 +221,8 @@ static bool make_room(sn_context* context, sn_store* store, sn_entity entity) {
             SN_ARRAY_RESIZE(context, store->places, entity.index + 1ull));
 }
 
-// These two take over the store's draft.
-static sn_status add_draft(sn_world* world, sn_entity entity, sn_component component, sn_diagnostic* error) {
+sn_status sn_world_add_draft(sn_world* world, sn_entity entity, sn_component component,
+                             sn_diagnostic* error) {
     sn_store* store = &world->stores[component];
     if (!make_room(world->context, store, entity)) {
         sn_value_free(world->assets, &store->type.layout, store->draft);
@@ -243,6 +243,7 @@ static sn_status add_draft(sn_world* world, sn_entity entity, sn_component compo
     return status;
 }
 
+// Takes over what the store's draft owns.
 static sn_status swap_in_draft(sn_world* world, sn_entity entity, sn_component component,
                                sn_diagnostic* error) {
     sn_store* store = &world->stores[component];
@@ -296,8 +297,8 @@ sn_status sn_world_set(sn_world* world, sn_entity entity, sn_component component
         return sn_fail_memory(error);
     }
     bool is_new = !has(world, entity, component);
-    status =
-        is_new ? add_draft(world, entity, component, error) : swap_in_draft(world, entity, component, error);
+    status = is_new ? sn_world_add_draft(world, entity, component, error)
+                    : swap_in_draft(world, entity, component, error);
     if (status == SN_OK || !is_new) {
         apply_watchers(world, entity, component);
     }

@@ -3,9 +3,6 @@
 
 #include "scene/scene.h"
 
-#include <math.h>
-#include <string.h>
-
 enum {
     VISITS_PER_RANGE = 64
 };
@@ -112,20 +109,6 @@ static sn_status run_system(sn_world* world, const sn_system* system, sn_diagnos
     return status;
 }
 
-// Whatever a host or a file says, systems see finite numbers and no move longer than 1.
-static sn_intent tidy_intent(sn_intent intent) {
-    float length = hypotf(intent.move.x, intent.move.y);
-    if (!isfinite(length)) {
-        intent.move = (sn_vec2){0, 0};
-    } else if (length > 1) {
-        intent.move = (sn_vec2){intent.move.x / length, intent.move.y / length};
-    }
-    if (!isfinite(intent.look.x) || !isfinite(intent.look.y)) {
-        intent.look = (sn_vec2){0, 0};
-    }
-    return intent;
-}
-
 static void settle(sn_scene* scene) {
     if (scene->needs_update) {
         sn_scene_update(scene, 0);
@@ -133,8 +116,8 @@ static void settle(sn_scene* scene) {
 }
 
 sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic* error) {
-    if (world->stepping || world->locked) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a system or a hook cannot step its world");
+    if (sn_world_check_idle(world, error) != SN_OK) {
+        return SN_ERROR_INVALID_ARGUMENT;
     }
     sn_world_refresh(world, true);
     settle(world->scene); // so that systems see the same, whether or not a picture came between
@@ -142,8 +125,9 @@ sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic*
     sn_step* step = &world->step;
     step->count++;
     step->time = (double)step->count / world->steps_per_second;
-    step->intent = intent ? tidy_intent(*intent) : (sn_intent){0};
+    step->intent = sn_world_tidy_intent(world, intent);
     world->motions.count = 0;
+    sn_world_keep_poses(world);
     world->stepping = true;
     sn_status first = SN_OK;
     for (sn_phase phase = 0; phase < SN_PHASE_COUNT; phase++) {

@@ -2,6 +2,7 @@
 #include "world/text.h"
 
 #include "base/memory.h"
+#include "base/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +47,11 @@ bool sn_text_is_utf8(const char* text) {
         }
     }
     return true;
+}
+
+sn_text_key sn_text_get_key(const char* text, uint64_t seed) {
+    size_t length = strlen(text);
+    return (sn_text_key){{sn_hash(text, length, seed), sn_hash(text, length, ~seed)}};
 }
 
 static bool is_alike(char a, char b) {

@@ -2,7 +2,6 @@
 #include "world/world.h"
 
 #include "world/assets.h"
-#include "world/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,9 +9,19 @@
 static sn_status add_builtins(sn_world* world, sn_diagnostic* error) {
     // In the order of their numbers. A type comes after those that it watches.
     static sn_status (*const adders[])(sn_world*, sn_diagnostic*) = {
-        sn_world_add_model_type,        sn_world_add_shape_type,          sn_world_add_crowd_type,
-        sn_world_add_collider_type,     sn_world_add_character_type,      sn_world_add_camera_controller_type,
-        sn_world_add_audio_source_type, sn_world_add_audio_listener_type,
+        sn_world_add_model_type,
+        sn_world_add_shape_type,
+        sn_world_add_crowd_type,
+        sn_world_add_material_type,
+        sn_world_add_animator_type,
+        sn_world_add_camera_type,
+        sn_world_add_light_type,
+        sn_world_add_environment_type,
+        sn_world_add_collider_type,
+        sn_world_add_character_type,
+        sn_world_add_camera_controller_type,
+        sn_world_add_audio_source_type,
+        sn_world_add_audio_listener_type,
     };
     sn_world_get_action(world, "run");
     sn_world_get_action(world, "jump");
@@ -40,7 +49,8 @@ sn_status sn_world_create(sn_context* context, const sn_world_options* options, 
         return sn_fail_memory(error);
     }
     made->context = context;
-    sn_world_set_rate(made, chosen.steps_per_second);
+    made->default_steps_per_second = chosen.steps_per_second;
+    sn_world_set_time(made, chosen.steps_per_second, 0);
     status = sn_scene_create(context, &made->scene, error);
     if (status == SN_OK) {
         status = sn_assets_create(context, &made->assets, error);
@@ -67,7 +77,8 @@ void sn_world_destroy(sn_world* world) {
     sn_assets_destroy(world->assets);
     sn_world_free_stores(world);
     sn_remnants_free(world->context, &world->remnants);
-    void* arrays[] = {world->records.items, world->doomed.items, world->motions.items, world->systems.items,
+    void* arrays[] = {world->records.items,         world->doomed.items, world->motions.items,
+                      world->posed.items,           world->events.items, world->systems.items,
                       world->visit_transforms.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(world->context, arrays[i]);
@@ -97,15 +108,25 @@ const sn_step* sn_world_get_step(const sn_world* world) {
     return &world->step;
 }
 
-void sn_world_set_rate(sn_world* world, uint32_t steps_per_second) {
+void sn_world_set_time(sn_world* world, uint32_t steps_per_second, uint64_t step_count) {
     world->steps_per_second = steps_per_second;
-    world->step.seconds = 1.0 / steps_per_second;
+    world->step = (sn_step){.count = step_count,
+                            .time = (double)step_count / steps_per_second,
+                            .seconds = 1.0 / steps_per_second};
+    world->motions.count = world->posed.count = world->events.count = 0;
 }
 
 sn_status sn_world_check_unlocked(const sn_world* world, sn_diagnostic* error) {
     return world->locked ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                                    "a hook or a visit cannot add or change entities or components")
                          : SN_OK;
+}
+
+sn_status sn_world_check_idle(const sn_world* world, sn_diagnostic* error) {
+    return world->stepping || world->locked
+               ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
+                         "a system or a hook cannot step, load or restore its world")
+               : SN_OK;
 }
 
 void sn_world_warn(const sn_world* world, sn_entity entity, sn_component component, const char* format, ...) {

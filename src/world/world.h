@@ -45,6 +45,13 @@ typedef struct sn_motion_record {
     sn_transform to; // set while a picture borrows the entity
 } sn_motion_record;
 
+// An instance that was playing when the last step began. The rest is its own while a picture borrows it.
+typedef struct sn_posed_record {
+    sn_entity entity;
+    sn_animator* animator;
+    bool holds_pose;
+} sn_posed_record;
+
 struct sn_world {
     sn_context* context;
     sn_scene* scene;
@@ -57,6 +64,9 @@ struct sn_world {
     uint64_t tree_revision;
     SN_ARRAY(uint32_t) doomed; // has room for them all
     SN_ARRAY(sn_motion_record) motions;
+    SN_ARRAY(sn_posed_record) posed;
+    bool blends; // pictures show it between steps, so steps keep the poses that they begin with
+    SN_ARRAY(sn_world_event) events;
     sn_remnants remnants;
 
     uint32_t store_count;
@@ -66,7 +76,7 @@ struct sn_world {
     bool stepping;
     bool locked; // a hook or a visit is running
 
-    uint32_t steps_per_second;
+    uint32_t steps_per_second, default_steps_per_second;
     sn_step step;
     uint32_t action_count;
     char action_names[SN_MAX_ACTIONS][SN_ACTION_NAME_CAPACITY];
@@ -78,10 +88,14 @@ static inline bool sn_entity_is_equal(sn_entity a, sn_entity b) {
 
 // ---- world.c
 
-void sn_world_set_rate(sn_world* world, uint32_t steps_per_second);
+// Also forgets what the last step did.
+void sn_world_set_time(sn_world* world, uint32_t steps_per_second, uint64_t step_count);
 
 // Fails while entities and components may be neither added nor removed.
 sn_status sn_world_check_unlocked(const sn_world* world, sn_diagnostic* error);
+
+// Fails during a step too.
+sn_status sn_world_check_idle(const sn_world* world, sn_diagnostic* error);
 
 // Logs a warning about one entity's component.
 void sn_world_warn(const sn_world* world, sn_entity entity, sn_component component, const char* format, ...)
@@ -98,6 +112,9 @@ sn_entity_record* sn_world_find_record(const sn_world* world, sn_entity entity, 
 sn_status sn_world_respawn(sn_world* world, sn_entity wanted, const char* name, sn_entity parent,
                            const sn_transform* transform, sn_entity* entity, sn_diagnostic* error);
 
+// The next of all entities, parents first; after zero, the first.
+sn_entity sn_world_get_next(const sn_world* world, sn_entity entity);
+
 void sn_world_despawn_all(sn_world* world);
 void sn_world_despawn_doomed(sn_world* world);
 
@@ -106,15 +123,43 @@ void sn_world_despawn_doomed(sn_world* world);
 // Removes all of an entity's components, the last type first.
 void sn_world_strip(sn_world* world, sn_entity entity);
 
+// Adds a component that the entity lacks, from its store's draft, and takes over what that owns.
+sn_status sn_world_add_draft(sn_world* world, sn_entity entity, sn_component component, sn_diagnostic* error);
+
 // Applies a component and those that watch it. Failures go to the log.
 void sn_world_apply_again(sn_world* world, sn_entity entity, sn_component component);
 void sn_world_free_stores(sn_world* world);
+
+// ---- intent.c
+
+// Whatever a host or a file says: finite numbers, no move longer than 1, and only actions that have names.
+sn_intent sn_world_tidy_intent(const sn_world* world, const sn_intent* intent);
+
+// ---- blend.c
+
+typedef struct sn_loan {
+    bool is_blended;
+    uint64_t ticks;
+    double spare_ticks;
+} sn_loan;
+
+// At the start of a step.
+void sn_world_keep_poses(sn_world* world);
+
+// Puts the scene `blend` of the way from the step before to the last. Only read it until it is returned.
+sn_loan sn_world_lend_scene(sn_world* world, float blend);
+void sn_world_return_scene(sn_world* world, sn_loan loan);
 
 // ---- components/: each adds its types, and their systems, to a new world.
 
 sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_shape_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_crowd_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_material_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_animator_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_camera_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_light_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_environment_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_collider_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* error);

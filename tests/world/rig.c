@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <stdio.h>
+
 sn_status add_sample_type(sn_world* world, sn_diagnostic* error) {
     static const char* const moods[] = {"calm", "angry", NULL};
     static const sn_field stop_fields[] = {{SN_FIELD(stop, label, TEXT)},
@@ -58,4 +60,35 @@ test_path write_text(test_fixture* fixture, const char* name, const char* text) 
     test_path path = test_get_path(fixture, name);
     assert_ok(fixture, sn_file_write(path.text, text, strlen(text), &fixture->error));
     return path;
+}
+
+test_path get_data_path(const char* name) {
+    test_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", WORLD_DATA_FOLDER, name);
+    return path;
+}
+
+char* save_text(test_fixture* fixture, const sn_world* world) {
+    char* text;
+    assert_ok(fixture,
+              sn_world_save_text(world, test_get_path(fixture, "world.toml").text, &text, &fixture->error));
+    return text;
+}
+
+void assert_saves_as(test_fixture* fixture, const sn_world* world, const char* expected) {
+    char* text = save_text(fixture, world);
+    assert_string_equal(text, expected);
+    sn_world_free_text(world, text);
+}
+
+sn_status load_text(test_fixture* fixture, sn_world* world, const char* text) {
+    test_keep_seed("world", text, strlen(text));
+    return sn_world_load_text(world, text, strlen(text), test_get_path(fixture, "world.toml").text,
+                              &fixture->error);
+}
+
+void* get_named(const sn_world* world, const char* name, sn_component component) {
+    void* value = sn_world_get(world, sn_world_find(world, NO_ENTITY, name), component);
+    assert_non_null(value);
+    return value;
 }

@@ -4,6 +4,8 @@
 #include "support/test.h"
 
 #include <sinew/builtin.h>
+#include <sinew/crowd.h>
+#include <sinew/world_file.h>
 
 #include <string.h>
 
@@ -47,3 +49,15 @@ test_path write_text(test_fixture* fixture, const char* name, const char* text);
 static inline uint64_t entity_to_number(sn_entity entity) {
     return (uint64_t)entity.generation << 32 | entity.index;
 }
+
+// A file of tests/world/data.
+test_path get_data_path(const char* name);
+
+// The text that saving into the fixture's folder gives. Free it with sn_world_free_text.
+char* save_text(test_fixture* fixture, const sn_world* world);
+void assert_saves_as(test_fixture* fixture, const sn_world* world, const char* expected);
+
+// As if the text were a file in the fixture's folder.
+sn_status load_text(test_fixture* fixture, sn_world* world, const char* text);
+
+void* get_named(const sn_world* world, const char* name, sn_component component);

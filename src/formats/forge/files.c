@@ -90,6 +90,9 @@ static sn_status read_from_folder(sn_forge* forge, const char* path, sn_forge_fi
     if (!sn_forge_charge(forge, found.size)) {
         return SN_FAIL(problem, forge->status, "the load has failed");
     }
+    if (forge->options.observer.note) {
+        forge->options.observer.note(forge->options.observer.user, found.path);
+    }
     sn_file read;
     status = sn_file_read(forge->context, found.path, &read, problem);
     *file = (sn_forge_file){file->name, read.bytes, read.size, 0, SN_FORGE_FROM_CONTEXT};

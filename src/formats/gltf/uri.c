@@ -121,6 +121,9 @@ static sn_status read_file(const uri_request* request, const char* path) {
         sn_gltf_warn(gltf, request->place, SN_GLTF_PATH_CASE,
                      "'%s' was found only in other letter case, as '%s'", path, found.path);
     }
+    if (gltf->options.observer.note) {
+        gltf->options.observer.note(gltf->options.observer.user, found.path);
+    }
     sn_file file;
     status = sn_file_read(gltf->context, found.path, &file, request->problem);
     *request->source = (sn_gltf_source){{file.bytes, file.size}, SN_GLTF_FROM_CONTEXT};

@@ -30,6 +30,12 @@ void sn_world_unplace(const sn_visit* visit) {
     sn_world_place(visit, NULL, 0, false, NULL);
 }
 
+bool sn_world_hold_made(sn_world* world, const char* kind, const char* path, sn_asset_id* id) {
+    *id = sn_assets_find(world->assets, kind, path);
+    sn_assets_hold(world->assets, *id);
+    return id->generation != 0;
+}
+
 // A placeholder lacks everything, and has had its warning.
 static bool is_loaded(const sn_visit* visit, sn_asset_id file) {
     return sn_assets_get_info(visit->world->assets, file).state == SN_ASSET_READY;
@@ -85,6 +91,9 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     if (!is_same_model || strcmp(previous->variant, value->variant) != 0) {
         status = choose_variant(visit, model, error);
     }
+    if (sn_scene_get_animator(scene, visit->entity)) {
+        return status;
+    }
     // A reloaded model plays on from the same time.
     bool is_same_clip = !previous || strcmp(previous->clip, value->clip) == 0;
     if (!is_same_model || !is_same_clip) {
@@ -96,6 +105,17 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     animation.first.speed = value->speed;
     animation.first.loop = value->loop;
     return status == SN_OK ? sn_scene_set_animation(scene, visit->entity, &animation, error) : status;
+}
+
+void sn_world_resume_clip(sn_world* world, sn_entity entity) {
+    const sn_model_component* value = sn_world_get(world, entity, SN_COMPONENT_MODEL);
+    sn_animation animation = SN_ANIMATION_INIT;
+    if (value) {
+        sn_visit visit = {.world = world, .entity = entity};
+        sn_clip_id clip = sn_world_find_clip(&visit, SN_COMPONENT_MODEL, value->file, value->clip);
+        animation.first = (sn_playback){clip, value->loop, value->speed, 0};
+    }
+    sn_scene_set_animation(world->scene, entity, &animation, NULL);
 }
 
 sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error) {

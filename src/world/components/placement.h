@@ -20,6 +20,12 @@ sn_status sn_world_place(const sn_visit* visit, const sn_model* model, uint32_t 
 // A `release` hook.
 void sn_world_unplace(const sn_visit* visit);
 
+// Has the entity's model play its own clip again.
+void sn_world_resume_clip(sn_world* world, sn_entity entity);
+
+// Finds an asset that a component has made and put, and holds it. False if there is none.
+bool sn_world_hold_made(sn_world* world, const char* kind, const char* path, sn_asset_id* id);
+
 // By name, or by an index in digits. None for "", and with a warning for a clip that the model lacks.
 sn_clip_id sn_world_find_clip(const sn_visit* visit, sn_component component, sn_asset_id file,
                               const char* name);

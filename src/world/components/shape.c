@@ -18,9 +18,7 @@ static sn_status hold_model(sn_world* world, sn_shape_component shape, sn_asset_
     char path[96];
     snprintf(path, sizeof path, SN_BUILTIN "shapes/%d-%x-%x-%x-%d", (int)shape.kind, bits[0], bits[1],
              bits[2], shape.kind == SN_SHAPE_STAIRS ? shape.steps : 0);
-    *id = sn_assets_find(world->assets, SN_ASSET_MODEL, path);
-    if (id->generation) {
-        sn_assets_hold(world->assets, *id);
+    if (sn_world_hold_made(world, SN_ASSET_MODEL, path, id)) {
         return SN_OK;
     }
     sn_material clay = SN_MATERIAL_INIT;

@@ -1,0 +1,117 @@
+// sinew play: runs a world, in a window or without one.
+#include "commands/commands.h"
+
+#include "play/game.h"
+#include "stage/topics.h"
+
+#define CONTROLS                                                                                      \
+    "Unless the settings say otherwise: WASD moves, the mouse or the arrows look, Shift runs, Space " \
+    "jumps,\n"                                                                                        \
+    "V changes the view. Escape frees the mouse, and then quits. F11 fills the screen."
+
+static bool is_over(const game* g) {
+    return sn_world_get_step(g->world)->count >= g->last_step;
+}
+
+static sn_status run_in_window(game* g, sn_diagnostic* error) {
+    bool is_captured = !g->replay, is_fullscreen = g->settings.fullscreen;
+    sn_status status = SN_OK;
+    for (bool is_first = true; status == SN_OK && !is_over(g); is_first = false) {
+        sn_window_set_cursor(g->window, is_captured ? SN_CURSOR_CAPTURED : SN_CURSOR_ARROW);
+        const sn_input* input = sn_window_poll(g->window);
+        if (!input || (input->pressed[SN_KEY_ESCAPE] && !is_captured)) {
+            break;
+        }
+        if (input->pressed[SN_KEY_F11]) {
+            is_fullscreen = !is_fullscreen;
+            sn_window_set_fullscreen(g->window, is_fullscreen);
+        }
+        g->stage.view.width = input->width;
+        g->stage.view.height = input->height;
+        sn_tick tick = game_make_tick(g);
+        // The first poll's time is that of starting.
+        tick.seconds = g->frame_rate > 0 ? 1 / g->frame_rate : is_first ? 0 : input->seconds;
+        if (!is_first) {
+            tick.intent = sn_settings_get_intent(&g->settings, g->world, input, is_captured);
+        }
+        is_captured = !input->pressed[SN_KEY_ESCAPE] &&
+                      (is_captured || (input->pressed[SN_KEY_MOUSE_LEFT] && !g->replay));
+        status = sn_loop_advance(g->loop, &tick, error);
+    }
+    return status == SN_OK ? sn_renderer_wait(g->stage.renderer, error) : status;
+}
+
+static sn_status run_headless(game* g, sn_diagnostic* error) {
+    sn_tick tick = game_make_tick(g);
+    tick.seconds = g->frame_rate > 0 ? 1 / g->frame_rate : 0;
+    sn_status status = SN_OK;
+    while (status == SN_OK && !is_over(g)) {
+        sn_world_refresh(g->world, true);
+        status =
+            g->frame_rate > 0 ? sn_loop_advance(g->loop, &tick, error) : sn_loop_step(g->loop, NULL, error);
+    }
+    return status;
+}
+
+static exit_status play(game* g, const char* file) {
+    if (g->headless && g->step_limit == SN_NONE && !g->replay_path) {
+        return report_error(EXIT_USAGE, "--headless needs --steps or --replay, to know when to end");
+    }
+    exit_status status = game_open(g, file);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    if (g->window && !g->replay) {
+        fprintf(stderr, "%s\n", CONTROLS);
+    }
+    sn_diagnostic error;
+    status = report_status(g->headless ? run_headless(g, &error) : run_in_window(g, &error), &error);
+    // A recording of a run that failed is worth the most.
+    exit_status written = game_write_outputs(g);
+    return status == EXIT_DONE ? written : status;
+}
+
+static void add_options(game* g, cli* line) {
+    stage* s = &g->stage;
+    s->renderer_options = (sn_renderer_options)SN_RENDERER_OPTIONS_INIT;
+    cli_add_text(line, "settings", "FILE", &g->settings_path,
+                 "Window, graphics and bindings (default: settings.toml beside the world)");
+    cli_add_text(line, "record", "FILE", &g->record_path, "Write each step's intent, at the end");
+    cli_add_text(line, "replay", "FILE", &g->replay_path,
+                 "Take the intents from a recording, and end with it");
+    cli_add_flag(line, "headless", &g->headless, "Run with no window, as fast as possible");
+    cli_add_count(line, "steps", &g->step_limit, 0, SN_NONE - 1, "End after this many steps");
+    cli_add(line, (cli_option){"fps", 0, "RATE", "Make frames as if this many came each second",
+                               "from 1 to 1000 frames a second", cli_read_number, &g->frame_rate, 1, 1000});
+    subject_add_threads_option(&g->host, line, "Threads that work (default: one a processor)");
+    stage_add_size_option(s, line);
+    line->topic = "Output, at the end";
+    stage_add_output_option(s, line, "Write a picture");
+    cli_add_text(line, "sound", "FILE", &g->sound_path,
+                 "Write all that was heard, as .wav, .flac, .ogg or .mp3");
+    cli_add_text(line, "state", "FILE", &g->state_path, "Write every entity as JSON; - is standard output");
+    stage_add_device_options(s, line);
+    s->renderer_options.sample_count = 0;
+    s->raster = SN_NONE;
+}
+
+exit_status run_play(int argc, char** argv) {
+    cli line = {
+        .command = "play",
+        .operands = "WORLD.toml",
+        .about = "Runs a world.\n\n" CONTROLS,
+        .examples =
+            "sinew play world.toml\n"
+            "sinew play world.toml --record walk.toml\n"
+            "sinew play world.toml --replay walk.toml --headless -o end.png --sound walk.wav --state -",
+        .needs_file = true,
+    };
+    game g = {.step_limit = SN_NONE};
+    add_options(&g, &line);
+    exit_status status;
+    if (cli_parse(&line, argc, argv, &status)) {
+        status = play(&g, line.file);
+    }
+    game_close(&g);
+    return status;
+}

@@ -1,0 +1,94 @@
+// The animator component, and the events of a step.
+#include "world/components/placement.h"
+
+#include "world/components/graph.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const sn_world_event* sn_world_get_events(const sn_world* world, uint32_t* count) {
+    *count = world->events.count;
+    return world->events.items;
+}
+
+static sn_status gather_events(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
+    (void)step;
+    (void)user;
+    world->events.count = 0;
+    sn_components all = sn_world_get_all(world, SN_COMPONENT_ANIMATOR);
+    for (uint32_t i = 0; i < all.count; i++) {
+        sn_animator* animator = sn_scene_get_animator(world->scene, all.entities[i]);
+        for (sn_animator_event taken; animator && sn_animator_take_event(animator, &taken);) {
+            sn_world_event event = {.entity = all.entities[i], .weight = taken.weight};
+            snprintf(event.name, sizeof event.name, "%s", taken.name);
+            if (!SN_ARRAY_PUSH(world->context, world->events, event)) {
+                return sn_fail_memory(error);
+            }
+        }
+    }
+    return SN_OK;
+}
+
+// A graph that does not suit the model is no failure, since the model may come later, or change.
+static sn_status hold_graph(const sn_visit* visit, const sn_model* model, sn_asset_id* graph,
+                            sn_diagnostic* error) {
+    sn_diagnostic fault;
+    sn_status status = sn_world_hold_graph(visit->world, model, visit->value, graph, &fault);
+    if (status == SN_ERROR_OUT_OF_MEMORY) {
+        return sn_fail_memory(error);
+    }
+    if (status != SN_OK) {
+        sn_world_warn(visit->world, visit->entity, SN_COMPONENT_ANIMATOR, "%s", fault.message);
+    }
+    return SN_OK;
+}
+
+static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
+    const sn_animator_component *value = visit->value, *previous = visit->previous;
+    sn_world* world = visit->world;
+    sn_asset_id *held = visit->state, graph = {0};
+    const sn_model_component* placed = sn_world_get(world, visit->entity, SN_COMPONENT_MODEL);
+    bool has_model = placed && sn_assets_get_info(world->assets, placed->file).state == SN_ASSET_READY &&
+                     sn_world_get_model(world, visit->entity);
+    sn_status status =
+        has_model ? hold_graph(visit, sn_world_get_model(world, visit->entity), &graph, error) : SN_OK;
+    sn_animator* animator = sn_scene_get_animator(world->scene, visit->entity);
+    bool is_new = !animator || graph.index != held->index || graph.generation != held->generation;
+    if (status == SN_OK && has_model && is_new) {
+        status = sn_scene_add_animator(world->scene, visit->entity, sn_assets_get(world->assets, graph),
+                                       &animator, error);
+    }
+    sn_assets_drop(world->assets, status == SN_OK ? *held : graph);
+    *held = status == SN_OK ? graph : *held;
+    sn_diagnostic fault;
+    if (status == SN_OK && has_model && value->play[0] &&
+        (is_new || (previous && strcmp(previous->play, value->play) != 0)) &&
+        sn_animator_play(animator, value->play, value->fade, &fault) != SN_OK) {
+        sn_world_warn(world, visit->entity, SN_COMPONENT_ANIMATOR, "%s", fault.message);
+    }
+    return status;
+}
+
+static void release(const sn_visit* visit) {
+    sn_assets_drop(visit->world->assets, *(sn_asset_id*)visit->state);
+    if (sn_scene_get_animator(visit->world->scene, visit->entity)) {
+        sn_world_resume_clip(visit->world, visit->entity);
+    }
+}
+
+sn_status sn_world_add_animator_type(sn_world* world, sn_diagnostic* error) {
+    sn_component_type type = SN_COMPONENT_TYPE_INIT;
+    type.name = "animator";
+    type.help = "A state machine that animates the entity's model.";
+    type.layout = sn_animator_layout;
+    type.state_bytes = sizeof(sn_asset_id);
+    type.watches = SN_COMPONENT_BIT(SN_COMPONENT_MODEL);
+    type.apply = apply;
+    type.release = release;
+    sn_system system = SN_SYSTEM_INIT;
+    system.phase = SN_PHASE_LATE;
+    system.update = gather_events;
+    sn_status status = sn_assets_add_graph_kind(world->assets, error);
+    status = status == SN_OK ? sn_world_add_type(world, &type, NULL, error) : status;
+    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
+}
