@@ -16,7 +16,7 @@ void stage_add_debug_options(stage* s, cli* line) {
                    "none|normals|material|n-dot-l|depth|base-color|metallic|roughness|uvs|weights|wireframe|"
                    "oit-color|oit-coverage|bloom|occlusion|shadow-maps",
                    &s->look.debug, "Show this in place of the lit scene");
-    cli_add_text(line, "joint", "JOINT", &s->look.joint_text,
+    cli_add_text(line, "weights", "JOINT", &s->look.joint_text,
                  "Show the weights of one joint, by node index or name");
     cli_add_flag(line, "skeleton", &s->look.shows_skeleton, "Draw the joints and bones over the picture");
     cli_add_flag(line, "bounds", &s->look.shows_bounds, "Draw the box that the posed model is culled by");
@@ -29,7 +29,7 @@ exit_status stage_apply_debug(stage* s) {
         return EXIT_DONE;
     }
     if (look->debug != SN_DEBUG_NONE && look->debug != SN_DEBUG_WEIGHTS) {
-        return report_error(EXIT_USAGE, "--joint shows weights, and cannot go with another --debug view");
+        return report_error(EXIT_USAGE, "--weights cannot go with another --debug view");
     }
     s->view.debug = SN_DEBUG_WEIGHTS;
     return subject_find_joint(s->model, look->joint_text, &s->view.debug_joint);

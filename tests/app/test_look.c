@@ -43,7 +43,7 @@ static void a_wrong_option_is_explained(void** state) {
         {RENDER "--cubemap a.png,b.png", "six files"},
         {RENDER "--gradient 000000,ffffff", "three colours"},
         {RENDER "--gradient 000000,ffffff,000000 --environment a.hdr", "only one"},
-        {RENDER "--joint 1", "not a joint"},
+        {RENDER "--weights 1", "not a joint"},
     };
     for (size_t i = 0; i < SN_COUNT_OF(cases); i++) {
         shell_refuse(*state, 2, cases[i][0], cases[i][1]);

@@ -6,7 +6,9 @@
 #include <sinew/image.h>
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <tinyexr.h>
 
 static void an_exr_keeps_every_bit(void** state) {
     test_fixture* f = *state;
@@ -34,6 +36,40 @@ static void an_exr_keeps_every_bit(void** state) {
     assert_status(
         f, sn_image_save_exr(f->context, &(sn_image){SN_PIXEL_RGBA8, 1, 1, pixels, 1}, path.text, &f->error),
         SN_ERROR_INVALID_ARGUMENT);
+}
+
+// Three by three pixels in tiles of two by two, whose light is ten times the row plus the column.
+static void a_tiled_grey_exr_of_halves_is_read(void** state) {
+    test_fixture* f = *state;
+    float planes[4][4] = {{0, 1, 10, 11}, {2, 0, 12, 0}, {20, 21}, {22}};
+    unsigned char* starts[4];
+    EXRTile tiles[4];
+    for (int i = 0; i < 4; i++) {
+        starts[i] = (unsigned char*)planes[i];
+        tiles[i] = (EXRTile){i % 2, i / 2, .width = 2 - i % 2, .height = 2 - i / 2, .images = &starts[i]};
+    }
+    EXRHeader header = {
+        .data_window = {0, 0, 2, 2},
+        .tiled = 1,
+        .tile_size_x = 2,
+        .tile_size_y = 2,
+        .channels = &(EXRChannelInfo){.name = "Y"},
+        .pixel_types = &(int){TINYEXR_PIXELTYPE_FLOAT},
+        .num_channels = 1,
+        .requested_pixel_types = &(int){TINYEXR_PIXELTYPE_HALF},
+    };
+    EXRImage tiled = {.tiles = tiles, .width = 3, .height = 3, .num_channels = 1, .num_tiles = 4};
+    unsigned char* bytes = NULL;
+    size_t size = SaveEXRImageToMemory(&tiled, &header, &bytes, NULL);
+    sn_image image;
+    assert_ok(f, sn_image_decode(f->context, bytes, size, &image, &f->error));
+    free(bytes);
+    for (int i = 0; i < 9; i++) {
+        int expected = i / 3 * 10 + i % 3;
+        sn_vec4 light = ((const sn_vec4*)image.pixels)[i];
+        assert_true(light.x == (float)expected && light.y == light.x && light.z == light.x && light.w == 1);
+    }
+    sn_image_free(f->context, &image);
 }
 
 static sn_vec3 look_along(const sn_image* panorama, sn_vec3 to) {
@@ -110,6 +146,7 @@ static void a_gradient_has_its_three_colours(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(an_exr_keeps_every_bit),
+        fixture_test(a_tiled_grey_exr_of_halves_is_read),
         fixture_test(each_face_lies_in_its_direction_the_right_way_up),
         fixture_test(the_bad_face_is_named),
         fixture_test(a_gradient_has_its_three_colours),
