@@ -58,4 +58,4 @@ typedef struct sn_joint_name {
     bool yields;         // to a joint below it with a surer name, as a wrist does to a hand
 } sn_joint_name;
 
-sn_joint_name sn_joint_name_read(const char* name);
+sn_joint_name sn_joint_name_read(const char* text);
