@@ -1,3 +1,5 @@
+add_subdirectory(ui)
+
 # Apart from the program, so that its tests can link it.
 add_library(sinew_viewer STATIC viewer/orbit.c)
 target_include_directories(sinew_viewer PUBLIC .)
@@ -35,5 +37,5 @@ add_executable(sinew
     stage/lights.c
     stage/look.c)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sinew PRIVATE sinew_world sinew_character sinew_viewer)
+target_link_libraries(sinew PRIVATE sinew_world sinew_character sinew_viewer sinew_ui)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
