@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 int main(int argc, char** argv) {
     static const cli_command commands[] = {
@@ -25,7 +24,6 @@ int main(int argc, char** argv) {
         .commands = commands,
         .command_count = SN_COUNT_OF(commands),
     };
-    setenv("ALSOFT_LOGLEVEL", "0", 0); // without a sound device, our own warning is enough
     exit_status status = cli_dispatch(&menu, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         status = report_error(EXIT_FAULT, "cannot write to standard output");

@@ -1,5 +1,5 @@
-// A player, from three components that also work apart: a character moves, a locomotion animates it, and a
-// camera controller follows it. docs/player.md describes them.
+// A player, from three components that also work apart: a character moves, an animator at or below it is told
+// how, and a camera controller follows it. docs/player.md describes them.
 //
 // Start a value from its type's defaults, with sn_world_get_defaults.
 #ifndef SINEW_PLAYER_H
@@ -14,8 +14,7 @@ extern "C" {
 /// An upright capsule that stands at its entity's origin and turns the entity's +Z to face where it goes. Its
 /// sizes and speeds are in world space, whatever the entity's scale.
 typedef struct sn_character_component {
-    bool player;      ///< The step's intent sets `move`, `run` and `jump`.
-    bool root_motion; ///< On the ground, its animator's root motion moves it.
+    bool player; ///< The step's intent sets `move`, `run` and `jump`.
     float radius, height;
     float step_height; ///< The highest step that it walks up.
     float max_slope;   ///< It slides down what is steeper.
@@ -39,6 +38,13 @@ typedef struct sn_character_component {
     bool grounded;
     bool jumped, landed; ///< In the last step.
 } sn_character_component;
+
+/// Has the entity's animator plant its feet on colliders, unless its character is in the air.
+typedef struct sn_feet_component {
+    const char *left, *right; ///< Joints.
+    float toe_length;         ///< As in sn_feet_goal.
+    uint32_t mask;
+} sn_feet_component;
 
 typedef enum sn_camera_view {
     SN_VIEW_THIRD_PERSON = 0,

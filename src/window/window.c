@@ -138,7 +138,9 @@ static const sn_input* finish_poll(sn_window* window, double seconds) {
     }
     sn_input* input = &window->gathering.input;
     if (input->close_requested && input->minimised) {
-        glfwRestoreWindow(window->handle); // the program has a question to show
+        // The program has a question to show. Restoring the window would be plainer, but GLFW 3.3 then spins
+        // for good if the window manager declines while another event is pending.
+        glfwRequestWindowAttention(window->handle);
     }
     input->seconds = seconds;
     window->polled_at = sn_clock_get_seconds();

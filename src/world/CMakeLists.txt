@@ -10,4 +10,5 @@ target_sources(sinew_world PRIVATE
 target_link_libraries(sinew_world PRIVATE sinew_character PkgConfig::TOML)
 target_sources(sinew_world PRIVATE
     queries.c components/collider.c components/sound.c
-    player/boom.c player/camera_controller.c player/capsule.c player/character.c player/motor.c)
+    player/boom.c player/camera_controller.c player/capsule.c player/character.c player/feet.c
+    player/locomotion.c player/motor.c)

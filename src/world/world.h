@@ -165,3 +165,4 @@ sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_audio_source_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_audio_listener_type(sn_world* world, sn_diagnostic* error);
+sn_status sn_world_add_feet_type(sn_world* world, sn_diagnostic* error);

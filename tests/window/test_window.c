@@ -87,8 +87,9 @@ static void a_wait_ends_with_input_a_wake_or_its_time(void** state) {
     sn_window_wake(desk.window); // a poll in between does not use it up
     poll_window();
     assert_non_null(sn_window_wait(desk.window, INFINITY));
-    assert_int_equal(system("(sleep 0.05; xdotool key x) &"), 0);
+    assert_int_equal(system("(sleep 0.05; xdotool keydown x) &"), 0);
     assert_true(sn_window_wait(desk.window, INFINITY)->pressed['X']);
+    act("keyup x");
     close_window();
 }
 

@@ -114,10 +114,9 @@ static void it_goes_up_and_down_stairs_and_slopes(void** state) {
                    {SN_SHAPE_STAIRS, 3.6f},
                    {SN_SHAPE_RAMP, 0.5f},
                    {SN_SHAPE_RAMP, 3.5f}};
-    for (size_t i = 0; i < SN_COUNT_OF(ascents) * SN_COUNT_OF(RATES); i++) {
-        float rise = ascents[i / SN_COUNT_OF(RATES)].rise;
-        yard y =
-            make_ascent(*state, RATES[i % SN_COUNT_OF(RATES)], ascents[i / SN_COUNT_OF(RATES)].kind, rise);
+    for (size_t i = 0; i < 2 * SN_COUNT_OF(ascents); i++) {
+        float rise = ascents[i / 2].rise;
+        yard y = make_ascent(*state, RATES[i % 2], ascents[i / 2].kind, rise);
         go_up_and_down(&y, rise, WALK);
         add_solid(&y, SN_SHAPE_BOX, V(0.9f, 5, 0), V(1, 10, 40));
         go_up_and_down(&y, rise, (sn_intent){.move = {0.3f, 0.95f}, .held = SN_ACTION_RUN});

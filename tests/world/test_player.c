@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "world/yard.h"
 
+#include <sinew/builder.h>
+
 #include <math.h>
 
 #define V sn_vec3_make
@@ -102,11 +104,147 @@ static void the_camera_stays_outside_walls(void** state) {
     sn_world_destroy(y.world);
 }
 
+static sn_animator* dress(const yard* y, const char* path, bool root_motion) {
+    sn_asset_id file;
+    assert_ok(y->fixture, sn_assets_load(sn_world_get_assets(y->world), SN_ASSET_MODEL, path, &file, NULL));
+    assert_ok(y->fixture, sn_world_set_field(y->world, y->player, SN_COMPONENT_MODEL, "file", &file, NULL));
+    sn_animator_component animator;
+    sn_world_get_defaults(y->world, SN_COMPONENT_ANIMATOR, &animator);
+    animator.locomotion = true;
+    animator.root_motion = root_motion;
+    set_component(y, y->player, SN_COMPONENT_ANIMATOR, &animator);
+    take_step(y, REST);
+    return sn_scene_get_animator(sn_world_get_scene(y->world), y->player);
+}
+
+static const char* get_clip(const yard* y, const sn_animator* animator) {
+    sn_clip_id clip = sn_animator_get_status(animator, 0).playback.clip;
+    return sn_model_get_clip(sn_world_get_model(y->world, y->player), clip)->name;
+}
+
+// `clips` are those for idling, walking, running and jumping.
+static void go_through_the_gaits(test_fixture* fixture, const char* path, const char* const clips[4]) {
+    yard y = make_yard(fixture, 60);
+    add_solid(&y, SN_SHAPE_BOX, V(0, 0, -8), V(9, 9, 1));
+    const sn_animator* animator = dress(&y, path, false);
+    const sn_intent intents[] = {REST, {.move = {0, 0.6f}}, RUN, JUMP};
+    for (size_t i = 0; i < SN_COUNT_OF(intents); i++) {
+        hold(&y, intents[i], 0.3);
+        assert_string_equal(get_clip(&y, animator), clips[i]);
+    }
+    hold(&y, RUN, 1);
+    assert_string_equal(get_clip(&y, animator), clips[2]);
+    hold(&y, RUN, 1.5); // into the wall
+    assert_string_equal(get_clip(&y, animator), clips[0]);
+    assert_int_equal(fixture->logged_count, 0);
+    sn_world_destroy(y.world);
+}
+
+static void the_animator_follows_what_the_character_does(void** state) {
+    go_through_the_gaits(*state, SN_BUILTIN_CHARACTER, (const char*[]){"Idle", "Walk", "Run", "Jump"});
+}
+
+static void the_knight_can_be_the_player(void** state) {
+    test_path path;
+    if (!test_find_reference("models/characters/KayKitKnight/Knight.glb", &path)) {
+        skip();
+    }
+    go_through_the_gaits(*state, path.text, (const char*[]){"Idle", "Walking_A", "Running_A", "Jump_Start"});
+}
+
+// Its one clip carries it 1.4 along +Z in a second, all in the second half.
+static void put_limper(const yard* y, const char* path) {
+    sn_builder* builder;
+    assert_ok(y->fixture, sn_builder_create(y->fixture->context, &builder, NULL));
+    sn_channel channel = {.node = sn_builder_add_node(builder, &(sn_node)SN_NODE_INIT),
+                          .key_count = 3,
+                          .times = (const float[]){0, 0.5f, 1},
+                          .value_count = 9,
+                          .values = (const float[]){0, 0, 0, 0, 0, 0, 0, 0, 1.4f}};
+    sn_builder_add_clip(builder,
+                        &(sn_clip){sizeof(sn_clip), "Walk", .channel_count = 1, .channels = &channel});
+    sn_model* model;
+    sn_asset_id id;
+    assert_ok(y->fixture, sn_builder_finish(builder, &model, &y->fixture->error));
+    assert_ok(y->fixture,
+              sn_assets_put(sn_world_get_assets(y->world), SN_ASSET_MODEL, path, model, &id, NULL));
+}
+
+static void root_motion_moves_the_character_as_far_as_walls_allow(void** state) {
+    yard y = make_yard(*state, 60);
+    add_solid(&y, SN_SHAPE_BOX, V(0, 0, -4), V(9, 9, 1));
+    put_limper(&y, SN_BUILTIN "limper");
+    dress(&y, SN_BUILTIN "limper", true);
+    get_character(&y)->walk_speed = 1.4f;
+    hold(&y, WALK, 0.5);
+    assert_vec3_near(get_feet(&y), 0, 0, 0, 1e-5);
+    hold(&y, WALK, 0.9);
+    assert_vec3_near(get_feet(&y), 0, 0, -1.4f, 0.01);
+    hold(&y, WALK, 2);
+    assert_vec3_near(get_feet(&y), 0, 0, -3.2f, 0.01);
+    sn_world_destroy(y.world);
+}
+
+static float get_ankle_height(const yard* y, const char* joint) {
+    sn_node_id node = sn_model_find_node(sn_world_get_model(y->world, y->player), joint);
+    return sn_scene_get_node_matrices(sn_world_get_scene(y->world), y->player)[node.index].m[13];
+}
+
+static void feet_stand_at_different_heights_on_a_kerb(void** state) {
+    yard y = make_yard(*state, 60);
+    add_solid(&y, SN_SHAPE_BOX, V(1, 0, 0), V(2, 0.16f, 9));
+    set_component(&y, y.player, SN_COMPONENT_FEET, NULL);
+    dress(&y, SN_BUILTIN_CHARACTER, false);
+    hold(&y, REST, 0.3);
+    assert_near(get_ankle_height(&y, "LeftFoot") - get_ankle_height(&y, "RightFoot"), 0.08, 0.005);
+    assert_ok(y.fixture,
+              sn_world_set_field(y.world, y.player, SN_COMPONENT_FEET, "left", &(const char*){"Lef"}, NULL));
+    assert_int_equal(y.fixture->logged_count, 1);
+    hold(&y, REST, 0.3);
+    assert_near(get_ankle_height(&y, "LeftFoot") - get_ankle_height(&y, "RightFoot"), 0, 0.005);
+    sn_world_destroy(y.world);
+}
+
+// The entities that the camera has in its picture, with nothing but the player and its hat in the world.
+static uint32_t count_seen(const yard* y, sn_entity camera) {
+    sn_view view = SN_VIEW_INIT;
+    sn_frame* frame;
+    assert_ok(y->fixture, sn_frame_create(y->fixture->context, &frame, NULL));
+    assert_ok(y->fixture, sn_world_aim_view(y->world, camera, &view, &y->fixture->error));
+    assert_ok(y->fixture, sn_scene_extract(sn_world_get_scene(y->world), &view, frame, &y->fixture->error));
+    uint32_t count = sn_frame_get_stats(frame)->entities;
+    sn_frame_destroy(frame);
+    return count;
+}
+
+static void only_its_own_eyes_do_not_see_the_body(void** state) {
+    yard y = make_yard(*state, 60);
+    assert_ok(y.fixture,
+              sn_world_set_field(y.world, y.floor, SN_COMPONENT_SHAPE, "mask", &(uint32_t){0}, NULL));
+    dress(&y, SN_BUILTIN_CHARACTER, false);
+    set_component(&y, spawn_at(y.fixture, y.world, "hat", y.player, 0, 1.6f, 0), SN_COMPONENT_SHAPE, NULL);
+    sn_entity camera = add_camera(&y), other = spawn_at(y.fixture, y.world, "other", NO_ENTITY, 0, 1, 5);
+    set_component(&y, camera, SN_COMPONENT_CAMERA, NULL);
+    set_component(&y, other, SN_COMPONENT_CAMERA, NULL);
+    take_step(&y, (sn_intent){.look = {0, -1.2f}});
+    for (uint32_t expected = 2, round = 0; round < 3; round++, expected = 2 - expected) {
+        assert_int_equal(count_seen(&y, camera), expected);
+        assert_int_equal(count_seen(&y, other), 2);
+        switch_view(&y);
+    }
+    sn_world_destroy(y.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(the_camera_orbits_and_the_player_walks_away_from_it),
         fixture_test(a_wall_pushes_the_camera_in_at_once_and_it_comes_back_slowly),
         fixture_test(the_camera_stays_outside_walls),
+        fixture_test(the_animator_follows_what_the_character_does),
+        fixture_test(the_knight_can_be_the_player),
+        fixture_test(root_motion_moves_the_character_as_far_as_walls_allow),
+        fixture_test(feet_stand_at_different_heights_on_a_kerb),
+        fixture_test(only_its_own_eyes_do_not_see_the_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,8 +125,12 @@ static sn_vec2 hear(const concert* going) {
 
 static void sources_and_the_listener_follow_their_entities(void** state) {
     concert c = make_concert(*state, true);
+    set_component(&c.y, spawn_at(c.y.fixture, c.y.world, "camera", NO_ENTITY, -6, 0, 0), SN_COMPONENT_CAMERA,
+                  NULL);
+    sn_vec2 watched = hear(&c);
     set_component(&c.y, c.y.player, SN_COMPONENT_AUDIO_LISTENER, NULL);
     sn_vec2 close = hear(&c);
+    assert_near(watched.y, close.x, 1e-3);
     assert_true(close.x > 0.1f && close.x > 3 * close.y);
     put(&c.y, c.speaker, V(-12, 0, 0), 0);
     assert_near(hear(&c).x, close.x / 4, 1e-3);

@@ -3,6 +3,8 @@
 
 #include "scene/scene.h"
 
+#include <sinew/player.h>
+
 #include <math.h>
 
 typedef struct camera_state {
@@ -88,7 +90,9 @@ sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn
     lens.half_size = (sn_vec2){0, value->span / 2};
     lens.z_near = value->z_near;
     lens.z_far = value->z_far > value->z_near ? value->z_far : 0;
-    view->mask = value->mask;
+    const sn_camera_controller_component* controller =
+        sn_world_get(world, camera, SN_COMPONENT_CAMERA_CONTROLLER);
+    view->mask = value->mask & ~(controller ? controller->body_mask : 0);
     view->exposure = value->exposure;
     view->tonemap = value->tonemap;
     set_effects(value, sn_world_get_state(world, camera, SN_COMPONENT_CAMERA), view);

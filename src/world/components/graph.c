@@ -67,7 +67,7 @@ static const sn_layout event_layout = LAYOUT(sn_clip_event, NULL, event_fields);
 
 #define FIELD(member, kind) SN_FIELD(sn_animator_component, member, kind)
 
-static const sn_animator_component animator_defaults = {.fade = 0.2f};
+static const sn_animator_component animator_defaults = {.fade = 0.2f, .jump_start = 0.3f};
 static const sn_field animator_fields[] = {
     {FIELD(play, TEXT), .help = "A state or a clip, to which it fades whenever this changes."},
     {FIELD(fade, FLOAT), .max = INFINITY, .help = "Seconds, for that and for locomotion."},

@@ -145,7 +145,8 @@ static void play_source(sn_world* world, sn_entity entity, sn_audio_source_compo
 static void place_listener(sn_world* world) {
     sn_components all = sn_world_get_all(world, SN_COMPONENT_AUDIO_LISTENER);
     const sn_audio_listener_component* listeners = all.values;
-    const sn_mat4* matrix = sn_world_get_matrix(world, all.count > 0 ? all.entities[0] : (sn_entity){0});
+    const sn_mat4* matrix =
+        sn_world_get_matrix(world, all.count > 0 ? all.entities[0] : sn_world_get_camera(world));
     sn_mixer_set_listener(world->mixer, matrix ? matrix : &(sn_mat4)SN_MAT4_IDENTITY,
                           all.count > 0 ? listeners[0].gain : 1);
 }

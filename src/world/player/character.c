@@ -70,10 +70,11 @@ static void release(const sn_visit* visit) {
     sn_body_link_set(&((sn_character_state*)visit->state)->body, sn_world_get_space(visit->world), NULL);
 }
 
-static sn_status turn_cameras(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
+static sn_status prepare(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
     (void)user;
     (void)error;
     sn_world_turn_cameras(world, &step->intent);
+    sn_world_take_root_motion(world);
     return SN_OK;
 }
 
@@ -81,7 +82,9 @@ static void move(const sn_visit* visit, const sn_step* step) {
     sn_character_component* character = visit->value;
     sn_character_state* state = visit->state;
     sn_motor_step motor_step = {sn_world_get_space(visit->world), sn_entity_pack(visit->entity),
-                                .seconds = (float)step->seconds};
+                                .seconds = (float)step->seconds,
+                                .root = state->has_root ? &state->root : NULL};
+    state->has_root = false;
     if (character->player) {
         character->move = step->intent.move;
         character->run = step->intent.held & SN_ACTION_RUN;
@@ -98,6 +101,14 @@ static void move(const sn_visit* visit, const sn_step* step) {
         sn_world_localize(visit->world, visit->entity, place.feet, turned ? &rotation : NULL,
                           visit->transform);
     }
+}
+
+static sn_status animate(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
+    (void)step;
+    (void)user;
+    (void)error;
+    sn_world_tell_animators(world);
+    return SN_OK;
 }
 
 static void visit_triggers(sn_world* world, sn_entity entity, const sn_character_component* character) {
@@ -130,7 +141,6 @@ static sn_status fill_triggers(sn_world* world, const sn_step* step, void* user,
 
 static const sn_field FIELDS[] = {
     {FIELD(player, BOOL), .help = "The player's input moves it."},
-    {FIELD(root_motion, BOOL), .help = "On the ground, its animator's root motion moves it."},
     {FIELD(radius, FLOAT), .min = 0.01f, .max = 100},
     {FIELD(height, FLOAT), .min = 0.02f, .max = 1000},
     {FIELD(step_height, FLOAT), .max = 100, .help = "The highest step that it walks up."},
@@ -174,8 +184,9 @@ sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error) {
         .collides_with = SN_MASK_ALL,
     };
     static const sn_system systems[] = {
-        {sizeof(sn_system), SN_PHASE_MOVEMENT, .update = turn_cameras},
-        {sizeof(sn_system), SN_PHASE_MOVEMENT, move, SN_COMPONENT_CHARACTER, .moves = true},
+        {sizeof(sn_system), SN_PHASE_MOVEMENT, .update = prepare},
+        {sizeof(sn_system), SN_PHASE_MOVEMENT, move, SN_COMPONENT_CHARACTER, .moves = true,
+         .update = animate},
         {sizeof(sn_system), SN_PHASE_LATE, .update = fill_triggers},
     };
     sn_component_type type = SN_COMPONENT_TYPE_INIT;
