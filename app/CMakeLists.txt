@@ -29,6 +29,8 @@ add_executable(sinew
     commands/pose_graph.c
     commands/render.c
     commands/view.c
+    job/job.c
+    job/result.c
     stage/camera.c
     stage/debug.c
     stage/device.c

@@ -19,6 +19,14 @@ void report_diagnostic(void* user, const sn_diagnostic* diagnostic);
 // EXIT_DONE for SN_OK; otherwise prints the error and gives EXIT_FAULT.
 exit_status report_status(sn_status status, const sn_diagnostic* error);
 
+// Hears each message, made safe, in place of standard error. `code` is SN_OK for the program's own.
+typedef void report_listener(void* user, bool is_error, sn_status code, const char* text);
+
+// NULL has messages printed again. The listener is called with the lock held.
+void report_set_listener(report_listener* listener, void* user);
+void report_lock(void);
+void report_unlock(void);
+
 // Text from a file, for printing to a terminal.
 typedef struct safe_text {
     char text[256];

@@ -54,15 +54,27 @@ static void start_renderer(void* data) {
     if (status == SN_OK) {
         status = sn_frame_create(s->context, &s->frame, &start->error);
     }
+    if (status != SN_OK) {
+        stage_close(s);
+    }
     start->status = status;
 }
 
-exit_status stage_open(stage* s, subject* model, const char* file) {
+exit_status stage_check(stage* s) {
+    if (s->is_checked) {
+        return EXIT_DONE;
+    }
     exit_status status = stage_apply_device(s);
     status = status == EXIT_DONE ? stage_apply_camera(s) : status;
     status = status == EXIT_DONE ? stage_apply_lights(s) : status;
     status = status == EXIT_DONE ? stage_apply_environment(s) : status;
     status = status == EXIT_DONE ? stage_apply_look(s) : status;
+    s->is_checked = status == EXIT_DONE;
+    return status;
+}
+
+exit_status stage_open(stage* s, subject* model, const char* file) {
+    exit_status status = stage_check(s);
     if (status == EXIT_DONE) {
         status = subject_start(model);
     }
@@ -75,9 +87,9 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
     // A window may be asked about only from the main thread.
     renderer_start start = {.stage = s};
     sn_thread thread = {0};
-    if (s->renderer_options.surface) {
+    if (!s->renderer && s->renderer_options.surface) {
         start_renderer(&start);
-    } else {
+    } else if (!s->renderer) {
         sn_thread_start(&thread, start_renderer, &start);
     }
     status = subject_load(model, file);
@@ -105,4 +117,6 @@ sn_status stage_save(stage* s, sn_diagnostic* error) {
 void stage_close(stage* s) {
     sn_frame_destroy(s->frame);
     sn_renderer_destroy(s->renderer);
+    s->frame = NULL;
+    s->renderer = NULL;
 }

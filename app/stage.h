@@ -67,6 +67,8 @@ typedef struct stage {
     stage_lighting lighting;
     stage_look look;
 
+    bool is_checked;
+
     // Set by stage_open.
     const subject* model;
     sn_node_id camera_node; // none without --camera
@@ -81,7 +83,10 @@ void stage_add_options(stage* s, cli* line);
 // Adds -o, for a PNG file.
 void stage_add_output_option(stage* s, cli* line, const char* help);
 
-// Loads the subject while, on another thread, the renderer starts.
+// Completes the view from the options, and refuses those that do not go together. stage_open calls it.
+exit_status stage_check(stage* s);
+
+// Loads the subject while, on another thread, the renderer starts, unless an earlier call has started it.
 exit_status stage_open(stage* s, subject* model, const char* file);
 
 // Adds the options' lights and ground to the subject's scene, once. `box` is around what is in it, and is

@@ -82,7 +82,7 @@ exit_status subject_start(subject* s) {
 
 sn_load_options subject_get_load_options(const subject* s) {
     sn_load_options options = SN_LOAD_OPTIONS_INIT;
-    options.root = s->root ? s->root : "/";
+    options.root = s->root || s->is_confined ? s->root : "/";
     options.strict = s->strict;
     options.never_map = s->stays_open;
     options.limits = s->limits;
@@ -251,10 +251,16 @@ exit_status subject_place(subject* s, sn_measure* measure) {
     return report_status(status, &error);
 }
 
-void subject_close(subject* s) {
+void subject_unload(subject* s) {
     sn_scene_destroy(s->scene);
     wardrobe_close(s);
     sn_model_release(s->model);
+    s->scene = NULL;
+    s->model = NULL;
+}
+
+void subject_close(subject* s) {
+    subject_unload(s);
     sn_context_destroy(s->context);
 }
 

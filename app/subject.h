@@ -20,6 +20,7 @@ struct subject {
     const char* root;
     uint32_t thread_count;
     bool strict;
+    bool is_confined;  // without --root, to the file's own folder
     bool stays_open;   // long enough for the user to copy something over the file
     sn_limits limits;  // subject_add_options sets the defaults
     wardrobe wardrobe; // of a command that draws
@@ -64,6 +65,9 @@ exit_status subject_find_joint(const subject* s, const char* text, sn_node_id* n
 
 // Puts the loaded model into a new scene, held still at the chosen moment, and measures it.
 exit_status subject_place(subject* s, sn_measure* measure);
+
+// Frees the model and its scene, so that another file can be loaded.
+void subject_unload(subject* s);
 
 // Frees whatever the steps have made.
 void subject_close(subject* s);
