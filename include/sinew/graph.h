@@ -74,9 +74,9 @@ typedef struct sn_anim_layer {
     uint32_t mask_count;
     const sn_branch* mask; ///< With none, the whole model.
     const char* weight;    ///< A parameter. NULL: 1.
-    bool additive;         ///< Add how it differs from the reference; do not override.
     const char* reference; ///< A clip. NULL: the rest pose.
     float reference_time;
+    bool additive; ///< Add how it differs from the reference; do not override.
 } sn_anim_layer;
 
 typedef struct sn_clip_event {

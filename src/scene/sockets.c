@@ -2,8 +2,6 @@
 // other instances have been posed, parents first, so they never lag.
 #include "scene/scene.h"
 
-#include <string.h>
-
 enum {
     SOCKETS_PER_RANGE = 64
 };
@@ -59,7 +57,10 @@ typedef struct socket_step {
 static void update_entity(const socket_step* step, sn_entity_node* node) {
     sn_mat4 local = sn_mat4_from_transform(&node->transform);
     sn_mat4 world = sn_mat4_mul(get_anchor(step->scene, node), &local);
-    bool moved = memcmp((const void*)&world, &node->world, sizeof world) != 0;
+    bool moved = false;
+    for (size_t i = 0; i < SN_COUNT_OF(world.m); i++) {
+        moved |= world.m[i] != node->world.m[i];
+    }
     node->world = world;
     if (node->instance != SN_NONE) {
         sn_instance* instance = &step->scene->instances.items[node->instance];

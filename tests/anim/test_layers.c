@@ -12,14 +12,18 @@ static uint32_t count_nodes(const poser* subject) {
     return sn_model_get_counts(subject->model)->nodes;
 }
 
+static bool are_same_bytes(const void* a, const void* b, size_t size) {
+    return size == 0 || memcmp(a, b, size) == 0;
+}
+
 static bool has_same_bits(const sn_pose* a, const sn_pose* b, const sn_model* model, sn_node_id node) {
     sn_transform first = sn_pose_get_transform(a, node), second = sn_pose_get_transform(b, node);
     const float* weights = sn_pose_get_weights(a, node);
     size_t size =
         weights ? sn_model_get_mesh(model, sn_model_get_node(model, node)->mesh)->target_count * sizeof(float)
                 : 0;
-    return memcmp((void*)&first, &second, sizeof first) == 0 &&
-           (size == 0 || memcmp((const void*)weights, sn_pose_get_weights(b, node), size) == 0) &&
+    return are_same_bytes(&first, &second, sizeof first) &&
+           are_same_bytes(weights, sn_pose_get_weights(b, node), size) &&
            sn_pose_get_visible(a, node) == sn_pose_get_visible(b, node);
 }
 

@@ -31,8 +31,8 @@ static void the_examples_do_what_the_guide_says(void** state) {
         "after the jump: move\n",
         "a second after the trigger: cheer\n",
         "layers: move and wave\n",
-        "wave\nleft foot, at a volume of 1.0\nright foot, at a volume of 1.0\nleft foot, at a volume of "
-        "1.0\nthe",
+        "wave\nleft foot, at a volume of 1.0\nright foot",
+        "right foot, at a volume of 1.0\nleft foot, at a volume of 1.0\nthe jump",
         "lifted the entity by 0.",
         "the sword is 0.4",
         "LeftHand at (0.20, 0.70, 0.15)\nLeftFoot at (0.10, 0.12,",

@@ -122,6 +122,7 @@ static void read_transition(sn_graph_reader* reader, const sn_transition* given,
 static void read_mask(sn_graph_reader* reader, const sn_anim_layer* given, sn_graph_layer* layer) {
     if (given->mask_count > 0 && !given->mask) {
         sn_graph_refuse(reader, SN_ERROR_INVALID_ARGUMENT, "its mask has a count, and is NULL");
+        return;
     }
     if (reader->status == SN_OK && given->mask_count > 0) {
         reader->status = sn_mask_create(reader->graph->rig, &layer->mask, reader->error);
