@@ -2,11 +2,12 @@
 #include "commands/commands.h"
 
 #include "base/memory.h"
-#include "base/system.h"
 #include "base/table.h"
 #include "subject.h"
 
 #include <sinew/builtin.h>
+
+#include <time.h>
 
 enum {
     FAMILY_SIZE = 10, // a root and its children
@@ -75,9 +76,9 @@ static sn_status time_steps(const world_bench* bench, uint32_t count, uint32_t o
     status = status == SN_OK ? populate(bench, world, mover, count, one_in, error) : status;
     double samples[WARM_STEPS + TIMED_STEPS] = {0};
     for (size_t i = 0; status == SN_OK && i < SN_COUNT_OF(samples); i++) {
-        double start = sn_clock_get_seconds();
+        clock_t start = clock();
         status = sn_world_step(world, NULL, error);
-        samples[i] = sn_clock_get_seconds() - start;
+        samples[i] = (double)(clock() - start) / CLOCKS_PER_SEC;
     }
     *median_ms = 1000 * get_percentile(samples + WARM_STEPS, TIMED_STEPS, 0.5);
     sn_world_destroy(world);
@@ -134,7 +135,6 @@ static void print_results(const world_bench* bench, bool as_json) {
     sn_json_writer json = {.stream = stdout};
     sn_json_begin_object(&json, NULL);
     sn_json_write_integer(&json, "count", bench->count);
-    sn_json_write_integer(&json, "threads", sn_context_get_thread_count(bench->context));
     sn_json_write_float(&json, "ms_few_moving", (float)bench->few_ms);
     sn_json_write_float(&json, "ms_all_moving", (float)bench->all_ms);
     sn_json_write_float(&json, "ns_per_entity", (float)ns);
@@ -160,9 +160,9 @@ exit_status run_bench_world(int argc, char** argv) {
     cli line = {
         .command = "bench world",
         .operands = "",
-        .about = "Measures the median time of a whole step, with 1% of the entities moving and with all, and "
-                 "then\n"
-                 "the memory that is held before and after many steps of spawning and destroying.",
+        .about =
+            "Measures the median processor time of a whole step on one thread, with 1% of the entities\n"
+            "moving and with all. Then compares the memory held before and after spawning and destroying.",
         .examples = "sinew bench world\n"
                     "sinew bench world --count 1000000 --shapes --json",
     };
@@ -175,7 +175,6 @@ exit_status run_bench_world(int argc, char** argv) {
                  "Give each entity a box, which is placed and bounded too");
     cli_add_count(&line, "churn", &bench.churn_steps, 1, 10000000,
                   "Steps of spawning and destroying (default: 10000)");
-    subject_add_threads_option(&host, &line, "Threads that work (default: 1)");
     cli_add_flag(&line, "json", &as_json, "Print JSON");
     exit_status status;
     if (!cli_parse(&line, argc, argv, &status)) {

@@ -83,7 +83,7 @@ typedef struct sn_crowd_component {
 SN_API const sn_model* sn_world_get_model(const sn_world* world, sn_entity entity);
 
 /// How the entity's model, shape or crowd looks. It changes the numbers of their materials and keeps their
-/// maps; but with an opacity below 1, or any of the last four set, it replaces them whole.
+/// maps; but with an opacity below 1, `double_sided`, `cutout` or a `texture`, it replaces them whole.
 typedef struct sn_material_component {
     const char* name; ///< The one material to change. Empty: all of them.
     sn_vec3 color;
@@ -96,7 +96,7 @@ typedef struct sn_material_component {
     bool double_sided;
     bool cutout; ///< Leave out where the texture is transparent.
     sn_asset_id texture;
-    sn_entity screen; ///< An offscreen camera, whose picture takes the texture's place.
+    sn_entity screen; ///< An offscreen camera, whose picture a loop shows in place of the colour's map.
 } sn_material_component;
 
 /// As sn_state.

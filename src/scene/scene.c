@@ -78,7 +78,8 @@ static void update_instances(void* data, uint32_t begin, uint32_t end, uint32_t 
     for (uint32_t i = begin; i < end; i++) {
         sn_instance* instance = &step->scene->instances.items[i];
         const sn_entity_node* node = &step->scene->entities.items[instance->entity];
-        if (!node->hangs) {
+        // Most of a world stands still, and its nodes need not even be read.
+        if ((instance->changed || sn_instance_is_playing(instance)) && !node->hangs) {
             sn_instance_update(instance, &node->world, step->seconds);
         }
     }

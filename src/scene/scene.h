@@ -185,6 +185,12 @@ sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement);
 // Plays on, and poses the instance if that or anything else has changed it.
 void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds);
 
+static inline bool sn_instance_is_playing(const sn_instance* instance) {
+    const sn_animation* animation = &instance->animation;
+    return instance->animator || animation->first.clip.index != SN_NONE ||
+           animation->second.clip.index != SN_NONE;
+}
+
 static inline const sn_mat4* sn_instance_get_palette(const sn_instance* instance, sn_skin_id skin) {
     return instance->matrices + instance->placed->palette_starts[skin.index];
 }

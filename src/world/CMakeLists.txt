@@ -1,7 +1,7 @@
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus>=3.3)
 
 target_sources(sinew_world PRIVATE
-    asset_kinds.c asset_loads.c assets.c blend.c entities.c fields.c intent.c loop.c picture.c shapes.c
+    asset_kinds.c asset_loads.c assets.c blend.c entities.c fields.c intent.c loop.c picture.c screens.c shapes.c
     snapshot.c store.c systems.c text.c world.c
     components/animator.c components/camera.c components/crowd.c components/graph.c components/light.c
     components/material.c components/model.c components/shape.c

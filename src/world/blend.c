@@ -4,12 +4,6 @@
 #include "anim/rig.h"
 #include "scene/crowd.h"
 
-static bool is_playing(const sn_instance* instance) {
-    const sn_animation* animation = &instance->animation;
-    return !instance->crowd && (instance->animator || animation->first.clip.index != SN_NONE ||
-                                animation->second.clip.index != SN_NONE);
-}
-
 // If memory runs out, an instance only looks less smooth.
 void sn_world_keep_poses(sn_world* world) {
     sn_scene* scene = world->scene;
@@ -17,7 +11,7 @@ void sn_world_keep_poses(sn_world* world) {
     for (uint32_t i = 0; world->blends && i < scene->instances.count; i++) {
         sn_instance* instance = &scene->instances.items[i];
         const sn_rig* rig = instance->placed->rig;
-        if (is_playing(instance) &&
+        if (!instance->crowd && sn_instance_is_playing(instance) &&
             (instance->second_pose || sn_pose_create(rig, &instance->second_pose, NULL) == SN_OK) &&
             (instance->earlier_pose || sn_pose_create(rig, &instance->earlier_pose, NULL) == SN_OK)) {
             sn_entity entity = {instance->entity, scene->entities.items[instance->entity].generation};

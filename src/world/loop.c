@@ -20,6 +20,7 @@ struct sn_loop {
     sn_asset_id environment; // that the renderer has
     uint64_t environment_revision;
 
+    sn_screens screens;
     sn_picture pictures[2];
     uint32_t filling; // the other one is drawn meanwhile
 
@@ -59,6 +60,7 @@ void sn_loop_destroy(sn_loop* loop) {
         sn_queue_stop(&loop->logic);
         sn_picture_free(&loop->pictures[0], loop->world->context);
         sn_picture_free(&loop->pictures[1], loop->world->context);
+        sn_screens_free(&loop->screens, loop->world, loop->options.renderer);
         sn_free(loop->world->context, loop);
     }
 }
@@ -133,8 +135,8 @@ static void run_logic(void* data) {
         loop->tick.paused || loop->stats.loading > 0 || world->step.count >= loop->options.last_step;
     loop->stats.blend = stands ? 1 : (float)fmax(loop->owed, 0);
     if (loop->status == SN_OK && loop->options.renderer) {
-        loop->status = sn_picture_fill(&loop->pictures[loop->filling], world, &loop->tick, loop->stats.blend,
-                                       &loop->error);
+        loop->status = sn_picture_fill(&loop->pictures[loop->filling], world, &loop->screens, &loop->tick,
+                                       loop->stats.blend, &loop->error);
     }
 }
 
@@ -146,7 +148,7 @@ static void update_environment(sn_loop* loop) {
     sn_asset_info info = sn_assets_get_info(assets, id);
     bool is_same = id.index == loop->environment.index && id.generation == loop->environment.generation &&
                    info.revision == loop->environment_revision;
-    if (is_same || info.state == SN_ASSET_LOADING || !loop->options.renderer) {
+    if (is_same || info.state == SN_ASSET_LOADING) {
         return;
     }
     loop->environment = id;
@@ -157,6 +159,15 @@ static void update_environment(sn_loop* loop) {
         sn_diagnostic_set_file(&fault, info.path);
         sn_log_diagnostic(loop->world->context, &fault);
     }
+}
+
+// What the renderer must have before a picture is filled.
+static sn_status prepare_renderer(sn_loop* loop, sn_diagnostic* error) {
+    if (!loop->options.renderer) {
+        return SN_OK;
+    }
+    update_environment(loop);
+    return sn_screens_update(&loop->screens, loop->world, loop->options.renderer, error);
 }
 
 static void check_files(sn_loop* loop) {
@@ -180,8 +191,12 @@ sn_status sn_loop_advance(sn_loop* loop, const sn_tick* tick, sn_diagnostic* err
     }
     check_files(loop);
     loop->stats.loading = sn_world_refresh(loop->world, false);
-    update_environment(loop);
     loop->world->blends = loop->options.renderer != NULL;
+    status = prepare_renderer(loop, error);
+    if (status != SN_OK) {
+        loop->pictures[!loop->filling].filled_count = 0; // its screens may go before it could be drawn
+        return status;
+    }
 
     if (loop->options.threaded) {
         loop->job = (sn_job){.run = run_logic, .data = loop};
@@ -205,9 +220,10 @@ sn_status sn_loop_draw(sn_loop* loop, const sn_tick* tick, sn_diagnostic* error)
         return status;
     }
     sn_world_refresh(loop->world, true);
-    update_environment(loop);
     sn_picture* picture = &loop->pictures[loop->filling];
-    loop->pictures[!loop->filling].is_filled = false; // it is older
-    status = sn_picture_fill(picture, loop->world, &loop->tick, 1, error);
+    loop->pictures[!loop->filling].filled_count = 0; // it is older
+    status = prepare_renderer(loop, error);
+    status = status == SN_OK ? sn_picture_fill(picture, loop->world, &loop->screens, &loop->tick, 1, error)
+                             : status;
     return status == SN_OK ? sn_picture_draw(picture, loop->options.renderer, &loop->tick, error) : status;
 }

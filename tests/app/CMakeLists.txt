@@ -22,3 +22,7 @@ sinew_add_test(view WINDOW LIBRARIES sinew_test_shell PkgConfig::X11)
 sinew_add_test(guide LIBRARIES sinew_test_shell)
 target_compile_definitions(test_app_guide PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_app_guide example_animator example_pose_steps)
+
+sinew_add_test(play LIBRARIES sinew_test_shell)
+target_compile_definitions(test_app_play PRIVATE WORLD_DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/world/data")
+add_dependencies(test_app_play example_world)

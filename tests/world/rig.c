@@ -82,7 +82,6 @@ void assert_saves_as(test_fixture* fixture, const sn_world* world, const char* e
 }
 
 sn_status load_text(test_fixture* fixture, sn_world* world, const char* text) {
-    test_keep_seed("world", text, strlen(text));
     return sn_world_load_text(world, text, strlen(text), test_get_path(fixture, "world.toml").text,
                               &fixture->error);
 }

@@ -205,6 +205,40 @@ static void errors_name_line_and_key_and_change_nothing(void** state) {
     sn_world_destroy(world);
 }
 
+// Whatever loads can be saved, and what is saved loads as the same.
+static void damaged_files_are_refused_or_kept_whole(void** state) {
+    test_fixture* fixture = *state;
+    sn_context* quiet;
+    sn_world* world;
+    sn_file file;
+    assert_ok(fixture, sn_context_create(NULL, &quiet, &fixture->error));
+    assert_ok(fixture, sn_world_create(quiet, NULL, &world, &fixture->error));
+    assert_ok(fixture,
+              sn_file_read(fixture->context, get_data_path("version1.toml").text, &file, &fixture->error));
+    static const char marks[] = "#\n\"'[]{}=,.\\-9 \r";
+    uint64_t seed = 5;
+    uint32_t loaded_count = 0;
+    for (int i = 0; i < 600; i++) {
+        uint8_t* byte = &file.bytes[test_random(&seed) % file.size];
+        uint8_t old = *byte;
+        *byte = (uint8_t)marks[test_random(&seed) % strlen(marks)];
+        if (load_text(fixture, world, (char*)file.bytes) == SN_OK) {
+            char* text = save_text(fixture, world);
+            assert_ok(fixture, load_text(fixture, world, text));
+            assert_saves_as(fixture, world, text);
+            sn_world_free_text(world, text);
+            loaded_count++;
+        } else {
+            assert_true(fixture->error.line > 0);
+        }
+        *byte = old;
+    }
+    assert_in_range(loaded_count, 50, 550);
+    sn_free(fixture->context, file.bytes);
+    sn_world_destroy(world);
+    sn_context_destroy(quiet);
+}
+
 static void other_spellings_mean_the_same(void** state) {
     test_fixture* fixture = *state;
     sn_world* world = make_world(fixture);
@@ -315,6 +349,7 @@ int main(void) {
         fixture_test(saving_keeps_unknown_components_and_comments),
         fixture_test(every_bit_survives_a_file),
         fixture_test(errors_name_line_and_key_and_change_nothing),
+        fixture_test(damaged_files_are_refused_or_kept_whole),
         fixture_test(other_spellings_mean_the_same),
         fixture_test(paths_follow_the_file),
         fixture_test(a_failed_save_leaves_the_old_file),

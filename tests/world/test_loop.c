@@ -2,7 +2,7 @@
 #include "world/rig.h"
 
 #include "base/table.h"
-#include "frame/frame.h"
+#include "scene/scene.h"
 
 #include <sinew/loop.h>
 #include <sinew/settings.h>
@@ -45,7 +45,7 @@ static uint64_t hash_world(test_fixture* fixture, sn_world* world) {
     sn_scene* scene = sn_world_get_scene(world);
     sn_scene_update(scene, 0);
     char* text = save_text(fixture, world);
-    uint64_t hash = sn_hash(text, strlen(text), 0);
+    uint64_t hash = sn_hash(text, strlen(text), scene->ticks);
     sn_world_free_text(world, text);
     for (sn_entity at = sn_scene_get_first_child(scene, NO_ENTITY); at.generation;
          at = sn_scene_get_next(scene, at, NO_ENTITY)) {
@@ -72,6 +72,7 @@ static sn_world* make_parade(test_fixture* fixture, sn_context* context) {
     assert_ok(fixture, sn_world_create(context, NULL, &world, &fixture->error));
     assert_ok(fixture, add_sample_type(world, &fixture->error));
     assert_ok(fixture, sn_world_load(world, get_data_path("version1.toml").text, &fixture->error));
+    sn_world_despawn(world, sn_world_find(world, NO_ENTITY, "onlookers")); // a crowd is slow to prepare
     sn_system system = SN_SYSTEM_INIT;
     system.visit = chase;
     system.component = sn_world_find_type(world, "sample");
@@ -168,7 +169,7 @@ static void what_was_recorded_replays_exactly(void** state) {
 typedef struct witness {
     pthread_t logic_thread;
     float turned;
-    uint32_t presses;
+    uint32_t presses, sampled_count;
     sn_vec3 eye;      // of the last frame drawn
     uint64_t picture; // a hash of its matrices
 } witness;
@@ -187,6 +188,7 @@ static sn_status watch_frame(void* user, sn_frame* frame, sn_diagnostic* error) 
     (void)error;
     witness* seen = user;
     seen->eye = frame->view.eye;
+    seen->sampled_count = frame->sampled.count;
     seen->picture =
         sn_hash(frame->transforms.items, frame->transforms.count * sizeof *frame->transforms.items, 0);
     return SN_OK;
@@ -259,6 +261,39 @@ static void the_logic_thread_is_a_frame_ahead_and_loses_no_input(void** state) {
     sn_world_destroy(s.world);
 }
 
+static void screens_follow_their_cameras(void** state) {
+    test_fixture* fixture = *state;
+    sn_world* world = make_world(fixture);
+    assert_ok(fixture, load_text(fixture, world,
+                                 "version = 1\nentity = [{ name = 'spy', position = [0, 0, 2], camera = { "
+                                 "offscreen = true, width = 8, height = 8 } },\n"
+                                 "{ shape = { kind = 'quad' }, material = { screen = 'spy' } }]"));
+    sn_entity spy = sn_world_find(world, NO_ENTITY, "spy");
+    assert_entity_equal(sn_world_get_camera(world), NO_ENTITY);
+    witness seen = {0};
+    for (int loops = 0; loops < 2; loops++) {
+        show s = start(fixture, world, (sn_loop_options)SN_LOOP_OPTIONS_INIT);
+        s.tick.decorate = watch_frame;
+        s.tick.user = &seen;
+        // The camera sees its own screen, and its target is replaced under pictures that are still to be
+        // drawn.
+        for (int32_t width = 4; width < 8; width++) {
+            assert_ok(fixture,
+                      sn_world_set_field(world, spy, SN_COMPONENT_CAMERA, "width", &width, &fixture->error));
+            advance(&s, 0.01);
+        }
+        assert_int_equal(seen.sampled_count, 1);
+        if (loops == 1) {
+            sn_world_despawn(world, spy);
+            advance(&s, 0.01);
+            advance(&s, 0.01);
+            assert_int_equal(seen.sampled_count, 0);
+        }
+        stop_show(&s);
+    }
+    sn_world_destroy(world);
+}
+
 static void bindings_turn_input_into_intent(void** state) {
     test_fixture* fixture = *state;
     sn_world* world = make_world(fixture);
@@ -310,6 +345,7 @@ int main(void) {
         fixture_test(what_was_recorded_replays_exactly),
         fixture_test(pictures_lie_between_steps),
         fixture_test(the_logic_thread_is_a_frame_ahead_and_loses_no_input),
+        fixture_test(screens_follow_their_cameras),
         fixture_test(bindings_turn_input_into_intent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 // The material component. Its numbers override those of the entity's materials, at no cost when they change.
 // What numbers cannot do takes a material of its own, in a model that equal components share.
+#include "world/components/material.h"
+
 #include "world/components/placement.h"
 
 #include <sinew/builder.h>
@@ -95,6 +97,7 @@ static void undress(const sn_visit* visit, const char* name) {
         sn_scene_override_material(scene, visit->entity, id, NULL, id, NULL);
         sn_scene_override_shading(scene, visit->entity, id, NULL, NULL);
         sn_scene_override_values(scene, visit->entity, id, NULL, NULL);
+        sn_scene_override_map(scene, visit->entity, id, SN_MAP_BASE_COLOR, (sn_render_texture){0}, NULL);
     }
 }
 
@@ -103,13 +106,18 @@ static sn_status dress(const sn_visit* visit, const sn_model* model, sn_material
     static const sn_shading_model unlit = SN_SHADING_UNLIT;
     const sn_material_component* value = visit->value;
     sn_scene* scene = visit->world->scene;
-    const sn_model* own = sn_assets_get(visit->world->assets, *(const sn_asset_id*)visit->state);
+    const sn_material_state* state = visit->state;
+    const sn_model* own = sn_assets_get(visit->world->assets, state->own);
     sn_status status = SN_OK;
     if (!only_values) {
         status = sn_scene_override_material(scene, visit->entity, id, own, (sn_material_id){0}, error);
     }
     if (!only_values && status == SN_OK) {
         status = sn_scene_override_shading(scene, visit->entity, id, value->unlit ? &unlit : NULL, error);
+    }
+    if (!only_values && status == SN_OK) {
+        status = sn_scene_override_map(scene, visit->entity, id, SN_MAP_BASE_COLOR,
+                                       (sn_render_texture){state->shown, 0}, error);
     }
     sn_material_values values =
         own ? (sn_material_values)SN_MATERIAL_VALUES_INIT : sn_model_get_material(model, id)->values;
@@ -119,7 +127,7 @@ static sn_status dress(const sn_visit* visit, const sn_model* model, sn_material
 
 static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     const sn_material_component *value = visit->value, *previous = visit->previous;
-    sn_asset_id* held = visit->state;
+    sn_asset_id* held = &((sn_material_state*)visit->state)->own;
     sn_asset_id own;
     sn_status status = hold_own_material(visit->world, value, &own, error);
     if (status != SN_OK) {
@@ -147,7 +155,17 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
 
 static void release(const sn_visit* visit) {
     undress(visit, ((const sn_material_component*)visit->value)->name);
-    sn_assets_drop(visit->world->assets, *(sn_asset_id*)visit->state);
+    sn_assets_drop(visit->world->assets, ((sn_material_state*)visit->state)->own);
+}
+
+sn_status sn_material_show(sn_world* world, sn_entity entity, sn_render_target target, sn_diagnostic* error) {
+    sn_material_state* state = sn_world_get_state(world, entity, SN_COMPONENT_MATERIAL);
+    if (state->shown.index == target.index && state->shown.generation == target.generation) {
+        return SN_OK;
+    }
+    state->shown = target;
+    void* value = sn_world_get(world, entity, SN_COMPONENT_MATERIAL);
+    return apply(&(sn_visit){.world = world, .entity = entity, .value = value, .state = state}, error);
 }
 
 #define FIELD(member, kind) SN_FIELD(sn_material_component, member, kind)
@@ -181,7 +199,7 @@ sn_status sn_world_add_material_type(sn_world* world, sn_diagnostic* error) {
     type.name = "material";
     type.help = "How the entity's model, shape or crowd looks.";
     type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(sn_asset_id);
+    type.state_bytes = sizeof(sn_material_state);
     type.watches = SN_PLACED_COMPONENTS;
     type.apply = apply;
     type.release = release;

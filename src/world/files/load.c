@@ -166,7 +166,7 @@ static sn_status meet_other_key(loader* load, const sn_toml* node, bool is_in_en
         return SN_OK;
     }
     sn_guess guess = {.typed = node->key};
-    for (const char* const* known = keys; *known; known++) {
+    for (const char* const* known = keys; *known && !(is_in_entity && sn_toml_is_tables(node)); known++) {
         sn_guess_offer(&guess, *known);
     }
     for (sn_component type = 0; is_in_entity && type < load->world->store_count; type++) {
