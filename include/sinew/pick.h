@@ -31,6 +31,19 @@ SN_API bool sn_scene_cast_ray_at(sn_scene* scene, const sn_ray* ray, sn_entity e
 /// cannot be drawn, it has no direction.
 SN_API sn_ray sn_view_get_ray(const sn_view* view, float x, float y);
 
+/// One primitive of one node of an instance.
+typedef struct sn_scene_part {
+    sn_entity entity;
+    sn_node_id node;
+    uint32_t copy;         ///< Among the node's `copies`, or SN_NONE.
+    const sn_model* model; ///< Whose primitive it is.
+    sn_primitive_id primitive;
+} sn_scene_part;
+
+/// What a tag of a survey (see readback.h) stands for. Tags hold while the instance keeps its meshes. False,
+/// leaving `part` alone, if there is no such part.
+SN_API bool sn_scene_find_part(const sn_scene* scene, uint64_t tag, sn_scene_part* part);
+
 #ifdef __cplusplus
 }
 #endif

@@ -33,6 +33,7 @@
 #include <sinew/overlay.h>
 #include <sinew/pick.h>
 #include <sinew/player.h>
+#include <sinew/readback.h>
 #include <sinew/render.h>
 #include <sinew/retarget.h>
 #include <sinew/scene.h>

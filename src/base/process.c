@@ -1,4 +1,5 @@
-// A child's three streams are files in memory, which unlike pipes can never fill up and block it.
+// A child's three streams are files in memory, which unlike pipes can never fill up and block it. Input that
+// comes in pieces takes a socket, which unlike a pipe can be written without the risk of SIGPIPE.
 #include "base/process.h"
 
 #include "base/diagnostic.h"
@@ -8,6 +9,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,7 +66,28 @@ static int finish(sn_context* context, pid_t child, const int streams[STREAM_COU
     int code = read_stream(context, streams[STDOUT_FILENO], &result->output);
     // A host that reaps all children itself leaves no status to go by.
     result->succeeded = ended == child ? status == 0 : result->output.size > 0;
-    return code == 0 ? read_stream(context, streams[STDERR_FILENO], &result->messages) : code;
+    code = code == 0 ? read_stream(context, streams[STDERR_FILENO], &result->messages) : code;
+    if (code != 0) {
+        sn_free(context, result->output.bytes);
+        sn_free(context, result->messages.bytes);
+        *result = (sn_process_result){0};
+    }
+    return code;
+}
+
+static void close_streams(const int streams[STREAM_COUNT]) {
+    for (int i = 0; i < STREAM_COUNT && streams[i] >= 0; i++) {
+        close(streams[i]);
+    }
+}
+
+static sn_status describe(int code, const char* program, sn_diagnostic* error) {
+    if (code == 0 || code == ENOMEM) {
+        return code == 0 ? SN_OK : sn_fail_memory(error);
+    }
+    char reason[128];
+    return SN_FAIL(error, code == ENOENT ? SN_ERROR_FILE_NOT_FOUND : SN_ERROR_FILE_READ, "cannot run %s: %s",
+                   program, strerror_r(code, reason, sizeof reason));
 }
 
 sn_status sn_process_run(sn_context* context, const char* const* arguments, const void* input,
@@ -75,18 +98,48 @@ sn_status sn_process_run(sn_context* context, const char* const* arguments, cons
     int code = open_streams(streams, input, input_size);
     code = code == 0 ? start(arguments, streams, &child) : code;
     code = code == 0 ? finish(context, child, streams, result) : code;
-    for (int i = 0; i < STREAM_COUNT && streams[i] >= 0; i++) {
-        close(streams[i]);
+    close_streams(streams);
+    return describe(code, arguments[0], error);
+}
+
+sn_status sn_process_start(const char* const* arguments, sn_process* process, sn_diagnostic* error) {
+    *process = (sn_process){.streams = {-1, -1, -1}};
+    int ends[2];
+    int code = open_streams(process->streams, "", 0);
+    if (code == 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        code = errno;
+    } else if (code == 0) {
+        close(process->streams[STDIN_FILENO]);
+        process->streams[STDIN_FILENO] = ends[0];
+        code = start(arguments, process->streams, &process->id);
+        close(ends[0]);
+        process->streams[STDIN_FILENO] = ends[1];
     }
-    if (code == 0) {
-        return SN_OK;
+    if (code != 0) {
+        close_streams(process->streams);
+        process->id = 0;
     }
-    sn_free(context, result->output.bytes);
-    sn_free(context, result->messages.bytes);
+    return describe(code, arguments[0], error);
+}
+
+bool sn_process_write(const sn_process* process, const void* bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t put =
+            send(process->streams[STDIN_FILENO], (const uint8_t*)bytes + done, size - done, MSG_NOSIGNAL);
+        if (put < 0 && errno != EINTR) {
+            return false;
+        }
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
+sn_status sn_process_finish(sn_context* context, sn_process* process, sn_process_result* result,
+                            sn_diagnostic* error) {
     *result = (sn_process_result){0};
-    char reason[128];
-    return code == ENOMEM
-               ? sn_fail_memory(error)
-               : SN_FAIL(error, code == ENOENT ? SN_ERROR_FILE_NOT_FOUND : SN_ERROR_FILE_READ,
-                         "cannot run %s: %s", arguments[0], strerror_r(code, reason, sizeof reason));
+    shutdown(process->streams[STDIN_FILENO], SHUT_WR);
+    int code = finish(context, process->id, process->streams, result);
+    close_streams(process->streams);
+    process->id = 0;
+    return describe(code, "a program", error);
 }

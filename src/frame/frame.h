@@ -51,7 +51,7 @@ typedef struct sn_frame_instance {
     uint32_t transform;                // the first of a palette, if the shape is skinned
     uint32_t values;                   // under the texture layer, shifted
     uint32_t first_morph, morph_count; // only the targets whose weight is not zero
-    uint32_t tint[2];                  // four halves; only members of crowds have one
+    uint32_t tint[2];                  // four halves in a crowd; elsewhere the tag of sn_scene_find_part
 } sn_frame_instance;
 
 typedef struct sn_frame_draw {

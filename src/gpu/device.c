@@ -1,5 +1,6 @@
 // A device's life, and its submissions.
 #include "gpu/backend.h"
+#include "gpu/download.h"
 
 #include <string.h>
 
@@ -215,4 +216,36 @@ sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset
         gpu->functions->copy_from_buffer(gpu, from, staged);
     }
     return finish_download(gpu, staged, bytes, error);
+}
+
+sn_status sn_gpu_start_download(sn_gpu* gpu, sn_gpu_texture* texture, sn_gpu_download* download,
+                                sn_diagnostic* error) {
+    uint64_t size = sn_gpu_get_level_bytes(&texture->desc, 0);
+    download->size = 0;
+    sn_status status = SN_OK;
+    if (!download->buffer || download->buffer->size < size) {
+        sn_gpu_destroy_buffer(gpu, download->buffer);
+        status = sn_gpu_create_heap_buffer(gpu, SN_GPU_HEAP_DOWNLOAD, size, &download->buffer, error);
+    }
+    status = status == SN_OK ? begin(gpu, false, error) : status;
+    if (status != SN_OK) {
+        return status;
+    }
+    if (!sn_gpu_can_copy_level(&texture->desc, 0)) {
+        sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "this texture cannot be read");
+    } else if (sn_gpu_use(gpu, texture, __func__) && sn_gpu_use(gpu, download->buffer, __func__)) {
+        gpu->functions->copy_from_texture(gpu, texture, 0, (sn_gpu_span){download->buffer, 0, size});
+    }
+    status = sn_gpu_submit(gpu, NULL, error);
+    download->size = status == SN_OK ? size : 0;
+    return status;
+}
+
+sn_status sn_gpu_finish_download(sn_gpu* gpu, sn_gpu_download* download, void* pixels, sn_diagnostic* error) {
+    sn_status status = finish_up_to(gpu, download->buffer->resource.last_use, error);
+    if (status == SN_OK) {
+        memcpy(pixels, download->buffer->mapped, download->size);
+        download->size = 0;
+    }
+    return status == SN_OK ? report(&gpu->invalid, error) : status;
 }

@@ -164,6 +164,7 @@ sn_frame_instance sn_part_get_record(const sn_instance* instance, const sn_part*
         .values = part->values | instance->texture_layer << SN_TEXTURE_LAYER_SHIFT,
         .first_morph = instance->first_morph + part->morph_offset,
         .morph_count = part->morph_count,
+        .tint = {(uint32_t)(part - instance->parts.items) + 1, instance->entity},
     };
 }
 

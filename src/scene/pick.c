@@ -25,6 +25,11 @@ static sn_entity get_entity(const sn_scene* scene, const sn_instance* instance) 
     return (sn_entity){instance->entity, scene->entities.items[instance->entity].generation};
 }
 
+static uint32_t get_copy(const sn_instance* instance, const sn_part* part) {
+    const sn_node* node = &instance->placed->model->nodes.items[part->node.index];
+    return part->copy ? (uint32_t)(part->copy - node->copies) : SN_NONE;
+}
+
 static void try_part(search* job, const sn_instance* instance, const sn_part* part, uint32_t member) {
     const sn_model* own_model = instance->placed->model;
     const sn_frame_shape* shape = &part->shape;
@@ -38,8 +43,7 @@ static void try_part(search* job, const sn_instance* instance, const sn_part* pa
                         .weights =
                             part->target_count > 0 ? sn_pose_get_weights(instance->pose, part->node) : NULL},
         .node = part->node,
-        .copy =
-            part->copy ? (uint32_t)(part->copy - own_model->nodes.items[part->node.index].copies) : SN_NONE,
+        .copy = get_copy(instance, part),
         .skin = sn_model_get_skin(own_model, part->skin),
         .double_sided = sn_model_get_material(shape->material_model, shape->material)->double_sided,
     };
@@ -192,4 +196,21 @@ sn_ray sn_view_get_ray(const sn_view* view, float x, float y) {
     sn_vec3_normalize(&ray.direction);
     ray.culls = true;
     return ray;
+}
+
+// A tag is the entity's slot, above the part's position counted from 1; see sn_part_get_record.
+bool sn_scene_find_part(const sn_scene* scene, uint64_t tag, sn_scene_part* part) {
+    uint32_t slot = (uint32_t)(tag >> 32), position = (uint32_t)tag - 1;
+    const sn_entity_node* node = slot < scene->entities.count ? &scene->entities.items[slot] : NULL;
+    if (!node || node->generation % 2 == 0 || node->instance == SN_NONE) {
+        return false;
+    }
+    const sn_instance* instance = &scene->instances.items[node->instance];
+    if (position >= instance->parts.count) {
+        return false;
+    }
+    const sn_part* found = &instance->parts.items[position];
+    *part = (sn_scene_part){get_entity(scene, instance), found->node, get_copy(instance, found),
+                            found->shape.model, found->shape.primitive};
+    return true;
 }
