@@ -4,10 +4,19 @@
 #include "play/game.h"
 #include "stage/topics.h"
 
+#include <signal.h>
+
 #define CONTROLS                                                                                      \
     "Unless the settings say otherwise: WASD moves, the mouse or the arrows look, Shift runs, Space " \
     "jumps,\n"                                                                                        \
     "V changes the view. Escape frees the mouse, and then quits. F11 fills the screen."
+
+static volatile sig_atomic_t is_interrupted;
+
+static void interrupt(int number) {
+    is_interrupted = true;
+    signal(number, SIG_DFL);
+}
 
 static bool is_over(const game* g) {
     return sn_world_get_step(g->world)->count >= g->last_step;
@@ -16,7 +25,9 @@ static bool is_over(const game* g) {
 static sn_status run_in_window(game* g, sn_diagnostic* error) {
     bool is_captured = !g->replay, is_fullscreen = g->settings.fullscreen;
     sn_status status = SN_OK;
-    for (bool is_first = true; status == SN_OK && !is_over(g); is_first = false) {
+    // Ctrl+C in the terminal closes the window, so that the recording is not lost.
+    signal(SIGINT, interrupt);
+    for (bool is_first = true; status == SN_OK && !is_interrupted && !is_over(g); is_first = false) {
         sn_window_set_cursor(g->window, is_captured ? SN_CURSOR_CAPTURED : SN_CURSOR_ARROW);
         const sn_input* input = sn_window_poll(g->window);
         if (!input || (input->pressed[SN_KEY_ESCAPE] && !is_captured)) {

@@ -10,9 +10,8 @@ sn_status sn_scene_add_animator(sn_scene* scene, sn_entity entity, const sn_grap
         status = sn_animator_create(instance->placed->model, graph, &made, error);
     }
     if (status == SN_OK) {
-        sn_instance_stop(instance);
+        sn_instance_stop(scene, instance);
         instance->animator = made;
-        scene->needs_update = true;
     }
     if (animator) {
         *animator = made;
@@ -26,10 +25,10 @@ sn_animator* sn_scene_get_animator(const sn_scene* scene, sn_entity entity) {
     return instance ? instance->animator : NULL;
 }
 
-void sn_instance_stop(sn_instance* instance) {
+void sn_instance_stop(sn_scene* scene, sn_instance* instance) {
     sn_animator_destroy(instance->animator);
     instance->animator = NULL;
     instance->animation = (sn_animation)SN_ANIMATION_INIT;
     instance->holds_pose = false;
-    instance->changed = true;
+    sn_instance_wake(scene, instance);
 }

@@ -65,9 +65,10 @@ static void update_crowd(sn_scene* scene, sn_instance* instance) {
 }
 
 void sn_scene_update_crowds(sn_scene* scene) {
-    for (uint32_t i = 0; scene->crowd_count > 0 && i < scene->instances.count; i++) {
-        if (scene->instances.items[i].crowd) {
-            update_crowd(scene, &scene->instances.items[i]);
+    for (uint32_t i = 0; scene->crowd_count > 0 && i < scene->awake_entities.count; i++) {
+        sn_instance* instance = sn_scene_get_awake(scene, i);
+        if (instance && instance->crowd) {
+            update_crowd(scene, instance);
         }
     }
 }

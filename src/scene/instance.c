@@ -138,7 +138,7 @@ sn_status sn_scene_replace_instance(sn_scene* scene, uint32_t entity, const sn_e
     }
     if (options->model) {
         scene->instances.items[node->instance].animation = (sn_animation)SN_ANIMATION_INIT;
-        scene->instances.items[node->instance].changed = scene->needs_update = true;
+        sn_instance_wake(scene, &scene->instances.items[node->instance]);
     } else {
         node->instance = SN_NONE;
     }
@@ -193,9 +193,8 @@ sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_ani
     }
     if (status == SN_OK) {
         sn_animation given = *animation; // which may be the instance's own
-        sn_instance_stop(instance);
+        sn_instance_stop(scene, instance);
         instance->animation = given;
-        scene->needs_update = true;
     }
     return status;
 }

@@ -106,7 +106,8 @@ bool sn_instance_list_parts(sn_scene* scene, sn_instance* instance) {
         return false;
     }
     visit_parts(instance, instance->parts.items);
-    instance->changed = scene->needs_update = scene->shapes_are_stale = true;
+    sn_instance_wake(scene, instance);
+    scene->shapes_are_stale = true;
     return true;
 }
 

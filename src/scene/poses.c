@@ -22,7 +22,7 @@ sn_status sn_scene_set_poses(sn_scene* scene, uint32_t count, const sn_entity* e
     for (uint32_t i = 0; status == SN_OK && i < count; i++) {
         sn_instance* instance = &scene->instances.items[scene->entities.items[entities[i].index].instance];
         sn_pose_copy(instance->pose, poses[i]);
-        sn_instance_stop(instance);
+        sn_instance_stop(scene, instance);
         instance->holds_pose = scene->needs_update = true;
     }
     return status;

@@ -33,10 +33,10 @@ void sn_scene_destroy(sn_scene* scene) {
     sn_scene_free_lighting(scene);
     sn_table_free(&scene->shape_table);
     sn_table_free(&scene->model_table);
-    void* arrays[] = {scene->entities.items,      scene->moved_entities.items, scene->instances.items,
-                      scene->placed_models.items, scene->shapes.items,         scene->shape_models.items,
-                      scene->batches.items,       scene->blended.items,        scene->sort_space.items,
-                      scene->feeds.items,         scene->sockets.items};
+    void* arrays[] = {scene->entities.items,     scene->moved_entities.items, scene->awake_entities.items,
+                      scene->instances.items,    scene->placed_models.items,  scene->shapes.items,
+                      scene->shape_models.items, scene->batches.items,        scene->blended.items,
+                      scene->sort_space.items,   scene->feeds.items,          scene->sockets.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(scene->context, arrays[i]);
     }
@@ -76,22 +76,35 @@ static void update_instances(void* data, uint32_t begin, uint32_t end, uint32_t 
     (void)worker;
     const update_step* step = data;
     for (uint32_t i = begin; i < end; i++) {
-        sn_instance* instance = &step->scene->instances.items[i];
-        const sn_entity_node* node = &step->scene->entities.items[instance->entity];
-        // Most of a world stands still, and its nodes need not even be read.
-        if ((instance->changed || sn_instance_is_playing(instance)) && !node->hangs) {
+        sn_instance* instance = sn_scene_get_awake(step->scene, i);
+        const sn_entity_node* node = &step->scene->entities.items[step->scene->awake_entities.items[i]];
+        if (instance && !node->hangs) {
             sn_instance_update(instance, &node->world, step->seconds);
         }
     }
 }
 
+static void let_still_instances_sleep(sn_scene* scene) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scene->awake_entities.count; i++) {
+        uint32_t entity = scene->awake_entities.items[i];
+        const sn_instance* instance = sn_scene_get_awake(scene, i);
+        bool stays = instance && (instance->crowd || sn_instance_is_playing(instance));
+        scene->entities.items[entity].awake = stays;
+        scene->awake_entities.items[kept] = entity;
+        kept += stays;
+    }
+    scene->awake_entities.count = kept;
+}
+
 void sn_scene_update(sn_scene* scene, double seconds) {
     sn_scene_update_tree(scene);
     update_step step = {scene, isfinite(seconds) ? seconds : 0};
-    sn_context_parallel_for(scene->context, scene->instances.count, INSTANCES_PER_RANGE, update_instances,
-                            &step);
+    sn_context_parallel_for(scene->context, scene->awake_entities.count, INSTANCES_PER_RANGE,
+                            update_instances, &step);
     sn_scene_update_sockets(scene, step.seconds);
     sn_scene_advance_clock(scene, step.seconds);
     sn_scene_update_crowds(scene);
+    let_still_instances_sleep(scene);
     scene->needs_update = false;
 }

@@ -23,6 +23,7 @@ typedef struct sn_entity_node {
     bool in_sockets;   // in the scene's `sockets`
     bool moved;        // its world matrix and those below it are out of date
     bool listed;       // in the scene's `moved_entities`
+    bool awake;        // in the scene's `awake_entities`
 } sn_entity_node;
 
 // What all instances of one model share.
@@ -121,6 +122,8 @@ struct sn_scene {
     sn_context* context;
     SN_ARRAY(sn_entity_node) entities;
     SN_ARRAY(uint32_t) moved_entities; // has room for them all, so that moving one cannot fail
+    // Those whose instances an update must look at: most of a world stands still. It too has room for all.
+    SN_ARRAY(uint32_t) awake_entities;
     uint32_t first_root, first_free_entity;
     SN_ARRAY(uint32_t) sockets; // the entities that have one, and until the next update some that had
     SN_ARRAY(sn_instance) instances;
@@ -185,6 +188,21 @@ sn_box sn_instance_pose(sn_instance* instance, const sn_mat4* placement);
 // Plays on, and poses the instance if that or anything else has changed it.
 void sn_instance_update(sn_instance* instance, const sn_mat4* placement, double seconds);
 
+// Has the next update pose it.
+static inline void sn_instance_wake(sn_scene* scene, sn_instance* instance) {
+    sn_entity_node* node = &scene->entities.items[instance->entity];
+    if (!node->awake) {
+        scene->awake_entities.items[scene->awake_entities.count++] = instance->entity;
+    }
+    instance->changed = node->awake = scene->needs_update = true;
+}
+
+// The instance of one of `awake_entities`; NULL if that has gone since.
+static inline sn_instance* sn_scene_get_awake(const sn_scene* scene, uint32_t position) {
+    uint32_t index = scene->entities.items[scene->awake_entities.items[position]].instance;
+    return index == SN_NONE ? NULL : &scene->instances.items[index];
+}
+
 static inline bool sn_instance_is_playing(const sn_instance* instance) {
     const sn_animation* animation = &instance->animation;
     return instance->animator || animation->first.clip.index != SN_NONE ||
@@ -208,7 +226,7 @@ static inline const sn_mat4* sn_part_get_matrix(const sn_instance* instance, con
 // ---- animators.c and sockets.c
 
 // Ends whatever poses the instance.
-void sn_instance_stop(sn_instance* instance);
+void sn_instance_stop(sn_scene* scene, sn_instance* instance);
 
 // Updates the entities that hang from sockets, with their instances, once the others have been posed.
 void sn_scene_update_sockets(sn_scene* scene, double seconds);

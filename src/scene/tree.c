@@ -106,7 +106,9 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
         return status;
     }
     if (scene->first_free_entity == SN_NONE) {
-        if (!SN_ARRAY_RESERVE(scene->context, scene->moved_entities, (size_t)scene->entities.count + 1) ||
+        size_t count = (size_t)scene->entities.count + 1;
+        if (!SN_ARRAY_RESERVE(scene->context, scene->moved_entities, count) ||
+            !SN_ARRAY_RESERVE(scene->context, scene->awake_entities, count) ||
             !SN_ARRAY_PUSH(scene->context, scene->entities,
                            (sn_entity_node){.newest_generation = UINT32_MAX})) {
             return sn_fail_memory(error);
@@ -134,6 +136,7 @@ static void free_leaf(sn_scene* scene, uint32_t index) {
     sn_entity_node* node = &scene->entities.items[index];
     if (node->instance != SN_NONE) {
         sn_scene_remove_instance(scene, node->instance);
+        node->instance = SN_NONE;
     }
     if (node->light != SN_NONE) {
         sn_scene_remove_light(scene, node->light);
@@ -254,7 +257,7 @@ static void update_subtree(sn_scene* scene, uint32_t top) {
         node->hangs = node->parent != SN_NONE && (node->socket.index != SN_NONE || nodes[node->parent].hangs);
         node->moved = false;
         if (node->instance != SN_NONE) {
-            scene->instances.items[node->instance].changed = true;
+            sn_instance_wake(scene, &scene->instances.items[node->instance]);
         }
     }
 }

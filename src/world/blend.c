@@ -8,8 +8,11 @@
 void sn_world_keep_poses(sn_world* world) {
     sn_scene* scene = world->scene;
     world->posed.count = 0;
-    for (uint32_t i = 0; world->blends && i < scene->instances.count; i++) {
-        sn_instance* instance = &scene->instances.items[i];
+    for (uint32_t i = 0; world->blends && i < scene->awake_entities.count; i++) {
+        sn_instance* instance = sn_scene_get_awake(scene, i);
+        if (!instance) {
+            continue;
+        }
         const sn_rig* rig = instance->placed->rig;
         if (!instance->crowd && sn_instance_is_playing(instance) &&
             (instance->second_pose || sn_pose_create(rig, &instance->second_pose, NULL) == SN_OK) &&
@@ -36,7 +39,7 @@ static void swap_pose(sn_scene* scene, sn_instance* instance, sn_posed_record* p
     instance->holds_pose = posed->holds_pose;
     instance->pose = instance->second_pose;
     instance->second_pose = pose;
-    instance->changed = scene->needs_update = true;
+    sn_instance_wake(scene, instance);
     *posed = own;
 }
 

@@ -192,6 +192,7 @@ uint32_t sn_world_refresh(sn_world* world, bool wait) {
     if (world->locked) {
         return 0;
     }
+    wait |= world->stepping; // or what a step sees would depend on timing
     // A component that is applied may ask for more.
     uint32_t loading = sn_assets_update(world->assets, wait);
     while (world->asset_revision != world->assets->revision) {
