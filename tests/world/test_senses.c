@@ -168,8 +168,9 @@ static void sounds_stop_start_anew_and_reload(void** state) {
     assert_near(hear(&c).x, 0, 1e-4);
 
     write_tone(c.y.fixture, "tone.wav", 1, 0.25);
-    sn_assets_check_files(sn_world_get_assets(c.y.world));
-    sn_world_refresh(c.y.world, true);
+    while (sn_assets_check_files(sn_world_get_assets(c.y.world)) > 0) {
+        sn_world_refresh(c.y.world, true);
+    }
     assert_ok(c.y.fixture, sn_world_play_sound(c.y.world, c.source.file, NULL, NULL));
     assert_true(hear(&c).x > 0.1f);
     assert_near(hear(&c).x, 0, 1e-4);
