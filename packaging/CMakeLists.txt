@@ -82,7 +82,7 @@ if(SINEW_CORE_ONLY)
 else()
     # What is loaded at run time, which dpkg-shlibdeps cannot see.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, libopenal1, libsndfile1")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libopengl0, libgl1-mesa-dri, libshaderc1, libspirv-cross-c-shared0")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libopengl0, libgl1-mesa-dri, glslc, libspirv-cross-c-shared0")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, vulkan-validationlayers")
 endif()
 include(CPack)

@@ -95,7 +95,8 @@ static void get_size(void* user, uint32_t* width, uint32_t* height) {
 
 static sn_vk_device* open_window(test_fixture* fixture) {
     spy = (__typeof__(spy)){0};
-    sn_window_options window_options = {sizeof window_options, "Present", 64, 48};
+    sn_window_options window_options = {
+        .size = sizeof window_options, .title = "Present", .width = 64, .height = 48};
     assert_ok(fixture, sn_window_create(fixture->context, &window_options, &spy.window, &fixture->error));
     sn_surface surface = *sn_window_get_surface(spy.window);
     surface.get_size = get_size;
