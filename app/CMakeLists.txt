@@ -1,4 +1,5 @@
 add_subdirectory(ui)
+add_subdirectory(editor)
 
 # Apart from the program, so that its tests can link it.
 add_library(sinew_viewer STATIC viewer/orbit.c)

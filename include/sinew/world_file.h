@@ -6,7 +6,7 @@
 #ifndef SINEW_WORLD_FILE_H
 #define SINEW_WORLD_FILE_H
 
-#include <sinew/world.h>
+#include <sinew/component.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,6 +52,19 @@ SN_API sn_status sn_world_restore(sn_world* world, const sn_snapshot* snapshot, 
 /// `top`, which may be NULL, is the first.
 SN_API sn_status sn_world_instantiate(sn_world* world, const sn_snapshot* snapshot, sn_entity parent,
                                       sn_entity* top, sn_diagnostic* error);
+
+/// Copies one component with its texts and lists, for sn_world_set to put back. `*value` is NULL if the
+/// entity has none. Free it before the world.
+SN_API sn_status sn_world_copy_value(sn_world* world, sn_entity entity, sn_component component, void** value,
+                                     sn_diagnostic* error);
+SN_API void sn_world_free_value(sn_world* world, sn_component component, void* value);
+
+/// A rotation as files give it: degrees about X, Y and Z. It rolls about Z, pitches about X, then turns about
+/// Y.
+SN_API sn_quat sn_rotation_from_degrees(const double degrees[3]);
+
+/// To a thousandth of a degree. True if those give exactly the same bits again.
+SN_API bool sn_rotation_to_degrees(sn_quat rotation, double degrees[3]);
 
 #ifdef __cplusplus
 }

@@ -120,6 +120,30 @@ void sn_snapshot_destroy(sn_snapshot* snapshot) {
     sn_free(world->context, snapshot);
 }
 
+sn_status sn_world_copy_value(sn_world* world, sn_entity entity, sn_component component, void** value,
+                              sn_diagnostic* error) {
+    *value = NULL;
+    const void* original = sn_world_get(world, entity, component);
+    if (!original) {
+        return SN_OK;
+    }
+    const sn_layout* layout = &world->stores[component].type.layout;
+    void* copy = sn_alloc(world->context, 1, layout->byte_count);
+    if (!copy || !sn_value_copy(world->assets, layout, original, copy)) {
+        sn_free(world->context, copy);
+        return sn_fail_memory(error);
+    }
+    *value = copy;
+    return SN_OK;
+}
+
+void sn_world_free_value(sn_world* world, sn_component component, void* value) {
+    if (value) {
+        sn_value_free(world->assets, &world->stores[component].type.layout, value);
+        sn_free(world->context, value);
+    }
+}
+
 // ---- Making entities from a snapshot
 
 typedef struct rebuild {

@@ -6,6 +6,8 @@
 #include "world/fields.h"
 #include "world/files/toml.h"
 
+#include <sinew/world_file.h>
+
 #define SN_TOML_FOR_EACH(child, container)              \
     for (const sn_toml*(child) = (container)->children; \
          (child) != (container)->children + (container)->count; (child)++)
@@ -68,13 +70,9 @@ sn_status sn_document_read_value(sn_document* document, const sn_toml* table, co
 // ---- units.c: what files say in other terms than the engine.
 
 float sn_angle_from_degrees(double degrees);
-
-// Degrees about X, Y and Z. It rolls about Z, then pitches about X, then turns about Y.
-sn_quat sn_rotation_from_degrees(const double degrees[3]);
 float sn_color_from_byte(int byte);
 
-// Each of these finds the plainest numbers that give exactly the same bits again. The last two may find none.
+// Each of these finds the plainest numbers that give exactly the same bits again. The last may find none.
 double sn_float_to_decimal(float number);
 double sn_angle_to_degrees(float angle);
-bool sn_rotation_to_degrees(sn_quat rotation, double degrees[3]);
 bool sn_color_to_bytes(const float color[3], int bytes[3]);

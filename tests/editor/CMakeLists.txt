@@ -1,0 +1,1 @@
+sinew_add_test(document LIBRARIES sinew_document)
