@@ -30,8 +30,6 @@ add_executable(sinew
     commands/pose_graph.c
     commands/render.c
     commands/view.c
-    job/job.c
-    job/result.c
     stage/camera.c
     stage/debug.c
     stage/device.c
@@ -39,6 +37,7 @@ add_executable(sinew
     stage/environment.c
     stage/lights.c
     stage/look.c)
+add_subdirectory(job)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew PRIVATE sinew_world sinew_character sinew_viewer sinew_ui)
 set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,62 +1,69 @@
-// sinew render: one picture, with no display.
+// sinew render: pictures, videos and datasets, with no display.
 #include "commands/commands.h"
 
-#include "stage.h"
+#include "job/job.h"
 
-static exit_status render(stage* s, subject* model, const char* file) {
-    sn_measure measure;
-    exit_status status = stage_open(s, model, file);
-    if (status == EXIT_DONE) {
-        status = subject_place(model, &measure);
-    }
-    if (status == EXIT_DONE) {
-        status = stage_set_lights(s, model, &measure.bounds);
-    }
-    if (status == EXIT_DONE) {
-        status = stage_aim(s, measure.bounds);
-    }
+#include "base/folder.h"
+
+#include <stdio.h>
+
+static exit_status render(job* j, const char* file, const char* output, bool shows_speed) {
+    char stem[SN_PATH_CAPACITY];
+    exit_status status = job_read_output(j, output, stem);
+    status = status == EXIT_DONE ? job_check(j) : status;
     if (status != EXIT_DONE) {
         return status;
     }
-
-    sn_diagnostic error;
-    sn_status drawn = stage_draw(s, model->scene, &error);
-    if (drawn == SN_OK && sn_frame_get_stats(s->frame)->entities == 0) {
-        report_warning(sn_box_is_empty(measure.bounds) ? "%s has nothing to draw in this scene"
-                                                       : "%s is out of view",
-                       model->name);
+    if (j->naming.digits > 0) {
+        sn_path_make_folders(output);
     }
-    return report_status(drawn == SN_OK ? stage_save(s, &error) : drawn, &error);
+    job_result result;
+    status = job_render(j, file, stem, &result);
+    if (status == EXIT_DONE && shows_speed) {
+        printf("%u pictures in %.3f s, %.1f a second, after %.3f s to start and load\n", result.picture_count,
+               result.render_seconds, result.picture_count / result.render_seconds, result.load_seconds);
+    }
+    job_result_free(&result);
+    return status;
 }
 
 exit_status run_render(int argc, char** argv) {
     cli line = {
         .command = "render",
-        .operands = "[FILE] -o OUT.png",
-        .about = "Renders a picture with no display, on the GPU or on the processor. Without FILE it shows "
-                 "the built-in\n"
-                 "character, and without --clip the rest pose. By default the picture is a 1024x1024 "
-                 "three-quarter\n"
-                 "view of 35 degrees that frames the model, with 4 samples a pixel.",
+        .operands = "[FILE] -o OUT",
+        .about =
+            "Renders a picture, a numbered sequence or a video with no display, on the GPU or on the "
+            "processor.\n"
+            "Without FILE it shows the built-in character. Without --clip a picture shows the rest pose, "
+            "and a\n"
+            "video the first clip. By default it is a 1024x1024 three-quarter view of 35 degrees that "
+            "frames\n"
+            "the model, with 4 samples a pixel.",
         .examples = "sinew render Fox.gltf --clip Run --time 0.4 -o fox.png\n"
+                    "sinew render Fox.gltf --clip Run --turntable --size 512x512 -o fox.webp\n"
+                    "sinew render Fox.gltf --sheet -o clips.png\n"
+                    "sinew render Fox.gltf --views 24 --normalize --passes all -o 'fox/###.png'\n"
                     "sinew render Helmet.glb --environment sunset.hdr --background sky -o helmet.png\n"
                     "sinew render Chair.glb --size 256x256 --background transparent --ground -o icon.png",
     };
-    subject model = {0};
-    stage s = {0};
-    stage_add_output_option(&s, &line, "The picture to write");
-    subject_add_options(&model, &line);
-    wardrobe_add_options(&model.wardrobe, &line);
-    stage_add_options(&s, &line);
+    job j = {.prints = true};
+    const char* output = NULL;
+    bool shows_speed = false;
+    cli_add(&line, (cli_option){"output", 'o', "OUT",
+                                "A .png, .webp, .gif, .mp4 or .webm; the last three need ffmpeg.\n"
+                                "With #### or %04d in its name, a .png is a numbered sequence",
+                                "a file name", cli_read_text, &output, 0, 0});
+    subject_add_threads_option(&j.model, &line, "Threads that load and encode (default: one a processor)");
+    cli_add_flag(&line, "timing", &shows_speed, "Print how many pictures were written, and how fast");
+    job_add_options(&j, &line);
     exit_status status;
     if (!cli_parse(&line, argc, argv, &status)) {
         return status;
     }
-    if (!s.output) {
+    if (!output) {
         return report_error(EXIT_USAGE, "say where the picture goes, as in '-o picture.png'");
     }
-    status = render(&s, &model, line.file);
-    stage_close(&s);
-    subject_close(&model);
+    status = render(&j, line.file, output, shows_speed);
+    job_close(&j);
     return status;
 }

@@ -1,64 +1,105 @@
-// One file's course: loading, shooting, and letting go of it again.
+// One file's course: loading, shooting, and letting go of it again. While the GPU draws a frame, the one
+// before is read back, and those before that are encoded.
 #include "job/result.h"
+#include "job/writer.h"
 
 #include "base/system.h"
 
-#include <stdio.h>
-#include <string.h>
+// A shot whose picture is still on the GPU.
+typedef struct exposure {
+    sn_readback* readback;
+    shot shot;
+    bool is_pending;
+} exposure;
 
-void job_add_options(job* j, cli* line) {
-    subject_add_options(&j->model, line);
-    wardrobe_add_options(&j->model.wardrobe, line);
-    stage_add_options(&j->stage, line);
+typedef struct shoot {
+    plan plan;
+    writer* writer;
+    uint32_t* instance_numbers;
+    exposure exposures[2];
+    uint32_t turn; // the exposure that is used next
+    bool has_seen_model;
+} shoot;
+
+static sn_status open_shoot(shoot* s, const char* stem, job_result* result, sn_diagnostic* error) {
+    const job* j = s->plan.job;
+    sn_status status = writer_create(&s->plan, stem, result, &s->writer, error);
+    for (size_t i = 0; status == SN_OK && i < SN_COUNT_OF(s->exposures); i++) {
+        status = sn_readback_create(j->stage.renderer, &s->exposures[i].readback, error);
+    }
+    if (status == SN_OK && j->shots.passes) {
+        s->instance_numbers = shot_number_instances(&j->model);
+        status = s->instance_numbers ? SN_OK : sn_fail_memory(error);
+    }
+    return status;
 }
 
-exit_status job_check(job* j) {
-    return stage_check(&j->stage);
+static sn_status develop(shoot* s, exposure* e, sn_diagnostic* error) {
+    if (!e->is_pending) {
+        return SN_OK;
+    }
+    e->is_pending = false;
+    sn_status status = sn_readback_finish(e->readback, &e->shot.picture, error);
+    return status == SN_OK ? writer_add(s->writer, &e->shot, error) : status;
 }
 
-const char* job_get_extension(const job* j) {
-    static const char* const extensions[JOB_FORMAT_COUNT] = {"png", "webp", "gif", "mp4", "webm"};
-    return extensions[j->format];
-}
-
-static bool has_one_color(const sn_image* picture) {
-    const uint8_t* pixels = picture->pixels;
-    return memcmp(pixels, pixels + 4, sn_image_get_byte_count(picture) - 4) == 0;
-}
-
-static sn_status take_picture(job* j, const char* stem, job_result* result, sn_diagnostic* error) {
-    stage* s = &j->stage;
-    sn_image picture;
-    sn_status status = stage_draw(s, j->model.scene, error);
-    status = status == SN_OK ? sn_renderer_read(s->renderer, &picture, error) : status;
+static sn_status expose(shoot* s, job_moment moment, sn_diagnostic* error) {
+    job* j = s->plan.job;
+    exposure* e = &s->exposures[s->turn];
+    s->turn = !s->turn;
+    sn_status status = plan_pose(&s->plan, moment, error);
+    status = status == SN_OK ? stage_draw(&j->stage, j->model.scene, error) : status;
+    status = status == SN_OK ? sn_readback_start(e->readback, error) : status;
+    status = status == SN_OK ? develop(s, &s->exposures[s->turn], error) : status;
     if (status != SN_OK) {
         return status;
     }
-    bool is_empty = sn_frame_get_stats(s->frame)->entities == 0;
-    if (is_empty) {
-        report_warning(result->has_geometry ? "%s is out of view" : "%s has nothing to draw in this scene",
-                       j->model.name);
-    }
-    result->picture_count++;
-    result->blank_count += is_empty || has_one_color(&picture);
-    char path[SN_PATH_CAPACITY];
-    snprintf(path, sizeof path, "%s.png", stem);
-    status = sn_image_save_png(s->context, &picture, path, error);
-    sn_image_free(s->context, &picture);
-    return status == SN_OK ? result_add_file(result, path, error) : status;
+    e->is_pending = true;
+    e->shot = (shot){moment, .is_empty = sn_frame_get_stats(j->stage.frame)->entities == 0};
+    s->has_seen_model |= !e->shot.is_empty;
+    return shot_take_passes(&e->shot, &s->plan, s->instance_numbers, error);
 }
 
-static exit_status shoot(job* j, const char* stem, job_result* result) {
-    sn_measure measure;
-    exit_status status = subject_place(&j->model, &measure);
-    result->has_geometry = status == EXIT_DONE && !sn_box_is_empty(measure.bounds);
+static sn_status close_shoot(shoot* s, sn_status status, sn_diagnostic* error) {
+    sn_context* context = s->plan.job->model.context;
+    status = writer_finish(s->writer, status, error);
+    for (size_t i = 0; i < SN_COUNT_OF(s->exposures); i++) {
+        sn_readback_destroy(s->exposures[i].readback);
+        shot_free(&s->exposures[i].shot, context);
+    }
+    sn_free(context, s->instance_numbers);
+    return status;
+}
+
+static exit_status take_all(shoot* s, const char* stem, job_result* result) {
+    sn_diagnostic error;
+    sn_status status = open_shoot(s, stem, result, &error);
+    exit_status aimed = EXIT_DONE;
+    for (uint32_t take = 0; status == SN_OK && aimed == EXIT_DONE && take < s->plan.take_count; take++) {
+        aimed = plan_aim(&s->plan, take);
+        for (uint32_t frame = 0; status == SN_OK && aimed == EXIT_DONE && frame < s->plan.frame_count;
+             frame++) {
+            status = expose(s, (job_moment){take, frame}, &error);
+        }
+    }
+    status = status == SN_OK ? develop(s, &s->exposures[!s->turn], &error) : status;
+    exit_status written = report_status(close_shoot(s, status, &error), &error);
+    return aimed == EXIT_DONE ? written : aimed;
+}
+
+static exit_status shoot_model(job* j, const char* stem, job_result* result) {
+    shoot s = {0};
+    exit_status status = plan_open(&s.plan, j);
+    result->has_geometry = !sn_box_is_empty(s.plan.box);
     if (status != EXIT_DONE || (j->needs_geometry && !result->has_geometry)) {
         return status;
     }
-    status = stage_set_lights(&j->stage, &j->model, &measure.bounds);
-    status = status == EXIT_DONE ? stage_aim(&j->stage, measure.bounds) : status;
-    sn_diagnostic error;
-    return status == EXIT_DONE ? report_status(take_picture(j, stem, result, &error), &error) : status;
+    status = take_all(&s, stem, result);
+    if (status == EXIT_DONE && !s.has_seen_model) {
+        report_warning(result->has_geometry ? "%s is out of view" : "%s has nothing to draw in this scene",
+                       j->model.name);
+    }
+    return status;
 }
 
 exit_status job_render(job* j, const char* file, const char* stem, job_result* result) {
@@ -72,9 +113,12 @@ exit_status job_render(job* j, const char* file, const char* stem, job_result* r
     if (!j->prints) {
         result_start_listening(result);
     }
-    exit_status status = stage_open(&j->stage, &j->model, file);
+    exit_status status = job_check(j);
+    sn_view usual_view = j->stage.view; // a file's own camera changes it
+    status = status == EXIT_DONE ? stage_open(&j->stage, &j->model, file) : status;
     result->load_seconds = sn_clock_get_seconds() - start;
-    status = status == EXIT_DONE ? shoot(j, stem, result) : status;
+    status = status == EXIT_DONE ? shoot_model(j, stem, result) : status;
+    j->stage.view = usual_view;
     subject_unload(&j->model);
     result_stop_listening();
 

@@ -16,12 +16,50 @@ typedef enum job_format {
     JOB_FORMAT_COUNT,
 } job_format;
 
+// What can be written of one moment. --passes chooses among those before the colour.
+typedef enum job_pass {
+    JOB_PASS_DEPTH,
+    JOB_PASS_NORMALS,
+    JOB_PASS_INSTANCES,
+    JOB_PASS_MATERIALS,
+    JOB_PASS_JSON,
+    JOB_PASS_COUNT,
+    JOB_PASS_COLOR = JOB_PASS_COUNT,
+} job_pass;
+
+// As --layout lists them.
+typedef enum job_layout {
+    JOB_RING,
+    JOB_SPHERE,
+} job_layout;
+
+enum {
+    JOB_MOST_FRAMES = 1000000
+};
+
+// Which pictures are taken. Zero is an option that was not given.
+typedef struct job_shots {
+    bool turns, makes_sheet, normalizes;
+    double frame_rate, duration;
+    uint32_t frame_count, view_count, quality;
+    uint32_t layout; // a job_layout
+    uint32_t passes; // a bit for each job_pass
+} job_shots;
+
+// Zero, unless job_read_output has set it.
+typedef struct job_naming {
+    const char* extension; // as it was typed, with its dot; may be empty
+    int number_at, digits; // where in the stem pictures are numbered, unless `digits` is 0
+} job_naming;
+
 // Start from zero. It points into itself once it has options, so it must not move.
 typedef struct job {
     // Options.
     subject model;
     stage stage;
     uint32_t format; // a job_format
+    job_shots shots;
+    job_naming naming;
 
     bool prints;         // messages go to standard error as they come, and not into the result
     bool needs_geometry; // a model with nothing to draw gets no files
@@ -50,15 +88,20 @@ typedef struct job_result {
     sn_arena arena; // holds the texts
 } job_result;
 
-// Sets the defaults, and adds every option of `render` but -o.
+// Sets the defaults, and adds every option of `render` but -o, --threads and --timing.
 void job_add_options(job* j, cli* line);
+
+// Takes the format and the numbering from a name such as walk/####.png, which must outlive the job, and gives
+// the stem for job_render. It prints what is wrong with the name.
+exit_status job_read_output(job* j, const char* path, char stem[SN_PATH_CAPACITY]);
 
 // After parsing: prints what is wrong with the options, whatever the file. It starts no thread or device.
 exit_status job_check(job* j);
 
 // Renders `file`, or the built-in character for NULL. Every output is named `stem`, then a dot and more, as
-// in STEM.png, STEM.0007.png or STEM.depth.exr; missing folders are not made. The renderer stays open for the
-// next call. Returns the result's status. Free the result whatever that is, and before closing the job.
+// in STEM.png, STEM.v002.0007.png or STEM.depth.exr; missing folders are not made. The renderer stays open
+// for the next call. Returns the result's status. Free the result whatever that is, and before closing the
+// job.
 exit_status job_render(job* j, const char* file, const char* stem, job_result* result);
 void job_result_free(job_result* result);
 
