@@ -65,7 +65,7 @@ if(SINEW_SANITIZE MATCHES "address")
     endif()
 endif()
 
-foreach(folder gpu render window audio collision world)
+foreach(folder gpu render window audio collision world script)
     add_subdirectory(src/${folder})
 endforeach()
 

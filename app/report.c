@@ -28,7 +28,8 @@ static void deliver(bool is_error, sn_status code, const char* text) {
     if (current_listener) {
         current_listener(listener_user, is_error, code, text);
     } else {
-        fprintf(stderr, "sinew: %s: %s\n", is_error ? "error" : "warning", text);
+        const char* severity = is_error ? "error" : "warning";
+        fprintf(stderr, "sinew: %s: %s\n", code == SN_WARNING_SCRIPT_OUTPUT ? "script" : severity, text);
     }
     report_unlock();
 }

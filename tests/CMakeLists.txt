@@ -47,6 +47,6 @@ function(sinew_register_test name labels window)
                          ENVIRONMENT "SINEW_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
 endfunction()
 
-foreach(folder base image model formats anim cook scene gpu render window audio collision world app editor assets fuzz)
+foreach(folder base image model formats anim cook scene gpu render window audio collision world script app editor assets fuzz)
     add_subdirectory(${folder})
 endforeach()

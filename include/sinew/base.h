@@ -60,6 +60,7 @@ typedef enum sn_status {
     SN_ERROR_CORRUPT = 212,     ///< A binary file is not as it was written.
     SN_ERROR_CANNOT_HOLD = 213, ///< The format to be written has no way to say something.
     SN_ERROR_UNKNOWN_KEY = 230,
+    SN_ERROR_SCRIPT = 240, ///< Lua raised an error.
     SN_ERROR_STRICT = 250, ///< A strict load met a warning.
 
     SN_ERROR_NO_DEVICE = 300,
@@ -89,6 +90,8 @@ typedef enum sn_status {
     SN_WARNING_NO_SOUND = 1110,
     SN_WARNING_ASSET_MISSING = 1200, ///< It could not be loaded.
     SN_WARNING_ASSET_KEPT = 1201,    ///< Its file has changed and is bad, so the old one stays.
+    SN_WARNING_SCRIPT_STOPPED = 1210,
+    SN_WARNING_SCRIPT_OUTPUT = 1211, ///< No fault: what a script printed.
 } sn_status;
 
 /// The code as text, such as "bad-reference".

@@ -27,6 +27,7 @@ enum {
     SN_COMPONENT_AUDIO_SOURCE = 11,      ///< See sound.h.
     SN_COMPONENT_AUDIO_LISTENER = 12,    ///< See sound.h.
     SN_COMPONENT_FEET = 13,              ///< See player.h.
+    SN_COMPONENT_SCRIPT = 14,            ///< See script.h.
 };
 
 /// An instance of a model. An entity has at most one of model, shape and crowd.

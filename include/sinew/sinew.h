@@ -37,6 +37,7 @@
 #include <sinew/render.h>
 #include <sinew/retarget.h>
 #include <sinew/scene.h>
+#include <sinew/script.h>
 #include <sinew/settings.h>
 #include <sinew/sound.h>
 #include <sinew/surface.h>

@@ -37,6 +37,7 @@ static const struct {
     {SN_ERROR_CORRUPT, "corrupt"},
     {SN_ERROR_CANNOT_HOLD, "cannot-hold"},
     {SN_ERROR_UNKNOWN_KEY, "unknown-key"},
+    {SN_ERROR_SCRIPT, "script"},
     {SN_ERROR_STRICT, "strict"},
     {SN_ERROR_NO_DEVICE, "no-device"},
     {SN_ERROR_NO_DISPLAY, "no-display"},
@@ -64,6 +65,8 @@ static const struct {
     {SN_WARNING_NO_SOUND, "no-sound"},
     {SN_WARNING_ASSET_MISSING, "asset-missing"},
     {SN_WARNING_ASSET_KEPT, "asset-kept"},
+    {SN_WARNING_SCRIPT_STOPPED, "script-stopped"},
+    {SN_WARNING_SCRIPT_OUTPUT, "script-output"},
 };
 
 const char* sn_status_get_name(sn_status status) {

@@ -196,22 +196,24 @@ static void add_shape(sketch* mesh, const sn_shape_component* shape) {
     }
 }
 
-static sn_status build(const sketch* sketched, const sn_material* material, sn_model** model,
-                       sn_diagnostic* error) {
+sn_material sn_shape_make_clay(void) {
+    sn_material clay = SN_MATERIAL_INIT;
+    clay.values.base_color = (sn_vec4){0.6f, 0.6f, 0.6f, 1};
+    clay.values.metallic = 0;
+    clay.values.roughness = 0.8f;
+    return clay;
+}
+
+sn_status sn_primitive_make_model(sn_context* context, const sn_primitive* primitive,
+                                  const sn_material* material, sn_model** model, sn_diagnostic* error) {
     sn_builder* builder;
-    sn_status status = sn_builder_create(sketched->context, &builder, error);
+    sn_status status = sn_builder_create(context, &builder, error);
     if (status != SN_OK) {
         return status;
     }
-    sn_primitive primitive = SN_PRIMITIVE_INIT;
-    primitive.material = sn_builder_add_material(builder, material);
-    primitive.vertex_count = sketched->positions.count;
-    primitive.positions = sketched->positions.items;
-    primitive.normals = sketched->normals.items;
-    primitive.uvs[0] = sketched->uvs.items;
-    primitive.index_count = sketched->indices.count;
-    primitive.indices = sketched->indices.items;
-    sn_primitive_id id = sn_builder_add_primitive(builder, &primitive);
+    sn_primitive dressed = *primitive;
+    dressed.material = sn_builder_add_material(builder, material);
+    sn_primitive_id id = sn_builder_add_primitive(builder, &dressed);
     sn_mesh mesh = SN_MESH_INIT;
     mesh.primitive_count = 1;
     mesh.primitives = &id;
@@ -219,6 +221,18 @@ static sn_status build(const sketch* sketched, const sn_material* material, sn_m
     node.mesh = sn_builder_add_mesh(builder, &mesh);
     sn_builder_add_node(builder, &node);
     return sn_builder_finish(builder, model, error);
+}
+
+static sn_status build(const sketch* sketched, const sn_material* material, sn_model** model,
+                       sn_diagnostic* error) {
+    sn_primitive primitive = SN_PRIMITIVE_INIT;
+    primitive.vertex_count = sketched->positions.count;
+    primitive.positions = sketched->positions.items;
+    primitive.normals = sketched->normals.items;
+    primitive.uvs[0] = sketched->uvs.items;
+    primitive.index_count = sketched->indices.count;
+    primitive.indices = sketched->indices.items;
+    return sn_primitive_make_model(sketched->context, &primitive, material, model, error);
 }
 
 sn_status sn_shape_make_model(sn_context* context, const sn_shape_component* shape,

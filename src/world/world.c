@@ -23,6 +23,7 @@ static sn_status add_builtins(sn_world* world, sn_diagnostic* error) {
         sn_world_add_audio_source_type,
         sn_world_add_audio_listener_type,
         sn_world_add_feet_type,
+        sn_world_add_script_type,
     };
     sn_world_get_action(world, "run");
     sn_world_get_action(world, "jump");

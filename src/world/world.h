@@ -166,3 +166,6 @@ sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* er
 sn_status sn_world_add_audio_source_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_audio_listener_type(sn_world* world, sn_diagnostic* error);
 sn_status sn_world_add_feet_type(sn_world* world, sn_diagnostic* error);
+
+// In src/script, of which the world knows only this.
+sn_status sn_world_add_script_type(sn_world* world, sn_diagnostic* error);

@@ -21,10 +21,7 @@ static sn_status hold_model(sn_world* world, sn_shape_component shape, sn_asset_
     if (sn_world_hold_made(world, SN_ASSET_MODEL, path, id)) {
         return SN_OK;
     }
-    sn_material clay = SN_MATERIAL_INIT;
-    clay.values.base_color = (sn_vec4){0.6f, 0.6f, 0.6f, 1};
-    clay.values.metallic = 0;
-    clay.values.roughness = 0.8f;
+    sn_material clay = sn_shape_make_clay();
     sn_model* model;
     sn_status status = sn_shape_make_model(world->context, &shape, &clay, &model, error);
     return status == SN_OK ? sn_assets_put(world->assets, SN_ASSET_MODEL, path, model, id, error) : status;

@@ -1,0 +1,260 @@
+---@meta
+-- The built-in components. docs/worlds.md says what their fields mean.
+
+---@class Description
+---@field name? string
+---@field parent? Entity
+---@field position? Point
+---@field rotation? quat
+---@field scale? Point|number
+---@field model? component.model
+---@field shape? component.shape
+---@field crowd? component.crowd
+---@field material? component.material
+---@field animator? component.animator
+---@field camera? component.camera
+---@field light? component.light
+---@field environment? component.environment
+---@field collider? component.collider
+---@field character? component.character
+---@field camera_controller? component.camera_controller
+---@field audio_source? component.audio_source
+---@field audio_listener? component.audio_listener
+---@field feet? component.feet
+---@field script? component.script
+
+---An instance of a model.
+---@class component.model
+---@field file? string
+---@field clip? string
+---@field speed? number
+---@field loop? boolean
+---@field variant? string
+---@field mask? integer
+---@field casts_shadows? boolean
+
+---Simple geometry that needs no file.
+---@class component.shape
+---@field kind? "box"|"plane"|"quad"|"sphere"|"cylinder"|"cone"|"ramp"|"stairs"
+---@field size? vec3
+---@field steps? integer
+---@field mask? integer
+---@field casts_shadows? boolean
+
+---@class component.crowd.clips
+---@field name? string
+
+---Many members of one model, which the GPU animates.
+---@class component.crowd
+---@field file? string
+---@field count? integer
+---@field columns? integer
+---@field spacing? number
+---@field scatter? number
+---@field turn? number Radians.
+---@field clips? component.crowd.clips[]
+---@field seed? integer
+---@field mask? integer
+---@field casts_shadows? boolean
+
+---How the entity's model, shape or crowd looks.
+---@class component.material
+---@field name? string
+---@field color? Color
+---@field opacity? number
+---@field metallic? number
+---@field roughness? number
+---@field emissive? Color
+---@field emissive_strength? number
+---@field transmission? number
+---@field thickness? number
+---@field ior? number
+---@field unlit? boolean
+---@field double_sided? boolean
+---@field cutout? boolean
+---@field texture? string
+---@field texture_scale? {x: number, y: number}
+---@field screen? Entity
+
+---@class component.animator.parameters
+---@field name? string
+---@field value? number
+---@field trigger? boolean
+---@field ease? number
+
+---@class component.animator.states.blend
+---@field clip? string
+---@field x? number
+---@field y? number
+---@field weight? string
+
+---@class component.animator.states
+---@field name? string
+---@field clip? string
+---@field blend? component.animator.states.blend[]
+---@field x? string
+---@field y? string
+---@field once? boolean
+---@field speed? number
+
+---@class component.animator.transitions
+---@field from? string
+---@field to? string
+---@field when? string
+---@field exit_time? number
+---@field fade? number
+
+---@class component.animator.joints
+---@field joint? string
+---@field weight? number
+
+---@class component.animator.events
+---@field name? string
+---@field clip? string
+---@field time? number
+
+---A state machine that animates the entity's model.
+---@class component.animator
+---@field play? string
+---@field fade? number
+---@field locomotion? boolean
+---@field idle? string
+---@field walk? string
+---@field run? string
+---@field jump? string
+---@field fall? string
+---@field walk_speed? number
+---@field run_speed? number
+---@field jump_start? number
+---@field root_motion? boolean
+---@field parameters? component.animator.parameters[]
+---@field states? component.animator.states[]
+---@field transitions? component.animator.transitions[]
+---@field joints? component.animator.joints[]
+---@field events? component.animator.events[]
+
+---It looks along its -Z.
+---@class component.camera
+---@field projection? "perspective"|"orthographic"
+---@field fov? number Radians.
+---@field span? number
+---@field z_near? number
+---@field z_far? number
+---@field mask? integer
+---@field priority? integer
+---@field exposure? number
+---@field tonemap? "neutral"|"aces"|"agx"|"none"
+---@field occlusion? number
+---@field bloom? number
+---@field vignette? number
+---@field fxaa? boolean
+---@field offscreen? boolean
+---@field width? integer
+---@field height? integer
+
+---It shines along its -Z.
+---@class component.light
+---@field type? "directional"|"point"|"spot"
+---@field color? Color
+---@field intensity? number
+---@field range? number
+---@field inner_angle? number Radians.
+---@field outer_angle? number Radians.
+---@field shadows? boolean
+---@field shadow_mask? integer
+---@field shadow_size? integer
+---@field shadow_softness? number
+---@field shadow_distance? number
+
+---The light from all around, and what lies behind everything.
+---@class component.environment
+---@field file? string
+---@field intensity? number
+---@field rotation? number Radians.
+---@field sky? boolean
+---@field blur? number
+---@field background? Color
+
+---Stops characters and cameras, or notes who is in it.
+---@class component.collider
+---@field kind? "mesh"|"box"|"sphere"|"capsule"
+---@field file? string
+---@field size? vec3
+---@field radius? number
+---@field height? number
+---@field offset? vec3
+---@field layers? integer
+---@field trigger? boolean
+---@field visitor? Entity
+---@field entered? boolean
+
+---A capsule that walks, jumps and falls among colliders.
+---@class component.character
+---@field player? boolean
+---@field radius? number
+---@field height? number
+---@field step_height? number
+---@field max_slope? number Radians.
+---@field walk_speed? number
+---@field run_speed? number
+---@field acceleration? number
+---@field air_acceleration? number
+---@field turn_speed? number Radians.
+---@field jump_height? number
+---@field gravity? number
+---@field layers? integer
+---@field collides_with? integer
+---@field move? {x: number, y: number}
+---@field heading? number Radians.
+---@field strafes? boolean
+---@field run? boolean
+---@field jump? boolean
+---@field velocity? vec3
+---@field grounded? boolean
+---@field jumped? boolean
+---@field landed? boolean
+
+---Follows a character, in first or third person.
+---@class component.camera_controller
+---@field target? Entity
+---@field view? "third_person"|"first_person"
+---@field switch_action? string
+---@field yaw? number Radians.
+---@field pitch? number Radians.
+---@field min_pitch? number Radians.
+---@field max_pitch? number Radians.
+---@field height? number
+---@field distance? number
+---@field side? number
+---@field lag? number
+---@field radius? number
+---@field collides_with? integer
+---@field body_mask? integer
+
+---A sound that comes from its entity.
+---@class component.audio_source
+---@field file? string
+---@field playing? boolean
+---@field loop? boolean
+---@field gain? number
+---@field pitch? number
+---@field spatial? boolean
+---@field distance? number
+---@field range? number
+---@field time? number
+
+---Hears in place of the camera, facing along -Z.
+---@class component.audio_listener
+---@field gain? number
+
+---Has the entity's animator plant its feet on slopes and steps.
+---@class component.feet
+---@field left? string
+---@field right? string
+---@field toe_length? number
+---@field mask? integer
+
+---Lua that runs for its entity in every step.
+---@class component.script
+---@field file? string
+---@field stopped? boolean
