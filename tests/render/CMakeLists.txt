@@ -33,7 +33,7 @@ sinew_add_test(lights SOURCES wall.c LIBRARIES sinew_render_canvas)
 sinew_register_test(render/lights_in_compute "" FALSE
                     ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_lights>)
 
-foreach(name debug_views effects overlay targets transparency)
+foreach(name debug_views effects overlay readback targets transparency)
     sinew_add_test(${name} LIBRARIES sinew_render_canvas)
     sinew_register_test(render/${name}_in_compute "" FALSE
                         ${CMAKE_COMMAND} -E env SINEW_TEST_COMPUTE=1 $<TARGET_FILE:test_render_${name}>)
