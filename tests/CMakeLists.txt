@@ -43,10 +43,11 @@ function(sinew_register_test name labels window)
     else()
         add_test(NAME ${name} COMMAND ${ARGN})
     endif()
-    set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 300
-                         ENVIRONMENT "SINEW_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+    # With pictures this small, Mesa would spend longer optimising shaders than running them.
+    set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 400
+                         ENVIRONMENT "SINEW_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;GALLIVM_PERF=nopt")
 endfunction()
 
-foreach(folder base image model formats anim cook scene gpu render window audio collision world script app editor assets fuzz)
+foreach(folder base image model formats anim cook scene gpu render window audio collision world script app editor assets reference fuzz)
     add_subdirectory(${folder})
 endforeach()
