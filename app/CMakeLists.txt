@@ -22,6 +22,7 @@ add_executable(sinew
     commands/bench_world.c
     commands/cook.c commands/cook_folder.c commands/cook_report.c
     commands/devices.c
+    commands/edit.c
     commands/exact_pose.c
     commands/info.c commands/metadata.c
     commands/play.c play/game.c play/state.c
@@ -39,5 +40,6 @@ add_executable(sinew
     stage/look.c)
 add_subdirectory(job)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sinew PRIVATE sinew_world sinew_character sinew_viewer sinew_ui)
-set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(sinew PRIVATE sinew_editor sinew_world sinew_character sinew_viewer sinew_ui)
+# The libraries of `sinew edit --components` call into the program.
+set_target_properties(sinew PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
         {"cook", "Prepare a model or a folder once, to load fast", run_cook},
         {"play", "Run a world, in a window or without one", run_play},
+        {"edit", "Build a world, in a window", run_edit},
         {"bench", "Measure animation, loading, a crowd or a world", run_bench},
         {"devices", "List the GPUs and software drivers", run_devices},
     };

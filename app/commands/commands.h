@@ -13,6 +13,7 @@ exit_status run_pose(int argc, char** argv);
 exit_status run_cook(int argc, char** argv);
 exit_status run_devices(int argc, char** argv);
 exit_status run_play(int argc, char** argv);
+exit_status run_edit(int argc, char** argv);
 exit_status run_bench(int argc, char** argv);
 
 exit_status run_bench_pose(int argc, char** argv);

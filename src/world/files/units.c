@@ -73,8 +73,11 @@ bool sn_rotation_to_degrees(sn_quat rotation, double degrees[3]) {
         return true;
     }
     // A whole turn more negates the quaternion.
-    degrees[1] = round(1000 * (degrees[1] + (degrees[1] > 0 ? -360 : 360))) / 1000;
-    return gives(degrees, rotation);
+    double turned[3] = {degrees[0], round(1000 * (degrees[1] + (degrees[1] > 0 ? -360 : 360))) / 1000,
+                        degrees[2]};
+    bool is_exact = gives(turned, rotation);
+    degrees[1] = is_exact ? turned[1] : degrees[1];
+    return is_exact;
 }
 
 bool sn_color_to_bytes(const float color[3], int bytes[3]) {
