@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-// Players assume BT.709 or BT.601 by a video's size unless it says which.
-#define TO_BT709 "scale=out_color_matrix=bt709:flags=accurate_rnd"
+// Players assume BT.709 or BT.601 by a video's size unless it says which. Without the last flag, an odd width
+// has its last colour mixed with what lies beyond the row.
+#define TO_BT709 "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp"
 #define BT709_TAGS "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
 
 typedef struct argument_list {

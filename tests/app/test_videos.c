@@ -69,11 +69,17 @@ static void ffmpeg_takes_any_name_and_any_size(void** state) {
     const char* cases[][2] = {{"gif", "33,17,4\n"}, {"mp4", "34,18,4\n"}, {"webm", "33,17,4\n"}};
     for (size_t i = 0; i < SN_COUNT_OF(cases); i++) {
         shell_run(sh, 0,
-                  "name='-a:b %%d;$(c)|é.%s' && " RENDER "--size 33x17 --fps 2 \"--output=$name\" && "
+                  "name='-a:b %%d;$(c)|é.%s' && " RENDER
+                  "--size 33x17 --fps 2 --background '#c04020' \"--output=$name\" && "
                   "mv -- \"$name\" video && ffprobe -v error -count_frames -of csv=p=0 "
                   "-show_entries stream=width,height,nb_read_frames video",
                   cases[i][0]);
         assert_string_equal((const char*)sh->out.bytes, cases[i][1]);
+        shell_run(sh, 0, "ffmpeg -v error -y -i video -frames:v 1 first.png");
+        shell_load_picture(sh, "first.png", i == 1 ? 34 : 33, i == 1 ? 18 : 17);
+        const uint8_t* corner =
+            (const uint8_t*)sh->picture.pixels + sn_image_get_byte_count(&sh->picture) - 4;
+        assert_vec3_near(sn_vec3_make(corner[0], corner[1], corner[2]), 0xc0, 0x40, 0x20, 8);
     }
 }
 
