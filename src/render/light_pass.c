@@ -4,7 +4,6 @@
 #include "light_slabs.comp.h"
 
 #include <math.h>
-#include <string.h>
 
 static const sn_program slabs_program = {.compute = SN_GPU_SHADER(light_slabs_comp)};
 
@@ -64,7 +63,7 @@ static uint32_t get_rank(const sn_frame* frame, const lights_header* header, con
 }
 
 // Sorted from near to far, the lights of a cluster share few words, in whatever order the scene has them.
-static void sort_lights(const sn_frame* frame, const lights_header* header, sn_frame_light* sorted) {
+static void write_lights(const sn_frame* frame, const lights_header* header, sn_frame_light* sorted) {
     const sn_frame_light* lights = frame->lighting.lights.items;
     uint32_t starts[SLABS_PER_AXIS + 2] = {0};
     for (uint32_t i = 0; i < frame->lighting.lights.count; i++) {
@@ -98,13 +97,7 @@ void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame) {
     if (!frame->lighting.has_lights) {
         return;
     }
-    // Staging memory is slow to write out of order, so they are sorted elsewhere.
-    if (!SN_ARRAY_RESIZE(renderer->context, renderer->sorted_lights, frame->lighting.lights.count + 1)) {
-        sn_fail_memory(&renderer->failure);
-        return;
-    }
     lights_header header = plan_slabs(frame);
-    sort_lights(frame, &header, renderer->sorted_lights.items);
     uint64_t bytes = sizeof header + frame->lighting.lights.count * sizeof(sn_frame_light);
     sn_gpu_buffer* buffer = sn_renderer_bind_buffer(renderer, SN_BUFFER_LIGHTS, bytes);
     lights_header* staged = buffer ? sn_gpu_write_buffer(renderer->gpu, buffer, 0, bytes) : NULL;
@@ -112,7 +105,7 @@ void sn_renderer_record_lights(sn_renderer* renderer, const sn_frame* frame) {
         return;
     }
     *staged = header;
-    memcpy(staged + 1, renderer->sorted_lights.items, bytes - sizeof header);
+    write_lights(frame, &header, (sn_frame_light*)(staged + 1));
 
     uint32_t block_count = (header.clustered_count + LIGHTS_PER_BLOCK - 1) / LIGHTS_PER_BLOCK;
     uint64_t slab_bytes = (uint64_t)block_count * WORDS_PER_BLOCK * sizeof(uint32_t);

@@ -120,7 +120,6 @@ void sn_renderer_destroy(sn_renderer* renderer) {
     sn_table_free(&renderer->model_table);
     sn_free(renderer->context, renderer->models.items);
     sn_free(renderer->context, renderer->pages.items);
-    sn_free(renderer->context, renderer->sorted_lights.items);
     sn_free(renderer->context, renderer->shapes.items);
     sn_free(renderer->context, renderer->bins.items);
     sn_table_free(&renderer->bin_table);

@@ -235,7 +235,6 @@ struct sn_renderer {
 
     // While a frame is recorded. After a failure the steps do nothing more.
     sn_diagnostic failure;
-    SN_ARRAY(sn_frame_light) sorted_lights;
     sn_batch batch;
     uint64_t shaded_batch_count;
     sn_forward_state forward;
