@@ -25,7 +25,7 @@ add_executable(sinew
     commands/edit.c
     commands/exact_pose.c
     commands/info.c commands/metadata.c
-    commands/play.c play/game.c play/state.c
+    commands/play.c play/courtyard.c play/game.c play/state.c
     commands/pose.c
     commands/pose_benchmark.c
     commands/pose_graph.c
@@ -43,3 +43,7 @@ target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew PRIVATE sinew_editor sinew_world sinew_character sinew_viewer sinew_ui)
 # The libraries of `sinew edit --components` call into the program.
 set_target_properties(sinew PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+sinew_embed(sinew courtyard_files ${PROJECT_SOURCE_DIR}/examples/courtyard
+    world.toml bunting.lua coin.lua hero.lua watcher.lua bricks.png paving.png sky.hdr chime.wav step.wav)

@@ -1,6 +1,7 @@
 // sinew play: runs a world, in a window or without one.
 #include "commands/commands.h"
 
+#include "play/courtyard.h"
 #include "play/game.h"
 #include "stage/topics.h"
 
@@ -109,19 +110,19 @@ static void add_options(game* g, cli* line) {
 exit_status run_play(int argc, char** argv) {
     cli line = {
         .command = "play",
-        .operands = "WORLD.toml",
-        .about = "Runs a world.\n\n" CONTROLS,
+        .operands = "[WORLD.toml]",
+        .about = "Runs a world. With no file, the built-in courtyard.\n\n" CONTROLS,
         .examples =
+            "sinew play\n"
             "sinew play world.toml\n"
             "sinew play world.toml --record walk.toml\n"
             "sinew play world.toml --replay walk.toml --headless -o end.png --sound walk.wav --state -",
-        .needs_file = true,
     };
     game g = {.step_limit = SN_NONE};
     add_options(&g, &line);
     exit_status status;
     if (cli_parse(&line, argc, argv, &status)) {
-        status = play(&g, line.file);
+        status = play(&g, line.file ? line.file : COURTYARD_WORLD);
     }
     game_close(&g);
     return status;

@@ -3,6 +3,7 @@
 
 #include "base/location.h"
 #include "base/path.h"
+#include "play/courtyard.h"
 #include "play/state.h"
 #include "stage/topics.h"
 
@@ -36,6 +37,7 @@ static sn_status read_settings(game* g, const char* file, sn_diagnostic* error) 
 
 static sn_status load_world(game* g, const char* file, sn_diagnostic* error) {
     sn_status status = sn_world_create(g->host.context, NULL, &g->world, error);
+    status = status == SN_OK ? mount_courtyard(g->world, error) : status;
     status = status == SN_OK ? sn_world_load(g->world, file, error) : status;
     if (status == SN_OK && g->replay_path) {
         status = sn_recording_load(g->world, g->replay_path, &g->replay, error);

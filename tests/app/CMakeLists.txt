@@ -29,3 +29,7 @@ add_dependencies(test_app_guide example_animator example_pose_steps)
 sinew_add_test(play LIBRARIES sinew_test_shell)
 target_compile_definitions(test_app_play PRIVATE WORLD_DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/world/data")
 add_dependencies(test_app_play example_world)
+
+sinew_add_test(courtyard WINDOW LIBRARIES sinew_test_shell PkgConfig::X11)
+target_compile_definitions(test_app_courtyard PRIVATE COURTYARD_FOLDER="${PROJECT_SOURCE_DIR}/examples/courtyard")
+set_tests_properties(app/courtyard PROPERTIES TIMEOUT 900)

@@ -1,5 +1,6 @@
 #include "app/shell.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -152,6 +153,16 @@ double shell_get_coverage(const shell* sh) {
         covered += pixels[i] != pixels[0];
     }
     return (double)covered / count;
+}
+
+double shell_get_psnr(const shell* sh, const void* pixels) {
+    const uint8_t *a = sh->picture.pixels, *b = pixels;
+    size_t count = (size_t)sh->picture.width * sh->picture.height;
+    double squares = 0;
+    for (size_t i = 0; i < 4 * count; i++) {
+        squares += i % 4 < 3 ? (a[i] - b[i]) * (a[i] - b[i]) : 0;
+    }
+    return 10 * log10(255.0 * 255.0 * 3 * (double)count / squares);
 }
 
 void check_contains(sn_file output, const char* part) {

@@ -49,4 +49,7 @@ const uint32_t* shell_load_picture(shell* sh, const char* name, uint32_t width, 
 // The share of the last picture that differs from its first pixel.
 double shell_get_coverage(const shell* sh);
 
+// In decibels, between the colours of the last picture and of RGBA8 pixels of the same size.
+double shell_get_psnr(const shell* sh, const void* pixels);
+
 void check_contains(sn_file output, const char* part);

@@ -1,7 +1,6 @@
 // Choosing between Vulkan and OpenGL.
 #include "app/shell.h"
 
-#include <math.h>
 #include <string.h>
 
 #define RENDER "sinew render --size 64x64 --validate -o out.png "
@@ -12,14 +11,6 @@ enum {
     SIDE = 64
 };
 
-static double get_psnr(const uint8_t* a, const uint8_t* b, size_t size) {
-    double squares = 0;
-    for (size_t i = 0; i < size; i++) {
-        squares += (a[i] - b[i]) * (a[i] - b[i]);
-    }
-    return 10 * log10(255.0 * 255.0 * (double)size / squares);
-}
-
 static void without_vulkan_opengl_gives_the_same_picture(void** state) {
     shell* sh = *state;
     uint8_t vulkan[SIDE * SIDE * 4];
@@ -29,8 +20,8 @@ static void without_vulkan_opengl_gives_the_same_picture(void** state) {
 
     shell_run(sh, 0, "rm out.png && " NO_VULKAN RENDER);
     check_contains(sh->err, "drawing with OpenGL");
-    const void* opengl = shell_load_picture(sh, "out.png", SIDE, SIDE);
-    assert_true(get_psnr(vulkan, opengl, sizeof vulkan) > 40);
+    shell_load_picture(sh, "out.png", SIDE, SIDE);
+    assert_true(shell_get_psnr(sh, vulkan) > 40);
 }
 
 static void a_backend_that_is_asked_for_never_gives_way(void** state) {
