@@ -87,7 +87,7 @@ static sn_status read_cooked(sn_builder* builder, sn_file bytes, sn_held_file* o
     sn_held_file* kept = &builder->model->cooked_file;
     *kept = *owned;
     *owned = (sn_held_file){0};
-    if (!kept->content.bytes) {
+    if (kept->content.bytes != bytes.bytes) {
         kept->content = (sn_file){sn_alloc(builder->context, bytes.size, 1), bytes.size};
         if (!kept->content.bytes) {
             return sn_fail_memory(error);

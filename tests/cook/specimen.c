@@ -164,25 +164,26 @@ static void add_nodes(sn_builder* builder) {
         builder,
         &(sn_light){sizeof(sn_light), "lamp", "7", SN_LIGHT_SPOT, {0.1f, 0.2f, 0.3f}, 40, 5, 0.25f, 0.5f});
 
-    sn_node nodes[4] = {SN_NODE_INIT, SN_NODE_INIT, SN_NODE_INIT, SN_NODE_INIT};
-    nodes[0].name = "ground";
-    nodes[0].mesh.index = nodes[0].skin.index = 0;
-    nodes[1].name = "houses";
-    nodes[1].extras = "{}";
-    nodes[1].matrix = &sheared;
-    nodes[1].mesh.index = 1;
-    nodes[1].weights = (const float[]){1, 0.75f};
-    nodes[1].copy_count = 2;
-    nodes[1].copies = matrices;
-    nodes[1].camera.index = 0;
-    nodes[2].name = "骨";
-    nodes[2].parent.index = 3;
-    nodes[2].transform = (sn_transform){{1, 2, 3}, {0.5f, -0.5f, 0.5f, 0.5f}, {1, 2, 0.5f}};
-    nodes[2].light.index = 0;
-    nodes[2].hidden = true;
-    for (size_t i = 0; i < SN_COUNT_OF(nodes); i++) {
-        sn_builder_add_node(builder, &nodes[i]);
-    }
+    sn_node ground = SN_NODE_INIT, houses = SN_NODE_INIT, bone = SN_NODE_INIT;
+    ground.name = "ground";
+    ground.mesh.index = ground.skin.index = 0;
+    houses.name = "houses";
+    houses.extras = "{}";
+    houses.matrix = &sheared;
+    houses.mesh.index = 1;
+    houses.weights = (const float[]){1, 0.75f};
+    houses.copy_count = 2;
+    houses.copies = matrices;
+    houses.camera.index = 0;
+    bone.name = "骨";
+    bone.parent.index = 3;
+    bone.transform = (sn_transform){{1, 2, 3}, {0.5f, -0.5f, 0.5f, 0.5f}, {1, 2, 0.5f}};
+    bone.light.index = 0;
+    bone.hidden = true;
+    sn_builder_add_node(builder, &ground);
+    sn_builder_add_node(builder, &houses);
+    sn_builder_add_node(builder, &bone);
+    sn_builder_add_node(builder, &(sn_node)SN_NODE_INIT);
     sn_builder_add_scene(builder, &(sn_model_scene){sizeof(sn_model_scene), "empty", NULL, 0, NULL, 0, NULL});
     sn_builder_add_scene(builder, &(sn_model_scene){sizeof(sn_model_scene), "all", "8", 3,
                                                     (const sn_node_id[]){{3}, {0}, {1}}, 0, NULL});

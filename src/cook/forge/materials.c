@@ -125,7 +125,8 @@ void sn_forge_write_materials(sn_forge_writer* w) {
     const sn_model* model = w->model;
     bool* is_used = sn_arena_alloc_zeroed(w->cook->arenas, model->images.count, sizeof *is_used);
     sn_forge_start(w, ".fmat");
-    if (model->materials.count == 0 || !sn_forge_check_memory(w, is_used != NULL) ||
+    sn_forge_check_memory(w, is_used != NULL);
+    if (model->materials.count == 0 || !is_used ||
         !sn_forge_check_count(w, model->materials.count, SN_FORGE_MAX_MATERIALS, "materials")) {
         return;
     }

@@ -183,7 +183,7 @@ void sn_forge_write_mesh(sn_forge_writer* w) {
             SN_FORGE_PUT(w, index);
         }
     }
-    if (w->morphed_mesh != SN_NONE) {
+    if (w->morphed_mesh != SN_NONE && list.count == 1) {
         put_morphs(w, list.items[0]);
     }
 }

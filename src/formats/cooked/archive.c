@@ -150,7 +150,7 @@ static bool can_read_records(sn_archive* a, uint32_t count, size_t item_size) {
 }
 
 bool sn_archive_count(sn_archive* a, uint32_t* count, size_t item_size) {
-    SN_PASS_WORD(a, *count);
+    sn_archive_words(a, count, 1);
     return sn_archive_is_reading(a) ? can_read_records(a, *count, item_size) : a->status == SN_OK;
 }
 

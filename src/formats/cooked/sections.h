@@ -9,8 +9,8 @@
 
 typedef struct sn_section_kind {
     const char* tag;      // four letters
-    uint16_t version;     // the one that is written
     const char* contents; // a plural
+    uint16_t version;     // the one that is written
     sn_cooked_part part;
     // A section that would hold only a count of zero is left out, and then this is not called to read it.
     void (*pass)(sn_archive* a);
