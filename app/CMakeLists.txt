@@ -1,11 +1,6 @@
 add_subdirectory(ui)
 add_subdirectory(editor)
 
-# Apart from the program, so that its tests can link it.
-add_library(sinew_viewer STATIC viewer/orbit.c)
-target_include_directories(sinew_viewer PUBLIC .)
-target_link_libraries(sinew_viewer PUBLIC sinew_core)
-
 add_executable(sinew
     main.c
     cli.c
@@ -39,6 +34,7 @@ add_executable(sinew
     stage/lights.c
     stage/look.c)
 add_subdirectory(job)
+add_subdirectory(viewer)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew PRIVATE sinew_editor sinew_world sinew_character sinew_viewer sinew_ui)
 # The libraries of `sinew edit --components` call into the program.

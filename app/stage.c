@@ -73,6 +73,17 @@ exit_status stage_check(stage* s) {
     return status;
 }
 
+exit_status stage_start(stage* s, sn_context* context) {
+    exit_status status = stage_check(s);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    s->context = context;
+    renderer_start start = {.stage = s};
+    start_renderer(&start);
+    return report_status(start.status, &start.error);
+}
+
 exit_status stage_open(stage* s, subject* model, const char* file) {
     exit_status status = stage_check(s);
     if (status == EXIT_DONE) {

@@ -86,6 +86,9 @@ void stage_add_output_option(stage* s, cli* line, const char* help);
 // Completes the view from the options, and refuses those that do not go together. stage_open calls it.
 exit_status stage_check(stage* s);
 
+// Starts the renderer alone, for a command that loads its subjects by itself.
+exit_status stage_start(stage* s, sn_context* context);
+
 // Loads the subject while, on another thread, the renderer starts, unless an earlier call has started it.
 exit_status stage_open(stage* s, subject* model, const char* file);
 

@@ -86,6 +86,7 @@ sn_load_options subject_get_load_options(const subject* s) {
     options.strict = s->strict;
     options.never_map = s->stays_open;
     options.limits = s->limits;
+    options.observer = s->observer;
     return options;
 }
 

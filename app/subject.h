@@ -24,6 +24,7 @@ struct subject {
     bool stays_open;   // long enough for the user to copy something over the file
     sn_limits limits;  // subject_add_options sets the defaults
     wardrobe wardrobe; // of a command that draws
+    sn_load_observer observer;
 
     // Set by subject_start.
     sn_context* context;

@@ -118,6 +118,7 @@ static void pass_keys(ui_state& state, ImGuiIO& io, const sn_input& input) {
             state.struck[key] = io.KeysDown[key] = true;
         }
     }
+    io.KeysDown[SN_KEY_TAB] &= io.WantTextInput; // it moves between fields, but enters none
     io.KeyCtrl = input.down[SN_KEY_CONTROL];
     io.KeyShift = input.down[SN_KEY_SHIFT];
     io.KeyAlt = input.down[SN_KEY_ALT];

@@ -218,7 +218,7 @@ ui_row_event ui_tree_row(const ui_row* row) {
     ImVec2 at = ImGui::GetCursorScreenPos();
     float em = ImGui::GetFontSize(), width = ImGui::GetContentRegionAvail().x;
     // However deep it lies, some of the name shows.
-    float arrow = at.x + floorf(ImMin(float(row->depth) * 0.7f * em, width * 0.55f));
+    float arrow = at.x + floorf(ImMin(float(row->depth) * 0.55f * em, width * 0.45f));
     bool clicked = ImGui::Selectable(ui_label(row->label, "##").text, row->selected, 0, {0, em});
     ui_record_number(row->label, row->selected);
     if (!ImGui::IsItemVisible()) {
@@ -233,9 +233,10 @@ ui_row_event ui_tree_row(const ui_row* row) {
         ui_note(name, {arrow, at.y, em, em}, "%d", row->open);
     }
     float end = at.x + width - 0.3f * em;
-    if (row->detail) {
+    float spare = end - arrow - 1.4f * em - ImGui::CalcTextSize(row->label).x;
+    if (row->detail && ImGui::CalcTextSize(row->detail).x <= spare) {
         end -= ImGui::CalcTextSize(row->detail).x;
-        list->AddText({end, at.y}, UI_DIM, row->detail);
+        list->AddText({end, at.y}, row->selected ? UI_PLAIN : UI_DIM, row->detail);
         end -= 0.4f * em;
     }
     ImGui::PushStyleColor(ImGuiCol_Text, row->color ? row->color : UI_PLAIN);

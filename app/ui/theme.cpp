@@ -34,7 +34,7 @@ static void set_colors(ImGuiStyle& style) {
         {ImGuiCol_TabHovered, hovered},
         {ImGuiCol_TabActive, chosen},
         {ImGuiCol_CheckMark, UI_ACCENT},
-        {ImGuiCol_SliderGrab, UI_RGBA(70, 125, 200, 255)},
+        {ImGuiCol_SliderGrab, UI_RGBA(54, 102, 168, 255)},
         {ImGuiCol_SliderGrabActive, UI_ACCENT},
         {ImGuiCol_PlotHistogram, chosen},
         {ImGuiCol_ScrollbarBg, 0},
