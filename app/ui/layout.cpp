@@ -248,6 +248,13 @@ ui_row_event ui_tree_row(const ui_row* row) {
     return !clicked ? UI_ROW_NOTHING : on_arrow ? UI_ROW_TOGGLED : UI_ROW_CLICKED;
 }
 
+static bool enter_popup(bool begun) {
+    if (begun && ui_key_pressed(SN_KEY_ESCAPE)) {
+        ImGui::CloseCurrentPopup();
+    }
+    return ui_enter(begun, "menu");
+}
+
 bool ui_begin_menu_bar(void) {
     return ui_enter(ImGui::BeginMainMenuBar(), "menu");
 }
@@ -266,7 +273,7 @@ bool ui_begin_menu(const char* label) {
     if (!open) {
         ui_record(label);
     }
-    return ui_enter(open, "menu");
+    return enter_popup(open);
 }
 
 void ui_end_menu(void) {
@@ -282,13 +289,6 @@ bool ui_menu_item(const char* label, const char* shortcut, bool checked) {
 
 void ui_open_popup(const char* name) {
     ImGui::OpenPopup(ui_label(name).text);
-}
-
-static bool enter_popup(bool begun) {
-    if (begun && ui_key_pressed(SN_KEY_ESCAPE)) {
-        ImGui::CloseCurrentPopup();
-    }
-    return ui_enter(begun, "menu");
 }
 
 bool ui_begin_popup(const char* name) {
@@ -320,6 +320,7 @@ bool ui_begin_modal(const char* title, bool* open, float width) {
     ImGui::PopStyleVar();
     if (begun && ui_key_pressed(SN_KEY_ESCAPE) && !ImGui::IsWindowAppearing()) {
         *open = false;
+        ImGui::CloseCurrentPopup(); // at once, so that the next key is not withheld
     }
     return ui_enter(begun, title);
 }
