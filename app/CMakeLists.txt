@@ -10,6 +10,7 @@ add_executable(sinew
     stage.c
     subject.c
     wardrobe.c
+    commands/batch.c
     commands/bench.c
     commands/bench_crowd.c
     commands/bench_load.c
@@ -33,6 +34,7 @@ add_executable(sinew
     stage/environment.c
     stage/lights.c
     stage/look.c)
+add_subdirectory(batch)
 add_subdirectory(job)
 add_subdirectory(viewer)
 target_include_directories(sinew PRIVATE . ${PROJECT_SOURCE_DIR}/src)

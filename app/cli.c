@@ -227,6 +227,10 @@ static exit_status read_file(cli* line, const char* text) {
     if (!line->operands) {
         return report_error(EXIT_USAGE, "this command takes no file, but was given '%s'", text);
     }
+    if (line->listener.hear) {
+        line->listener.hear(line->listener.user, NULL, text);
+        return EXIT_DONE;
+    }
     if (line->file) {
         return report_error(EXIT_USAGE, "this command takes one file, but was given '%s' and '%s'",
                             line->file, text);
@@ -258,6 +262,9 @@ static exit_status read_arguments(cli* line, int argc, char** argv) {
         status = option      ? read_value(option, optarg)
                  : code == 1 ? read_file(line, optarg)
                              : refuse_option(line, code, argv[optind - 1]);
+        if (status == EXIT_DONE && option && line->listener.hear) {
+            line->listener.hear(line->listener.user, option, option->value_name ? optarg : NULL);
+        }
     }
     for (int i = optind; status == EXIT_DONE && i < argc; i++) {
         status = read_file(line, argv[i]);

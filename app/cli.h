@@ -25,12 +25,19 @@ enum {
     CLI_MAX_OPTIONS = 128
 };
 
+// Hears each option that was read, with its value or NULL, and each operand, with a NULL option.
+typedef struct cli_listener {
+    void (*hear)(void* user, const cli_option* option, const char* text);
+    void* user;
+} cli_listener;
+
 typedef struct cli {
     const char* command;  // as typed after "sinew"
     const char* operands; // for the usage line; NULL if it takes none
     const char* about;
     const char* examples; // one a line
     bool needs_file;
+    cli_listener listener; // with one, any number of operands is taken, and `file` is not set
     const char* topic; // the heading in --help of the options added from now on; NULL for the command's own
     cli_option options[CLI_MAX_OPTIONS];
     const char* topics[CLI_MAX_OPTIONS];

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
     static const cli_command commands[] = {
         {"view", "Open a window on a model", run_view},
         {"render", "Render a picture, with no display", run_render},
+        {"batch", "Render many files, on one machine or a farm", run_batch},
         {"info", "Check a file and list what is in it", run_info},
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},
         {"cook", "Prepare a model or a folder once, to load fast", run_cook},

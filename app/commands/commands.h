@@ -8,6 +8,7 @@
 
 exit_status run_view(int argc, char** argv);
 exit_status run_render(int argc, char** argv);
+exit_status run_batch(int argc, char** argv);
 exit_status run_info(int argc, char** argv);
 exit_status run_pose(int argc, char** argv);
 exit_status run_cook(int argc, char** argv);

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct walker {
     bool (*is_wanted)(const char* name);
@@ -71,11 +72,11 @@ static int compare_paths(const void* a, const void* b) {
     return strcmp(*(const char* const*)a, *(const char* const*)b);
 }
 
-sn_status sn_folder_list(const char* folder, bool (*is_wanted)(const char* name), sn_file_list* list,
-                         sn_diagnostic* error) {
+static sn_status walk(const char* folder, bool goes_below, bool (*is_wanted)(const char* name),
+                      sn_file_list* list, sn_diagnostic* error) {
     walker w = {.is_wanted = is_wanted, .list = list};
     sn_status status = visit(&w, folder, "", error);
-    while (status == SN_OK && w.pending.count > 0) {
+    while (status == SN_OK && goes_below && w.pending.count > 0) {
         status = visit(&w, folder, w.pending.items[--w.pending.count], error);
     }
     sn_free(list->arena.context, w.pending.items);
@@ -85,9 +86,33 @@ sn_status sn_folder_list(const char* folder, bool (*is_wanted)(const char* name)
     return status;
 }
 
+sn_status sn_folder_list(const char* folder, bool (*is_wanted)(const char* name), sn_file_list* list,
+                         sn_diagnostic* error) {
+    return walk(folder, true, is_wanted, list, error);
+}
+
+sn_status sn_folder_list_top(const char* folder, bool (*is_wanted)(const char* name), sn_file_list* list,
+                             sn_diagnostic* error) {
+    return walk(folder, false, is_wanted, list, error);
+}
+
 void sn_file_list_free(sn_file_list* list) {
     sn_free(list->arena.context, list->paths.items);
     sn_arena_free(&list->arena);
+}
+
+void sn_folder_remove(const char* folder) {
+    struct stat status;
+    DIR* opened = lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) ? opendir(folder) : NULL;
+    if (!opened) {
+        unlink(folder);
+        return;
+    }
+    for (const struct dirent* entry; (entry = readdir(opened)) != NULL;) {
+        unlinkat(dirfd(opened), entry->d_name, 0);
+    }
+    closedir(opened);
+    rmdir(folder);
 }
 
 bool sn_path_is_folder(const char* path) {

@@ -14,7 +14,14 @@ typedef struct sn_file_list {
 // final slash. Free the list whatever the outcome.
 sn_status sn_folder_list(const char* folder, bool (*is_wanted)(const char* name), sn_file_list* list,
                          sn_diagnostic* error);
+
+// The same, without what is below.
+sn_status sn_folder_list_top(const char* folder, bool (*is_wanted)(const char* name), sn_file_list* list,
+                             sn_diagnostic* error);
 void sn_file_list_free(sn_file_list* list);
+
+// Removes a folder that holds only files, with them, as far as it can. Of a link it removes only the link.
+void sn_folder_remove(const char* folder);
 
 bool sn_path_is_folder(const char* path);
 

@@ -15,3 +15,20 @@ bool sn_path_make_relative(const char* folder, const char* path, char relative[S
 
 // A number that changes when the file is written or replaced. 0 if there is no such file.
 uint64_t sn_file_get_stamp(const char* path);
+
+// Of the file or folder that a path leads to; zero if there is none. Unlike a stamp, they are the same on
+// every machine that shares it, and in a copy that keeps times.
+typedef struct sn_path_facts {
+    bool exists;
+    uint64_t size;
+    uint64_t changed; // nanoseconds since 1970
+} sn_path_facts;
+
+sn_path_facts sn_path_get_facts(const char* path);
+
+// Makes a path absolute, with no links among its folders as far as they exist. A folder gets a final slash; a
+// link to a file is kept. False if it is too long.
+bool sn_path_follow(const char* path, char resolved[SN_PATH_CAPACITY]);
+
+// Renames a file within one file system. Whatever had the name, even a link, is replaced at one stroke.
+sn_status sn_path_move(const char* from, const char* to, sn_diagnostic* error);
