@@ -229,7 +229,8 @@ void sn_lua_read_value(lua_State* lua, int index, const sn_layout* layout, void*
             sn_lua_fail(lua, "there is no field \"%s\"%s", key, sn_layout_guess_field(layout, key).hint);
         }
     }
-    for (const sn_field* field = layout->fields; field < layout->fields + layout->field_count; field++) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const sn_field* field = &layout->fields[i];
         if (sn_lua_get(lua, index, field->name)) {
             sn_lua_read_field(lua, -1, field, sn_field_locate(field, value));
         } else {
@@ -275,7 +276,8 @@ static void push_list(lua_State* lua, const sn_field* field, const sn_list* list
     lua_newtable(lua);
     for (uint32_t i = 0; i < list->count; i++) {
         lua_newtable(lua);
-        for (const sn_field* inner = layout->fields; inner < layout->fields + layout->field_count; inner++) {
+        for (uint32_t f = 0; f < layout->field_count; f++) {
+            const sn_field* inner = &layout->fields[f];
             sn_lua_push_field(lua, inner, sn_field_locate(inner, sn_list_get_item(field, list, i)));
             lua_setfield(lua, -2, inner->name);
         }
