@@ -33,7 +33,8 @@ static sn_vec3 get_direction(const plan* p, uint32_t view) {
     sn_vec3_normalize(&first);
     double count = SN_MAX(shots->view_count, 1);
     bool is_ring = shots->layout == JOB_RING;
-    double azimuth = atan2(first.x, first.z) + view * (is_ring ? 2 * (double)SN_PI / count : GOLDEN_ANGLE);
+    double azimuth =
+        atan2((double)first.x, (double)first.z) + view * (is_ring ? 2 * (double)SN_PI / count : GOLDEN_ANGLE);
     double height = is_ring ? first.y : 1 - (2.0 * view + 1) / count;
     double radius = sqrt(fmax(1 - height * height, 0));
     return (sn_vec3){(float)(radius * sin(azimuth)), (float)height, (float)(radius * cos(azimuth))};

@@ -43,7 +43,7 @@ void ui_stop(void); // safe if it never started
 
 // Returns the input that the interface has no use for: no mouse over a panel, no keys while a field or popup
 // has them. Events that came together are dealt out over several frames, so that none is lost on a slow one.
-const sn_input* ui_begin_frame(const sn_input* input);
+const sn_input* ui_begin_frame(const sn_input* polled);
 void ui_end_frame(void);
 
 // Adds what the last frame showed to the overlay.

@@ -16,7 +16,6 @@ static void free_derived_content(sn_model* model) {
     sn_free(model->context, model->clips.items);
     sn_free(model->context, model->warnings.items);
     sn_arena_free(&model->arena);
-    sn_model_release(model->base);
 }
 
 static void free_content(sn_model* model) {
@@ -40,9 +39,11 @@ static void free_content(sn_model* model) {
 }
 
 void sn_model_release(const sn_model* model) {
-    if (model && atomic_fetch_sub(&for_counting(model)->references, 1) == 1) {
+    while (model && atomic_fetch_sub(&for_counting(model)->references, 1) == 1) {
+        const sn_model* base = model->base; // a derived model holds a reference to it
         free_content(for_counting(model));
         sn_model_unwatch(model);
+        model = base;
     }
 }
 

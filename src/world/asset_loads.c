@@ -119,7 +119,7 @@ static void show(sn_assets* assets, sn_asset_slot* slot) {
 }
 
 static bool is_awaited(const sn_asset_slot* slot) {
-    return slot->state == SN_ASSET_LOADING && slot->hold_count > 0;
+    return slot->load && slot->state == SN_ASSET_LOADING && slot->hold_count > 0;
 }
 
 uint32_t sn_assets_update(sn_assets* assets, bool wait) {

@@ -5,7 +5,7 @@
 
 // With a buffer bound, OpenGL takes a pointer to mean an offset in it.
 static void* as_pointer(uint64_t offset) {
-    return (void*)(uintptr_t)offset; // NOLINT(performance-no-int-to-ptr)
+    return (void*)(uintptr_t)offset;
 }
 
 static void copy_buffer(const sn_gl_copy* copy) {

@@ -35,8 +35,9 @@ void sn_recording_destroy(sn_recording* recording) {
 }
 
 static sn_status append(sn_recording* recording, sn_intent intent, uint64_t count, sn_diagnostic* error) {
+    const run* runs = recording->runs.items;
     const sn_intent* last =
-        recording->runs.count > 0 ? &recording->runs.items[recording->runs.count - 1].intent : NULL;
+        runs && recording->runs.count > 0 ? &runs[recording->runs.count - 1].intent : NULL;
     bool goes_on = last && intent.pressed == 0 && intent.held == last->held &&
                    intent.move.x == last->move.x && intent.move.y == last->move.y &&
                    intent.look.x == last->look.x && intent.look.y == last->look.y;
