@@ -148,7 +148,7 @@ static void carry_something(sn_scene* scene, sn_entity entity, const sn_model* m
     check(sn_scene_add(scene, NULL, &sword, &error));
     check(sn_scene_set_socket(scene, sword, entity, sn_model_find_node(model, "RightHand"), &error));
     sn_scene_update(scene, 0);
-    printf("the sword is %.2f high\n", sn_scene_get_world(scene, sword)->m[13]);
+    printf("the sword is %.2f high\n", sn_scene_get_matrix(scene, sword)->m[13]);
 }
 
 // A game would cast a ray.

@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
     sn_view behind = SN_VIEW_INIT;
     sn_render_target_options target = SN_RENDER_TARGET_OPTIONS_INIT;
     behind.width = behind.height = target.width = target.height = 256;
-    check(sn_renderer_create_target(renderer, &target, &behind.output.target, &error));
+    check(sn_renderer_add_target(renderer, &target, &behind.output.target, &error));
     behind.mask = MODEL_MASK;
     behind.background_color = (sn_vec3){0.35f, 0.5f, 0.65f};
     sn_view_fit(&behind, measure.bounds);

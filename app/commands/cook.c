@@ -65,6 +65,7 @@ static exit_status cook_file(cook_request* request, const char* file) {
     } else if (request->options.format == SN_COOK_FORGE) {
         snprintf(path, sizeof path, "%.*s%s", (int)(sn_path_get_extension(output) - output), output,
                  get_cooked_extension(SN_COOK_FORGE));
+        sn_path_make_folders(path); // a set usually has one to itself
         output = path;
     }
     exit_status status = subject_load(&request->subject, file);

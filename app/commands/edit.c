@@ -22,7 +22,7 @@ static sn_status add_components(sn_world* world, const char* file, sn_diagnostic
     if (!sn_path_resolve(file, path)) {
         return SN_FAIL(error, SN_ERROR_FILE_NOT_FOUND, "there is no library %s", file);
     }
-    sn_status status = sn_library_load_all(path, names, &add, error);
+    sn_status status = sn_library_load(path, names, &add, error);
     return status == SN_OK ? add(world, error) : status;
 }
 

@@ -109,7 +109,7 @@ void exact_pose_sample(exact_pose* pose, sn_clip_id clip_id, double time) {
                          }};
     }
     const sn_clip* clip = sn_model_get_clip(pose->model, clip_id);
-    for (uint32_t index = 0; clip && index < sn_clip_count_channels(clip); index++) {
+    for (uint32_t index = 0; clip && index < sn_clip_get_channel_count(clip); index++) {
         sn_channel channel = sn_clip_get_channel(clip, index);
         if (channel.property <= SN_PROPERTY_SCALE) {
             sample_channel(clip, index, time, pose->nodes[channel.node.index].properties[channel.property]);

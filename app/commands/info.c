@@ -141,7 +141,7 @@ static entry describe_skin(const sn_model* model, uint32_t index) {
 static entry describe_clip(const sn_model* model, uint32_t index) {
     const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){index});
     return (entry){.name = clip->name,
-                   {{"duration", clip->duration}, {"channels", sn_clip_count_channels(clip)}}};
+                   {{"duration", clip->duration}, {"channels", sn_clip_get_channel_count(clip)}}};
 }
 
 static entry describe_camera(const sn_model* model, uint32_t index) {
@@ -242,7 +242,7 @@ static void write_warnings(sn_json_writer* json, const sn_model* model) {
 }
 
 static void write_summary(const subject* s, const summary* all) {
-    const sn_asset* asset = sn_model_get_asset(s->model);
+    const sn_model_asset* asset = sn_model_get_asset(s->model);
     sn_json_writer json = {.stream = stdout};
     sn_json_begin_object(&json, NULL);
     sn_json_write_string(&json, "file", s->name);
@@ -280,7 +280,7 @@ static void print_section(const sn_model* model, const section* list) {
 }
 
 static void print_summary(const subject* s, const summary* all) {
-    const sn_asset* asset = sn_model_get_asset(s->model);
+    const sn_model_asset* asset = sn_model_get_asset(s->model);
     printf("file       %s\n", make_safe(s->name).text);
     if (asset->generator[0]) {
         printf("generator  %s\n", make_safe(asset->generator).text);

@@ -104,7 +104,7 @@ static void add_options(game* g, cli* line) {
     cli_add_text(line, "state", "FILE", &g->state_path, "Write every entity as JSON; - is standard output");
     stage_add_device_options(s, line);
     s->renderer_options.sample_count = 0;
-    s->raster = SN_NONE;
+    s->raster = s->backend = SN_NONE;
 }
 
 exit_status run_play(int argc, char** argv) {

@@ -176,7 +176,7 @@ static void write_moment(sn_json_writer* json, const plan* p, job_moment moment)
     write_index(json, "clip", model->clip.index);
     sn_json_write_string(json, "clip_name", clip ? clip->name : NULL);
     sn_json_write_double(json, "time", plan_get_time(p, moment));
-    write_matrix(json, "model_to_world", sn_scene_get_world(model->scene, model->entity));
+    write_matrix(json, "model_to_world", sn_scene_get_matrix(model->scene, model->entity));
 }
 
 sn_status shot_annotate(shot* s, const plan* p, const uint32_t* instance_numbers, sn_diagnostic* error) {

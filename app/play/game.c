@@ -29,6 +29,7 @@ static sn_status read_settings(game* g, const char* file, sn_diagnostic* error) 
     if (s->renderer_options.sample_count == 0) {
         s->renderer_options.sample_count = (uint32_t)g->settings.sample_count;
     }
+    s->backend = s->backend == SN_NONE ? (uint32_t)g->settings.backend : s->backend;
     s->raster = s->raster == SN_NONE ? (uint32_t)g->settings.raster : s->raster;
     s->renderer_options.vsync = g->settings.vsync;
     stage_apply_device(s);
@@ -134,7 +135,7 @@ exit_status game_write_outputs(game* g) {
     }
     if (g->sound_path) {
         sn_samples samples = sn_mixer_get_recording(g->mixer);
-        failed |= report_status(sn_samples_write(g->host.context, &samples, g->sound_path, &error), &error) !=
+        failed |= report_status(sn_samples_save(g->host.context, &samples, g->sound_path, &error), &error) !=
                   EXIT_DONE;
     }
     if (g->stage.output) {

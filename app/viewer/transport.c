@@ -63,7 +63,7 @@ void transport_step_frame(viewer* v, int way) {
 
 // The selected node if the clip drives it; else SN_NONE, for the keys of all channels.
 static uint32_t find_keyed_node(const viewer* v, const sn_clip* clip) {
-    for (uint32_t i = 0; v->selected_node != SN_NONE && i < sn_clip_count_channels(clip); i++) {
+    for (uint32_t i = 0; v->selected_node != SN_NONE && i < sn_clip_get_channel_count(clip); i++) {
         if (sn_clip_get_channel(clip, i).node.index == v->selected_node) {
             return v->selected_node;
         }
@@ -74,7 +74,7 @@ static uint32_t find_keyed_node(const viewer* v, const sn_clip* clip) {
 static void visit_keys(const viewer* v, void (*visit)(void* user, float time), void* user) {
     const sn_clip* clip = get_clip(v);
     uint32_t node = clip ? find_keyed_node(v, clip) : SN_NONE;
-    for (uint32_t i = 0; clip && i < sn_clip_count_channels(clip); i++) {
+    for (uint32_t i = 0; clip && i < sn_clip_get_channel_count(clip); i++) {
         sn_channel channel = sn_clip_get_channel(clip, i);
         bool counts = channel.times && (node == SN_NONE || channel.node.index == node);
         for (uint32_t key = 0; counts && key < channel.key_count; key++) {

@@ -71,7 +71,7 @@ SN_API void sn_pose_set_visible(sn_pose* pose, sn_node_id node, bool visible);
 SN_API void sn_pose_compute_shown(const sn_pose* pose, bool* shown);
 
 // The model's own, with the values that the pose has for them. False, writing nothing, for an index that is
-// out of range.
+// out of range, or a light or camera that did not start from its INIT macro.
 SN_API bool sn_pose_get_values(const sn_pose* pose, sn_material_id material, sn_material_values* values);
 SN_API bool sn_pose_get_light(const sn_pose* pose, sn_light_id id, sn_light* light);
 SN_API bool sn_pose_get_camera(const sn_pose* pose, sn_camera_id id, sn_camera* camera);

@@ -19,8 +19,8 @@ typedef struct sn_samples {
 } sn_samples;
 
 /// Writes the format that `path` ends in: .wav, .flac, .ogg or .mp3. The file appears whole or not at all.
-SN_API sn_status sn_samples_write(sn_context* context, const sn_samples* samples, const char* path,
-                                  sn_diagnostic* error);
+SN_API sn_status sn_samples_save(sn_context* context, const sn_samples* samples, const char* path,
+                                 sn_diagnostic* error);
 
 /// It never changes, so any number of threads and mixers can share one.
 typedef struct sn_sound sn_sound;

@@ -2,11 +2,13 @@
 //
 // Conventions of the whole API:
 // - Metres, seconds and radians; +Y is up; right-handed; matrices are column-major.
-// - A struct that begins with `size` must start from its SN_*_INIT macro. A NULL options pointer means
-//   the defaults.
+// - A struct that begins with `size` must start from its SN_*_INIT macro, even if a call only writes to it.
+//   A NULL options pointer means the defaults.
+// - Those structs may grow at the end, as may the statistics and input that the library only points to. All
+//   others keep their layout. Enums keep their numbers, and may gain more.
 // - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
 //   Its outputs are then NULL or zero.
-// - Every destroy and release call accepts NULL.
+// - What has `create` and `destroy` has one owner; what has `release` is counted. Both accept NULL.
 #ifndef SINEW_BASE_H
 #define SINEW_BASE_H
 
@@ -56,9 +58,9 @@ typedef enum sn_status {
     SN_ERROR_COUNT_MISMATCH = 209,
     SN_ERROR_BAD_HIERARCHY = 210,
     SN_ERROR_BAD_IMAGE = 211,
-    SN_ERROR_BAD_SOUND = 220,
     SN_ERROR_CORRUPT = 212,     ///< A binary file is not as it was written.
     SN_ERROR_CANNOT_HOLD = 213, ///< The format to be written has no way to say something.
+    SN_ERROR_BAD_SOUND = 220,
     SN_ERROR_UNKNOWN_KEY = 230,
     SN_ERROR_SCRIPT = 240, ///< Lua raised an error.
     SN_ERROR_STRICT = 250, ///< A strict load met a warning.

@@ -30,7 +30,7 @@ SN_API sn_clip_id sn_builder_add_clip(sn_builder* builder, const sn_clip* clip);
 SN_API sn_light_id sn_builder_add_light(sn_builder* builder, const sn_light* light);
 SN_API sn_variant_id sn_builder_add_variant(sn_builder* builder, const sn_variant* variant);
 SN_API sn_packet_id sn_builder_add_packet(sn_builder* builder, const sn_packet* packet);
-SN_API void sn_builder_set_asset(sn_builder* builder, const sn_asset* asset);
+SN_API void sn_builder_set_asset(sn_builder* builder, const sn_model_asset* asset);
 
 /// Adds a texture of another model, with its images. None, or one that the model lacks, gives none.
 SN_API sn_texture_id sn_builder_copy_texture(sn_builder* builder, const sn_model* model,

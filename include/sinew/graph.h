@@ -104,8 +104,8 @@ typedef struct sn_graph_options {
     uint32_t parameter_count;
     const sn_parameter* parameters;
     uint32_t layer_count;
-    const sn_anim_layer*
-        layers; ///< From the bottom. With none and no locomotion, there is one without states.
+    /// From the bottom. With none and no locomotion, there is one without states.
+    const sn_anim_layer* layers;
     uint32_t event_count;
     const sn_clip_event* events;
     uint32_t root_axes;     ///< Those of sn_root_axis to take out of the pose. 0: no root motion.

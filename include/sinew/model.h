@@ -31,7 +31,7 @@ typedef struct sn_model_image {
     size_t size;
     const char* name;
     const char* extras;
-    sn_image image; ///< RGBA8. No pixels in the builder: a checkerboard.
+    sn_image image; ///< RGBA8, or once cooked BC7 or BC5. No pixels in the builder: a checkerboard.
 } sn_model_image;
 
 /// A named choice of materials for the whole model.
@@ -295,14 +295,14 @@ typedef struct sn_packet {
     const char* const* subjects; ///< What it describes, as glTF's pointers: "/asset" or "/meshes/2".
 } sn_packet;
 
-/// What the model says of itself.
-typedef struct sn_asset {
+/// What the model says of itself: glTF's `asset`.
+typedef struct sn_model_asset {
     size_t size;
     const char* generator;
     const char* copyright;
     const char* extras;
     sn_scene_id default_scene;
-} sn_asset;
+} sn_model_asset;
 
 // clang-format off
 #define SN_MODEL_IMAGE_INIT {sizeof(sn_model_image), NULL, NULL, {SN_PIXEL_RGBA8, 0, 0, NULL, 1}}
@@ -319,7 +319,7 @@ typedef struct sn_asset {
 #define SN_MODEL_SCENE_INIT {sizeof(sn_model_scene), NULL, NULL, 0, NULL, 0, NULL}
 #define SN_CLIP_INIT {sizeof(sn_clip), NULL, NULL, 0, NULL, 0.0f, NULL, 0}
 #define SN_PACKET_INIT {sizeof(sn_packet), NULL, 0, NULL, 0, NULL}
-#define SN_ASSET_INIT {sizeof(sn_asset), NULL, NULL, NULL, {0}}
+#define SN_MODEL_ASSET_INIT {sizeof(sn_model_asset), NULL, NULL, NULL, {0}}
 // clang-format on
 
 typedef struct sn_model_counts {
@@ -336,7 +336,7 @@ SN_API void sn_model_release(const sn_model* model);
 
 // What these return lives as long as the model. An index that is out of range gives NULL.
 SN_API const sn_model_counts* sn_model_get_counts(const sn_model* model);
-SN_API const sn_asset* sn_model_get_asset(const sn_model* model);
+SN_API const sn_model_asset* sn_model_get_asset(const sn_model* model);
 SN_API const sn_model_image* sn_model_get_image(const sn_model* model, sn_image_id image);
 SN_API const sn_texture* sn_model_get_texture(const sn_model* model, sn_texture_id texture);
 SN_API const sn_primitive* sn_model_get_primitive(const sn_model* model, sn_primitive_id primitive);
@@ -367,7 +367,7 @@ SN_API sn_variant_id sn_model_find_variant(const sn_model* model, const char* na
 
 /// The channels of a model's clip, packed or not. A packed one is linear and drives a node's transform; if it
 /// has more than one key, its `values` are NULL.
-SN_API uint32_t sn_clip_count_channels(const sn_clip* clip);
+SN_API uint32_t sn_clip_get_channel_count(const sn_clip* clip);
 SN_API sn_channel sn_clip_get_channel(const sn_clip* clip, uint32_t index);
 
 /// Writes what `values` would hold for `count` keys of any channel, from key `first` on. They must exist.

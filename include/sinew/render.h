@@ -60,8 +60,8 @@ typedef struct sn_renderer_options {
     /// else $XDG_CACHE_HOME/sinew, else ~/.cache/sinew.
     const char* cache_folder;
     sn_raster raster;
-    float lod_pixels; ///< How far, in pixels, a crowd's levels of detail may be from the model. 0: none are
-                      ///< used.
+    /// How far, in pixels, a crowd's levels of detail may be from the model. 0: none are used.
+    float lod_pixels;
     /// The most that any one working buffer may take; more instances than fit are drawn in turns. 0: 512 MiB,
     /// or less on a small device.
     uint64_t chunk_bytes;

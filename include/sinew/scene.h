@@ -146,7 +146,7 @@ SN_API sn_animator* sn_scene_get_animator(const sn_scene* scene, sn_entity entit
 SN_API sn_node_id sn_scene_get_socket(const sn_scene* scene, sn_entity entity);
 
 // These are in world space, as of the last update.
-SN_API const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity);
+SN_API const sn_mat4* sn_scene_get_matrix(const sn_scene* scene, sn_entity entity);
 
 /// The instance's pose, which also holds its visibility and its animated materials, lights and cameras.
 SN_API const sn_pose* sn_scene_get_pose(const sn_scene* scene, sn_entity entity);

@@ -28,6 +28,7 @@ typedef struct sn_settings {
     int32_t width, height;
     bool fullscreen, vsync;
 
+    sn_backend backend;
     int32_t sample_count;
     sn_raster raster;
     bool shadows;
@@ -40,8 +41,16 @@ typedef struct sn_settings {
     sn_binding bindings[SN_MAX_BINDINGS];
 } sn_settings;
 
+/// Gives everything but `size` its default.
+SN_API void sn_settings_reset(sn_settings* settings);
+
 /// The defaults.
-SN_API sn_settings sn_settings_make(void);
+static inline sn_settings sn_settings_make(void) {
+    sn_settings settings;
+    settings.size = sizeof settings;
+    sn_settings_reset(&settings);
+    return settings;
+}
 
 /// Lays a TOML file over the settings. If it fails they stay as they were, and the error names the line and
 /// the key.

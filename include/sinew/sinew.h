@@ -1,5 +1,8 @@
-// All of Sinew. What render.h and window.h declare is in sinew_render; the rest is in sinew_core, which needs
-// no GPU, window or display.
+// All of Sinew. base.h has the conventions of the API.
+//
+// - sinew::core needs no GPU, window or display: images, models, animation, cooking, scenes and frames.
+// - sinew::render adds render.h, readback.h, target.h and window.h.
+// - sinew::world adds audio.h, assets.h, world.h and the headers that include those.
 #ifndef SINEW_SINEW_H
 #define SINEW_SINEW_H
 

@@ -36,11 +36,11 @@ typedef struct sn_render_target_options {
 // clang-format on
 
 /// Its textures start as zeros, and keep what was last drawn. It goes with the renderer at the latest.
-SN_API sn_status sn_renderer_create_target(sn_renderer* renderer, const sn_render_target_options* options,
-                                           sn_render_target* target, sn_diagnostic* error);
+SN_API sn_status sn_renderer_add_target(sn_renderer* renderer, const sn_render_target_options* options,
+                                        sn_render_target* target, sn_diagnostic* error);
 
 /// One that is gone already is left alone. A frame that still names it fails with SN_ERROR_STALE_HANDLE.
-SN_API void sn_renderer_destroy_target(sn_renderer* renderer, sn_render_target target);
+SN_API void sn_renderer_remove_target(sn_renderer* renderer, sn_render_target target);
 
 /// As sn_renderer_draw for each frame, in an order in which every texture is drawn before it is sampled. No
 /// two may have the same output. A view samples what the entities of its mask do, in sight or not; if such

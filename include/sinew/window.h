@@ -104,7 +104,8 @@ typedef enum sn_key {
     SN_KEY_RIGHT_STICK_RIGHT,
     SN_KEY_RIGHT_STICK_UP,
     SN_KEY_RIGHT_STICK_DOWN,
-    SN_KEY_COUNT,
+
+    SN_KEY_COUNT = 256, ///< Every key is below this, later ones too, so that sn_input keeps its layout.
 } sn_key;
 
 /// The name for bindings: "w", "comma", "left_shift", "f5", "mouse_left", "pad_a", "left_stick_up". NULL for
@@ -116,7 +117,7 @@ SN_API const char* sn_key_get_name(sn_key key);
 SN_API sn_key sn_key_find(const char* name);
 
 #define SN_MAX_GAMEPADS 4
-#define SN_GAMEPAD_KEY_COUNT (SN_KEY_COUNT - SN_KEY_PAD_A)
+#define SN_GAMEPAD_KEY_COUNT 40 ///< From SN_KEY_PAD_A on, with room for more.
 
 /// A gamepad keeps its place while it is connected. Only a window with the focus sees its keys.
 typedef struct sn_gamepad {
@@ -127,13 +128,13 @@ typedef struct sn_gamepad {
 } sn_gamepad;
 
 typedef enum sn_input_event_kind {
-    SN_INPUT_PRESS,
-    SN_INPUT_REPEAT, ///< The keyboard repeats a key that is held.
-    SN_INPUT_RELEASE,
-    SN_INPUT_TEXT,
-    SN_INPUT_MOVE, ///< Of the cursor. Moves that follow one another are merged.
-    SN_INPUT_SCROLL,
-    SN_INPUT_DROP, ///< One for each file.
+    SN_INPUT_PRESS = 0,
+    SN_INPUT_REPEAT = 1, ///< The keyboard repeats a key that is held.
+    SN_INPUT_RELEASE = 2,
+    SN_INPUT_TEXT = 3,
+    SN_INPUT_MOVE = 4, ///< Of the cursor. Moves that follow one another are merged.
+    SN_INPUT_SCROLL = 5,
+    SN_INPUT_DROP = 6, ///< One for each file.
 } sn_input_event_kind;
 
 typedef struct sn_input_event {
@@ -219,14 +220,14 @@ SN_API void sn_window_set_size(sn_window* window, uint32_t width, uint32_t heigh
 SN_API void sn_window_set_fullscreen(sn_window* window, bool fullscreen);
 
 typedef enum sn_cursor {
-    SN_CURSOR_ARROW,
-    SN_CURSOR_TEXT,
-    SN_CURSOR_CROSSHAIR,
-    SN_CURSOR_HAND,
-    SN_CURSOR_RESIZE_X,
-    SN_CURSOR_RESIZE_Y,
-    SN_CURSOR_HIDDEN,
-    SN_CURSOR_CAPTURED, ///< Hidden and held while the window has the focus, so that motion has no end.
+    SN_CURSOR_ARROW = 0,
+    SN_CURSOR_TEXT = 1,
+    SN_CURSOR_CROSSHAIR = 2,
+    SN_CURSOR_HAND = 3,
+    SN_CURSOR_RESIZE_X = 4,
+    SN_CURSOR_RESIZE_Y = 5,
+    SN_CURSOR_HIDDEN = 6,
+    SN_CURSOR_CAPTURED = 7, ///< Hidden and held while the window has the focus, so that motion has no end.
 } sn_cursor;
 
 /// Costs nothing when the cursor is that already.

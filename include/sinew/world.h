@@ -46,7 +46,8 @@ SN_API sn_status sn_world_spawn(sn_world* world, const char* name, sn_entity par
 /// Removes the entity, all below it, and their components.
 SN_API void sn_world_despawn(sn_world* world, sn_entity entity);
 
-/// The same, once the system that is running has returned, so that its arrays stay as they are.
+/// The same, once the `update` that is running has returned, so that its arrays stay as they are. In a visit
+/// or a hook, neither call does anything.
 SN_API void sn_world_despawn_later(sn_world* world, sn_entity entity);
 
 SN_API bool sn_world_contains(const sn_world* world, sn_entity entity);

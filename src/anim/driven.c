@@ -1,6 +1,8 @@
 // The properties of materials, lights and cameras that clips drive: their rows in a pose, and reading them.
 #include "anim/rig.h"
 
+#include "base/diagnostic.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,11 +116,15 @@ bool sn_pose_get_values(const sn_pose* pose, sn_material_id material, sn_materia
 }
 
 bool sn_pose_get_light(const sn_pose* pose, sn_light_id id, sn_light* light) {
-    return read_owner(pose, SN_OWNER_LIGHT, id.index, sn_model_get_light(pose->rig->model, id), light,
-                      sizeof *light);
+    const sn_light* rest = sn_model_get_light(pose->rig->model, id);
+    sn_light posed;
+    return read_owner(pose, SN_OWNER_LIGHT, id.index, rest, &posed, sizeof posed) &&
+           sn_options_write(light, &posed);
 }
 
 bool sn_pose_get_camera(const sn_pose* pose, sn_camera_id id, sn_camera* camera) {
-    return read_owner(pose, SN_OWNER_CAMERA, id.index, sn_model_get_camera(pose->rig->model, id), camera,
-                      sizeof *camera);
+    const sn_camera* rest = sn_model_get_camera(pose->rig->model, id);
+    sn_camera posed;
+    return read_owner(pose, SN_OWNER_CAMERA, id.index, rest, &posed, sizeof posed) &&
+           sn_options_write(camera, &posed);
 }

@@ -68,7 +68,7 @@ static void add_clip(sn_reach* reach, const sn_clip* clip) {
     enum {
         RUN_KEYS = 64
     };
-    for (uint32_t index = 0; index < sn_clip_count_channels(clip); index++) {
+    for (uint32_t index = 0; index < sn_clip_get_channel_count(clip); index++) {
         sn_channel channel = sn_clip_get_channel(clip, index), run = channel;
         if (channel.values) {
             add_channel(reach, &channel);

@@ -28,7 +28,7 @@ sn_row* sn_rig_allocate_rows(sn_rig* rig, size_t count) {
 static void mark_moving_nodes(const sn_model* model, bool* moving) {
     for (uint32_t index = 0; index < model->clips.count; index++) {
         const sn_clip* clip = &model->clips.items[index];
-        for (uint32_t channel = 0; channel < sn_clip_count_channels(clip); channel++) {
+        for (uint32_t channel = 0; channel < sn_clip_get_channel_count(clip); channel++) {
             sn_channel content = sn_clip_get_channel(clip, channel);
             uint32_t node = content.property <= SN_PROPERTY_WEIGHTS ? content.node.index : SN_NONE;
             for (; node != SN_NONE && !moving[node]; node = model->nodes.items[node].parent.index) {

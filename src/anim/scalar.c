@@ -97,7 +97,7 @@ sn_channel sn_clip_get_channel_at(const sn_clip* clip, uint32_t index, float tim
 
 static void sample(const sn_rig* rig, uint32_t clip_index, float time, sn_row* pose) {
     const sn_clip* clip = &rig->model->clips.items[clip_index];
-    for (uint32_t index = 0, count = sn_clip_count_channels(clip); index < count; index++) {
+    for (uint32_t index = 0, count = sn_clip_get_channel_count(clip); index < count; index++) {
         float room[8];
         sn_channel channel = sn_clip_get_channel_at(clip, index, time, room);
         sn_rig_sample_channel(rig, &channel, time, pose);

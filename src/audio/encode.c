@@ -106,8 +106,8 @@ static sn_status encode(const sn_samples* samples, int format, draft* file, sn_d
     return file->out_of_memory ? sn_fail_memory(error) : status;
 }
 
-sn_status sn_samples_write(sn_context* context, const sn_samples* samples, const char* path,
-                           sn_diagnostic* error) {
+sn_status sn_samples_save(sn_context* context, const sn_samples* samples, const char* path,
+                          sn_diagnostic* error) {
     if (!samples || !path || (samples->frame_count > 0 && !samples->values)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "there are no samples, or no path to write them to");
     }

@@ -14,7 +14,7 @@ typedef struct sn_sndfile {
 
 static inline sn_status sn_sndfile_load(sn_sndfile* functions, sn_diagnostic* error) {
     static const char* const names[] = {SN_SNDFILE_FUNCTIONS(SN_LIBRARY_NAME) NULL};
-    return sn_library_load_all("libsndfile.so.1", names, functions, error);
+    return sn_library_load("libsndfile.so.1", names, functions, error);
 }
 
 // Where a seek that libsndfile asks for leads, or -1 if nowhere.

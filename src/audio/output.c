@@ -64,7 +64,7 @@ static void ignore_complaint(const char* file, int line, const char* function, i
 static ALCdevice* open_device_quietly(const openal* al) {
     alsa_handler* (*set_handler)(alsa_handler*);
     static const char* const names[] = {"snd_lib_error_set_local", NULL};
-    if (sn_library_load_all("libasound.so.2", names, &set_handler, NULL) != SN_OK) {
+    if (sn_library_load("libasound.so.2", names, &set_handler, NULL) != SN_OK) {
         return al->alcOpenDevice(NULL);
     }
     alsa_handler* earlier = set_handler(ignore_complaint);
@@ -116,7 +116,7 @@ sn_status sn_output_open(sn_context* context, const sn_mixer_options* options, s
     }
     opened->context = context;
     opened->loopback = options->output == SN_MIXER_RECORDING;
-    sn_status status = sn_library_load_all("libopenal.so.1", names, &opened->al, error);
+    sn_status status = sn_library_load("libopenal.so.1", names, &opened->al, error);
     if (status == SN_OK) {
         status = open_context(opened, options, error);
     }

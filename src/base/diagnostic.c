@@ -192,20 +192,34 @@ const char* sn_diagnostic_format(const sn_diagnostic* diagnostic, char* buffer, 
     return sn_text_escape(text, buffer, capacity);
 }
 
+static bool is_plausible(size_t struct_size) {
+    enum {
+        LARGEST_PLAUSIBLE = 4096
+    };
+    return struct_size > sizeof(size_t) && struct_size <= LARGEST_PLAUSIBLE;
+}
+
 sn_status sn_options_read(void* defaults, const void* given, const char* type_name, sn_diagnostic* error) {
     if (!given) {
         return SN_OK;
     }
-    enum {
-        LARGEST_PLAUSIBLE = 4096
-    };
     size_t our_size = *(const size_t*)defaults;
     size_t given_size = *(const size_t*)given;
-    if (given_size <= sizeof(size_t) || given_size > LARGEST_PLAUSIBLE) {
+    if (!is_plausible(given_size)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the %s did not start from its INIT macro",
                        type_name);
     }
     memcpy(defaults, given, SN_MIN(given_size, our_size));
     *(size_t*)defaults = our_size;
     return SN_OK;
+}
+
+bool sn_options_write(void* given, const void* ours) {
+    size_t given_size = *(size_t*)given;
+    if (!is_plausible(given_size)) {
+        return false;
+    }
+    memcpy(given, ours, SN_MIN(given_size, *(const size_t*)ours));
+    *(size_t*)given = given_size;
+    return true;
 }

@@ -34,3 +34,7 @@ const char* sn_text_escape(const char* text, char* buffer, size_t capacity);
 // Lays a caller's sized struct over `defaults`, which holds the SN_*_INIT of this build. NULL leaves the
 // defaults. Fails if `given` did not start from its macro.
 sn_status sn_options_read(void* defaults, const void* given, const char* type_name, sn_diagnostic* error);
+
+// Copies `ours` into a caller's sized struct, which may be of an older release and shorter, and keeps its
+// size. False, writing nothing, if `given` did not start from its macro.
+bool sn_options_write(void* given, const void* ours);

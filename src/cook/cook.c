@@ -108,14 +108,12 @@ sn_status sn_model_cook_to_memory(const sn_model* model, const sn_cook_options* 
     return status;
 }
 
-// The caller's struct may be of an older release, and shorter.
 static void hand_over(sn_cook_report made, sn_status status, sn_cook_report* report) {
     if (status != SN_OK || made.skipped) {
         made = (sn_cook_report)SN_COOK_REPORT_INIT;
         made.skipped = status == SN_OK;
     }
-    made.size = report->size;
-    memcpy(report, &made, SN_MIN(report->size, sizeof made));
+    sn_options_write(report, &made);
 }
 
 sn_status sn_model_cook(const sn_model* model, const char* path, const sn_cook_options* options,

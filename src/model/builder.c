@@ -18,7 +18,7 @@ sn_status sn_builder_create(sn_context* context, sn_builder** builder, sn_diagno
     model->context = model->arena.context = context;
     atomic_init(&model->references, 1);
     atomic_init(&model->watchers, 1);
-    model->asset = (sn_asset)SN_ASSET_INIT;
+    model->asset = (sn_model_asset)SN_MODEL_ASSET_INIT;
     model->asset.generator = model->asset.copyright = "";
     model->default_material = (sn_material)SN_MATERIAL_INIT;
     model->default_material.name = "";
@@ -349,9 +349,9 @@ sn_packet_id sn_builder_add_packet(sn_builder* builder, const sn_packet* packet)
     return (sn_packet_id){ADD(builder, packets, item)};
 }
 
-void sn_builder_set_asset(sn_builder* builder, const sn_asset* asset) {
-    sn_asset item = SN_ASSET_INIT;
-    if (read_item(builder, &item, asset, "sn_asset")) {
+void sn_builder_set_asset(sn_builder* builder, const sn_model_asset* asset) {
+    sn_model_asset item = SN_MODEL_ASSET_INIT;
+    if (read_item(builder, &item, asset, "sn_model_asset")) {
         item.generator = keep_name(builder, item.generator);
         item.copyright = keep_name(builder, item.copyright);
         item.extras = keep_text(builder, item.extras);

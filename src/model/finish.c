@@ -111,7 +111,7 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
     sn_clip* clip = &builder->model->clips.items[index];
     clip->duration = clip->packed ? sn_packed_open(clip->packed).header->duration : 0;
     // A driven node moves by its transform, which is the nearest to its matrix.
-    for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+    for (uint32_t i = 0; i < sn_clip_get_channel_count(clip); i++) {
         sn_channel channel = sn_clip_get_channel(clip, i);
         if (sn_property_moves_node(channel.property)) {
             builder->model->nodes.items[channel.node.index].matrix = NULL;

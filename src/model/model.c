@@ -67,7 +67,7 @@ const sn_model_counts* sn_model_get_counts(const sn_model* model) {
     return &model->counts;
 }
 
-const sn_asset* sn_model_get_asset(const sn_model* model) {
+const sn_model_asset* sn_model_get_asset(const sn_model* model) {
     return &model->asset;
 }
 

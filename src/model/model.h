@@ -39,7 +39,7 @@ struct sn_model {
     sn_arena arena;       // all that the descriptions point to, except pixels, which come from sn_alloc
     const sn_model* base; // owns all but the arena, the clips and the warnings; NULL unless this is derived
     sn_held_file cooked_file; // if there is one, it holds the pixels and most arrays and text
-    sn_asset asset;
+    sn_model_asset asset;
     sn_material default_material;
     sn_model_counts counts;
     SN_ARRAY(sn_model_image) images;

@@ -54,7 +54,7 @@ static sn_vec3 read_numbers(lane at, const uint8_t* key) {
     return (sn_vec3){numbers[0], numbers[1], numbers[2]};
 }
 
-uint32_t sn_clip_count_channels(const sn_clip* clip) {
+uint32_t sn_clip_get_channel_count(const sn_clip* clip) {
     const sn_packed_header* header = clip->packed;
     return clip->channel_count +
            (header ? header->constant_count + header->rotation_count + header->vector_count : 0);

@@ -39,7 +39,7 @@ static void find_anchors(packer* job) {
     }
     for (uint32_t index = 0; index < model->clips.count; index++) {
         const sn_clip* clip = &model->clips.items[index];
-        for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+        for (uint32_t i = 0; i < sn_clip_get_channel_count(clip); i++) {
             sn_channel channel = sn_clip_get_channel(clip, i);
             uint32_t node = channel.node.index;
             if (sn_property_moves_node(channel.property) && !model->nodes.items[node].matrix) {
@@ -258,7 +258,7 @@ static bool pack_tracks(packer* job, uint64_t cell_count) {
     for (uint32_t index = 0; done && index < job->model->clips.count; index++) {
         const sn_clip* clip = &job->model->clips.items[index];
         memcpy(get_tracks(job, index), get_tracks(job, SN_NONE), layout->track_count * sizeof(sn_rig_cell));
-        for (uint32_t channel = 0; done && channel < sn_clip_count_channels(clip); channel++) {
+        for (uint32_t channel = 0; done && channel < sn_clip_get_channel_count(clip); channel++) {
             done = expand_channel(job, index, channel);
         }
     }

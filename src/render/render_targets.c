@@ -109,8 +109,8 @@ static uint32_t find_free_slot(sn_renderer* renderer) {
     return SN_ARRAY_PUSH(renderer->context, all->slots, NULL) ? all->slots.count - 1 : SN_NONE;
 }
 
-sn_status sn_renderer_create_target(sn_renderer* renderer, const sn_render_target_options* options,
-                                    sn_render_target* target, sn_diagnostic* error) {
+sn_status sn_renderer_add_target(sn_renderer* renderer, const sn_render_target_options* options,
+                                 sn_render_target* target, sn_diagnostic* error) {
     *target = (sn_render_target){0};
     sn_render_target_options chosen = SN_RENDER_TARGET_OPTIONS_INIT;
     sn_status status = sn_options_read(&chosen, options, "sn_render_target_options", error);
@@ -143,7 +143,7 @@ sn_status sn_renderer_create_target(sn_renderer* renderer, const sn_render_targe
     return SN_OK;
 }
 
-void sn_renderer_destroy_target(sn_renderer* renderer, sn_render_target target) {
+void sn_renderer_remove_target(sn_renderer* renderer, sn_render_target target) {
     sn_user_target* found = find_target(renderer, target);
     if (found) {
         free_target(renderer, found);

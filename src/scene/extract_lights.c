@@ -83,7 +83,7 @@ static bool add_model_lights(const light_extraction* job, const sn_instance* ins
     for (uint32_t i = 0; i < model_scene->node_count; i++) {
         uint32_t node = model_scene->nodes[i].index;
         sn_light_id id = model->nodes.items[node].light;
-        sn_light light;
+        sn_light light = SN_LIGHT_INIT;
         if (id.index == SN_NONE || !sn_pose_get_light(instance->pose, id, &light)) {
             continue;
         }

@@ -318,7 +318,7 @@ sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, 
         sn_scene_update(scene, 0);
     }
     const sn_node* holder = sn_model_get_node(instance->placed->model, node);
-    sn_camera camera;
+    sn_camera camera = SN_CAMERA_INIT;
     if (!holder || !sn_pose_get_camera(instance->pose, holder->camera, &camera)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist, or has no camera",
                        node.index);

@@ -204,7 +204,7 @@ const sn_transform* sn_scene_get_transform(const sn_scene* scene, sn_entity enti
     return node ? &node->transform : NULL;
 }
 
-const sn_mat4* sn_scene_get_world(const sn_scene* scene, sn_entity entity) {
+const sn_mat4* sn_scene_get_matrix(const sn_scene* scene, sn_entity entity) {
     const sn_entity_node* node = sn_scene_find_node(scene, entity, NULL);
     return node ? &node->world : NULL;
 }

@@ -235,5 +235,5 @@ const sn_mat4* sn_world_get_matrix(sn_world* world, sn_entity entity) {
     if (world->scene->moved_entities.count > 0) {
         sn_scene_update_tree(world->scene);
     }
-    return sn_scene_get_world(world->scene, entity);
+    return sn_scene_get_matrix(world->scene, entity);
 }

@@ -18,7 +18,7 @@ static void retire_unwanted(sn_screens* screens, const sn_world* world, sn_rende
         sn_screen* screen = &screens->items[i];
         const sn_camera_component* camera = sn_world_get(world, screen->camera, SN_COMPONENT_CAMERA);
         if (!screen->camera.generation) {
-            sn_renderer_destroy_target(renderer, screen->target);
+            sn_renderer_remove_target(renderer, screen->target);
             *screen = screens->items[--screens->count];
         } else if (!camera || !camera->offscreen || (uint32_t)camera->width != screen->width ||
                    (uint32_t)camera->height != screen->height) {
@@ -43,7 +43,7 @@ sn_status sn_screens_update(sn_screens* screens, sn_world* world, sn_renderer* r
         options.width = screen.width;
         options.height = screen.height;
         sn_status status = SN_ARRAY_RESERVE(world->context, *screens, (size_t)screens->count + 1)
-                               ? sn_renderer_create_target(renderer, &options, &screen.target, error)
+                               ? sn_renderer_add_target(renderer, &options, &screen.target, error)
                                : sn_fail_memory(error);
         if (status != SN_OK) {
             return status;

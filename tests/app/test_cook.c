@@ -81,6 +81,9 @@ static void forge_sets_are_written_and_their_clips_borrowed(void** state) {
     check_contains(sh->err, "cannot hold lights");
     shell_run(sh, 0, "sinew cook models --root . --format forge -o set --json");
     check_counts(sh, 0, 1, 0);
+    shell_run(sh, 0,
+              "sinew cook models/slide.gltf --format forge -o new/slide.fscene && cmp new/slide.fmesh "
+              "set/slide.fmesh");
     shell_run(sh, 0, "sinew pose set/slide.fmesh --clip Slide --time 1 --json");
     assert_near(shell_get_number(sh, "bounds/min/0"), 2, 1e-6);
     shell_run(sh, 0, "sinew pose models/slide.gltf --fanim set/slide.fanim --clip 3 --time 0.5 --json");

@@ -56,6 +56,14 @@ static void mistakes_are_explained(void** state) {
     shell_refuse(sh, 1, "env -u DISPLAY sinew play w.toml", "--headless");
 }
 
+static void the_settings_choose_the_backend_unless_an_option_does(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "echo 'version = 1' >w.toml; echo 'graphics.backend = \"opengl\"' >settings.toml");
+    shell_refuse(sh, 1, "sinew play w.toml --headless --steps 1 -o out.png --device 99", "OpenGL");
+    shell_refuse(sh, 1, "sinew play w.toml --headless --steps 1 -o out.png --device 99 --backend vulkan",
+                 "Vulkan");
+}
+
 static void churn_leaves_memory_flat(void** state) {
     shell* sh = *state;
     shell_run(sh, 0, "sinew bench world --count 200 --shapes --churn 1000 --json");
@@ -77,6 +85,7 @@ int main(void) {
         shell_test(a_replay_writes_its_state_and_can_be_recorded_again),
         shell_test(a_screen_shows_another_camera),
         shell_test(mistakes_are_explained),
+        shell_test(the_settings_choose_the_backend_unless_an_option_does),
         shell_test(churn_leaves_memory_flat),
         shell_test(the_example_runs_its_own_system),
     };

@@ -24,7 +24,7 @@ test_path write_tone(test_fixture* fixture, const char* name, uint32_t channel_c
     test_path path = test_get_path(fixture, name);
     sn_sound* tone = make_tone(fixture, channel_count, seconds);
     assert_ok(fixture,
-              sn_samples_write(fixture->context, sn_sound_get_samples(tone), path.text, &fixture->error));
+              sn_samples_save(fixture->context, sn_sound_get_samples(tone), path.text, &fixture->error));
     sn_sound_release(tone);
     return path;
 }

@@ -242,7 +242,7 @@ static void bad_files_and_values_are_errors(void** state) {
     }
 
     sn_samples samples = {8000, 1, 2, (const float[]){NAN, 0.5f}};
-    assert_status(fixture, sn_samples_write(context, &samples, test_get_path(fixture, "a.png").text, error),
+    assert_status(fixture, sn_samples_save(context, &samples, test_get_path(fixture, "a.png").text, error),
                   SN_ERROR_UNKNOWN_FORMAT);
     assert_ok(fixture, sn_sound_create(context, &samples, &sound, error));
     assert_near(sn_sound_get_samples(sound)->values[0], 0, 0);
@@ -277,7 +277,7 @@ static sn_status stream_and_record(test_fixture* fixture, const char* path) {
     status = status ? status : sn_mixer_update(mixer, 0.01, NULL);
     if (status == SN_OK) {
         sn_samples heard = sn_mixer_get_recording(mixer);
-        status = sn_samples_write(fixture->context, &heard, path, NULL);
+        status = sn_samples_save(fixture->context, &heard, path, NULL);
     }
     sn_mixer_destroy(mixer);
     sn_sound_release(sound);

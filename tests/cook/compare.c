@@ -250,7 +250,7 @@ static void check_remarks(const sn_model* actual, const sn_model* expected) {
         assert_string_equal(a->pointer, b->pointer);
         assert_string_equal(a->message, b->message);
     }
-    const sn_asset *a = &actual->asset, *b = &expected->asset;
+    const sn_model_asset *a = &actual->asset, *b = &expected->asset;
     SAME_TEXT(generator);
     SAME_TEXT(copyright);
     SAME_TEXT(extras);

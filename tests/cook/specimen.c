@@ -238,7 +238,8 @@ static void add_clips(sn_builder* builder) {
 sn_model* specimen_build(test_fixture* fixture) {
     sn_builder* builder;
     assert_ok(fixture, sn_builder_create(fixture->context, &builder, &fixture->error));
-    sn_builder_set_asset(builder, &(sn_asset){sizeof(sn_asset), "Sinew's tests", "MIT", "10", {1}});
+    sn_builder_set_asset(builder,
+                         &(sn_model_asset){sizeof(sn_model_asset), "Sinew's tests", "MIT", "10", {1}});
     sn_builder_add_packet(builder, &(sn_packet){sizeof(sn_packet), "{\"dc:title\": \"Specimen\"}", 1,
                                                 &(sn_packet_field){"dc:title", "Specimen"}, 2,
                                                 (const char* const[]){"/asset", "/meshes/1"}});

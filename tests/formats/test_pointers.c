@@ -165,8 +165,8 @@ static void drives_materials_and_blends_them(void** state) {
 }
 
 static void check_lights_and_cameras(sn_pose* pose, sn_pose* rest) {
-    sn_light light;
-    sn_camera camera;
+    sn_light light = SN_LIGHT_INIT;
+    sn_camera camera = SN_CAMERA_INIT;
     sn_pose_sample(pose, (sn_clip_id){0}, 2);
     assert_true(sn_pose_get_light(pose, (sn_light_id){1}, &light) && light.type == SN_LIGHT_SPOT);
     assert_values(&light.color, float, 2, 4, 6, 2, 2, 0, 2);
@@ -175,6 +175,12 @@ static void check_lights_and_cameras(sn_pose* pose, sn_pose* rest) {
     assert_true(camera.fov_y == 2 && camera.z_far == 2 && camera.z_near == 0.5f);
     assert_true(sn_pose_get_camera(rest, (sn_camera_id){0}, &camera) && camera.fov_y == 0.5f);
     assert_false(sn_pose_get_camera(pose, (sn_camera_id){1}, &camera));
+
+    // A program that was built when the struct was shorter gets no more than it has room for.
+    sn_camera older = {.size = offsetof(sn_camera, z_far), .z_far = -1};
+    assert_true(sn_pose_get_camera(pose, (sn_camera_id){0}, &older));
+    assert_true(older.size == offsetof(sn_camera, z_far) && older.fov_y == 2 && older.z_far == -1);
+    assert_false(sn_pose_get_light(pose, (sn_light_id){0}, &(sn_light){0}));
 }
 
 static void drives_lights_and_cameras(void** state) {

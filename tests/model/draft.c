@@ -59,7 +59,7 @@ void draft_init(draft* d) {
     d->channel = (sn_channel){
         .node = {2}, SN_PROPERTY_TRANSLATION, SN_INTERPOLATION_LINEAR, 2, d->times, 6, d->values};
     d->clip = (sn_clip){sizeof d->clip, d->name, d->name, 1, &d->channel, 0, NULL, 0};
-    d->asset = (sn_asset){sizeof d->asset, d->name, d->name, d->name, {0}};
+    d->asset = (sn_model_asset){sizeof d->asset, d->name, d->name, d->name, {0}};
 }
 
 void draft_add_all(const draft* d, sn_builder* builder) {

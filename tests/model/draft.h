@@ -40,7 +40,7 @@ typedef struct draft {
     sn_model_scene scene;
     sn_channel channel;
     sn_clip clip;
-    sn_asset asset;
+    sn_model_asset asset;
 } draft;
 
 // A draft points into itself, so it cannot be copied.

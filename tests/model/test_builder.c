@@ -43,7 +43,7 @@ static void copies_all_that_it_is_given(void** state) {
     assert_copied(clip->channels[0].times, d.times);
     assert_true(clip->channels[0].values[3] == 10 && clip->duration == 2);
     const sn_mesh* mesh = sn_model_get_mesh(model, sn_model_find_mesh(model, "name"));
-    const sn_asset* asset = sn_model_get_asset(model);
+    const sn_model_asset* asset = sn_model_get_asset(model);
     const char* texts[] = {mesh->target_names[0],
                            mesh->extras,
                            clip->extras,

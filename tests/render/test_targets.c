@@ -23,7 +23,7 @@ static sn_render_target make_target(const char* name) {
     options.texels[1] = SN_TEXELS_DATA;
     options.has_depth = true;
     sn_render_target target;
-    assert_succeeds(sn_renderer_create_target(canvas.renderer, &options, &target, canvas.error));
+    assert_succeeds(sn_renderer_add_target(canvas.renderer, &options, &target, canvas.error));
     return target;
 }
 
@@ -157,11 +157,10 @@ static void wrong_targets_are_refused(void** state) {
     sn_render_target target = make_target(NULL), refused;
     sn_render_target_options options = SN_RENDER_TARGET_OPTIONS_INIT;
     options.color_count = SN_MAX_TARGET_COLORS + 1;
-    assert_fails(sn_renderer_create_target(canvas.renderer, &options, &refused, canvas.error),
+    assert_fails(sn_renderer_add_target(canvas.renderer, &options, &refused, canvas.error),
                  SN_ERROR_INVALID_ARGUMENT);
     options.width = 1u << 20;
-    assert_fails(sn_renderer_create_target(canvas.renderer, &options, &refused, canvas.error),
-                 SN_ERROR_LIMIT);
+    assert_fails(sn_renderer_add_target(canvas.renderer, &options, &refused, canvas.error), SN_ERROR_LIMIT);
 
     sn_view good = describe_view(1, (sn_render_texture){target, 0}), bad[] = {good, good, good};
     bad[0].width++;
@@ -173,7 +172,7 @@ static void wrong_targets_are_refused(void** state) {
     assert_fails(draw_views(2, (sn_view[]){good, good}), SN_ERROR_INVALID_ARGUMENT);
 
     // The new one takes the old one's slot.
-    sn_renderer_destroy_target(canvas.renderer, target);
+    sn_renderer_remove_target(canvas.renderer, target);
     make_target(NULL);
     assert_fails(draw_views(1, &good), SN_ERROR_STALE_HANDLE);
     place_screen(1, 1, good.output);
@@ -189,7 +188,7 @@ static void making_one_survives_each_failed_allocation(void** state) {
     sn_status status = SN_ERROR_OUT_OF_MEMORY;
     for (long count = 0; status == SN_ERROR_OUT_OF_MEMORY; count++) {
         test_fail_allocation(canvas.fixture, count);
-        status = sn_renderer_create_target(canvas.renderer, NULL, &target, canvas.error);
+        status = sn_renderer_add_target(canvas.renderer, NULL, &target, canvas.error);
     }
     assert_succeeds(status);
 }

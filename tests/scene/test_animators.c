@@ -55,13 +55,13 @@ static void sockets_never_lag(void** state) {
     assert_ok(s->fixture, sn_scene_set_socket(s->scene, saddle, horse, JOINT, s->error));
     for (int frame = 1; frame <= 3; frame++) {
         sn_scene_update(s->scene, 0.2);
-        assert_vec3_near(get_origin(sn_scene_get_world(s->scene, rider)), 1 + (float)frame, 2, 0, 1e-5);
-        assert_vec3_near(get_origin(sn_scene_get_world(s->scene, tip)), 1 + 2 * (float)frame, 2, 1, 1e-5);
+        assert_vec3_near(get_origin(sn_scene_get_matrix(s->scene, rider)), 1 + (float)frame, 2, 0, 1e-5);
+        assert_vec3_near(get_origin(sn_scene_get_matrix(s->scene, tip)), 1 + 2 * (float)frame, 2, 1, 1e-5);
     }
     sn_transform moved = make_translation(0, 0, -5);
     assert_ok(s->fixture, sn_scene_set_transform(s->scene, horse, &moved, s->error));
     sn_scene_update(s->scene, 0);
-    assert_vec3_near(get_origin(sn_scene_get_world(s->scene, tip)), 6, 2, -4, 1e-5);
+    assert_vec3_near(get_origin(sn_scene_get_matrix(s->scene, tip)), 6, 2, -4, 1e-5);
 
     assert_status(s->fixture, sn_scene_set_socket(s->scene, horse, rider, JOINT, s->error),
                   SN_ERROR_BAD_HIERARCHY);
@@ -71,7 +71,7 @@ static void sockets_never_lag(void** state) {
     assert_ok(s->fixture, sn_scene_set_parent(s->scene, saddle, horse, s->error));
     assert_int_equal(sn_scene_get_socket(s->scene, saddle).index, SN_NONE);
     sn_scene_update(s->scene, 0.2);
-    assert_vec3_near(get_origin(sn_scene_get_world(s->scene, tip)), 4, 2, -4, 1e-5);
+    assert_vec3_near(get_origin(sn_scene_get_matrix(s->scene, tip)), 4, 2, -4, 1e-5);
 
     // The slots of removed sockets are used again.
     sn_scene_remove(s->scene, rider);

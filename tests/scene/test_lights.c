@@ -146,7 +146,7 @@ static void a_view_shows_all_that_a_camera_does(void** state) {
     sn_transform place = {{1, 2, 3}, sn_quat_look_along((sn_vec3){1, 0, 0}), {5, 5, 5}};
     sn_entity holder = set_place(s, NULL, place);
     extract(s);
-    const sn_mat4* world = sn_scene_get_world(s->scene, holder);
+    const sn_mat4* world = sn_scene_get_matrix(s->scene, holder);
     sn_camera camera = SN_CAMERA_INIT;
     camera.fov_y = SN_PI / 2;
     camera.aspect = 2;

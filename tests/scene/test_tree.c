@@ -13,7 +13,7 @@ static void a_removed_entitys_handle_stays_stale(void** state) {
     for (size_t i = 0; i < SN_COUNT_OF(stale); i++) {
         sn_scene_remove(s->scene, stale[i]);
         assert_false(sn_scene_contains(s->scene, stale[i]));
-        assert_null(sn_scene_get_world(s->scene, stale[i]));
+        assert_null(sn_scene_get_matrix(s->scene, stale[i]));
         assert_null(sn_scene_get_animation(s->scene, stale[i]));
         assert_true(sn_box_is_empty(sn_scene_get_bounds(s->scene, stale[i])));
         assert_status(s->fixture, sn_scene_set_transform(s->scene, stale[i], &transform, s->error),
@@ -46,7 +46,7 @@ static void a_deep_chain_needs_no_stack(void** state) {
         assert_ok(s->fixture, sn_scene_add(s->scene, &options, &options.parent, s->error));
     }
     sn_scene_update(s->scene, 0);
-    assert_vec3_near(get_origin(sn_scene_get_world(s->scene, options.parent)), 100000, 0, 0, 0);
+    assert_vec3_near(get_origin(sn_scene_get_matrix(s->scene, options.parent)), 100000, 0, 0, 0);
     sn_scene_remove(s->scene, root);
     assert_false(sn_scene_contains(s->scene, options.parent));
 }
@@ -101,7 +101,7 @@ static void check_slot(const set* s, const slot* checked) {
     for (const slot* at = checked; at; at = at->parent) {
         expected = sn_vec3_add(sn_quat_rotate(at->transform.rotation, expected), at->transform.translation);
     }
-    const sn_mat4* matrices[] = {sn_scene_get_world(s->scene, checked->entity),
+    const sn_mat4* matrices[] = {sn_scene_get_matrix(s->scene, checked->entity),
                                  sn_scene_get_node_matrices(s->scene, checked->entity)};
     for (size_t i = 0; i < SN_COUNT_OF(matrices); i++) {
         assert_vec3_near(sn_mat4_transform_point(matrices[i], corner), expected.x, expected.y, expected.z,

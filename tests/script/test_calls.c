@@ -164,8 +164,8 @@ static void a_sound_is_heard_although_it_has_yet_to_load(void** state) {
         hum[i] = 0.5f * sinf(0.3f * (float)i);
     }
     sn_samples samples = {8000, 1, SN_COUNT_OF(hum), hum};
-    assert_ok(fixture, sn_samples_write(t->context, &samples, test_get_path(fixture, "hum.wav").text,
-                                        &fixture->error));
+    assert_ok(fixture,
+              sn_samples_save(t->context, &samples, test_get_path(fixture, "hum.wav").text, &fixture->error));
     sn_mixer_options options = SN_MIXER_OPTIONS_INIT;
     options.output = SN_MIXER_RECORDING;
     sn_mixer* mixer;

@@ -96,7 +96,7 @@ static bool copy_channel(borrower* job, const sn_clip* clip, uint32_t index, uin
 
 static bool copy_channels(borrower* job, const sn_clip* clip) {
     bool done = true;
-    for (uint32_t index = 0; done && index < sn_clip_count_channels(clip); index++) {
+    for (uint32_t index = 0; done && index < sn_clip_get_channel_count(clip); index++) {
         sn_channel channel = sn_clip_get_channel(clip, index);
         uint32_t node = sn_property_get_owner(channel.property) == SN_OWNER_NODE
                             ? job->first_follower[channel.node.index]
@@ -113,7 +113,7 @@ static bool list_times(borrower* job, const sn_clip* clip) {
     sn_context* context = job->model->context;
     job->times.count = 0;
     bool done = SN_ARRAY_PUSH(context, job->times, clip->duration);
-    for (uint32_t index = 0; done && index < sn_clip_count_channels(clip); index++) {
+    for (uint32_t index = 0; done && index < sn_clip_get_channel_count(clip); index++) {
         sn_channel channel = sn_clip_get_channel(clip, index);
         bool moves = sn_property_moves_node(channel.property);
         done = !moves || sn_times_add(context, &job->times, &channel);
@@ -248,7 +248,7 @@ static bool report_unmatched(borrower* job) {
     }
     for (uint32_t index = 0; index < source->model->clips.count; index++) {
         const sn_clip* clip = &source->model->clips.items[index];
-        for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+        for (uint32_t i = 0; i < sn_clip_get_channel_count(clip); i++) {
             sn_channel channel = sn_clip_get_channel(clip, i);
             if (sn_property_get_owner(channel.property) == SN_OWNER_NODE) {
                 lost[channel.node.index] = job->first_follower[channel.node.index] == SN_NONE;

@@ -127,7 +127,7 @@ static bool can_hold(const sn_forge_writer* w, sn_channel channel) {
 
 static void put_clip(sn_forge_writer* w, uint32_t index, key_list* keys) {
     const sn_clip* clip = &w->model->clips.items[index];
-    uint32_t total = sn_clip_count_channels(clip), count = 0;
+    uint32_t total = sn_clip_get_channel_count(clip), count = 0;
     float duration = 0;
     for (uint32_t i = 0; i < total; i++) {
         sn_channel channel = sn_clip_get_channel(clip, i);

@@ -12,7 +12,7 @@
 #define KNOWN(type, ...) __attribute__((unused)) static const type known_##type = {__VA_ARGS__}
 
 // clang-format off
-KNOWN(sn_asset, 0, "", "", "", {0});
+KNOWN(sn_model_asset, 0, "", "", "", {0});
 KNOWN(sn_image, 0, 0, 0, NULL, 0);
 KNOWN(sn_model_image, 0, "", "", {0});
 KNOWN(sn_texture, 0, "", "", {0}, {0}, 0, NULL);
@@ -35,7 +35,7 @@ KNOWN(sn_channel, {0}, 0, 0, 0, NULL, 0, NULL, 0, 0);
 KNOWN(sn_clip, 0, "", "", 0, NULL, 0, NULL, 0);
 KNOWN(sn_packet_field, "", "");
 KNOWN(sn_packet, 0, "", 0, NULL, 0, NULL);
-KNOWN(sn_model, NULL, 0, 0, {0}, NULL, {{0}, false}, SN_ASSET_INIT, SN_MATERIAL_INIT, {0},
+KNOWN(sn_model, NULL, 0, 0, {0}, NULL, {{0}, false}, SN_MODEL_ASSET_INIT, SN_MATERIAL_INIT, {0},
       /* the arrays */ {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0},
       NULL, NULL, NULL);
 // clang-format on

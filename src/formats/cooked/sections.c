@@ -40,7 +40,7 @@ static void pass_name(sn_archive* a, void* item) {
 }
 
 static void pass_asset(sn_archive* a) {
-    sn_asset* asset = &a->model->asset;
+    sn_model_asset* asset = &a->model->asset;
     sn_archive_name(a, &asset->generator);
     sn_archive_name(a, &asset->copyright);
     sn_archive_text(a, &asset->extras);

@@ -85,7 +85,7 @@ void sn_gltf_check_extensions(sn_gltf* gltf) {
 
 void sn_gltf_read_asset(sn_gltf* gltf) {
     const sn_json_value* object = sn_gltf_find(gltf, gltf->root, "asset", SN_JSON_OBJECT);
-    sn_asset asset = SN_ASSET_INIT;
+    sn_model_asset asset = SN_MODEL_ASSET_INIT;
     asset.generator = sn_gltf_get_text(gltf, object, "generator");
     asset.copyright = sn_gltf_get_text(gltf, object, "copyright");
     asset.extras = sn_gltf_get_extras(gltf, object);

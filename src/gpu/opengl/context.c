@@ -8,7 +8,7 @@ enum {
 };
 
 static sn_status borrow_host_context(sn_diagnostic* error) {
-    bool has_library = sn_library_load("libOpenGL.so.0", NULL, 0) || sn_library_load("libGL.so.1", NULL, 0);
+    bool has_library = sn_library_is_present("libOpenGL.so.0") || sn_library_is_present("libGL.so.1");
     return has_library && epoxy_gl_version() >= 45
                ? SN_OK
                : SN_FAIL(error, SN_ERROR_NO_DEVICE, "no context of OpenGL 4.5 or later is current");

@@ -17,8 +17,8 @@ typedef struct device_list {
 
 static sn_status list_devices(device_list* list, sn_diagnostic* error) {
     // Epoxy ends the program when it misses a library.
-    if (!sn_library_load("libEGL.so.1", NULL, 0) ||
-        !(sn_library_load("libOpenGL.so.0", NULL, 0) || sn_library_load("libGL.so.1", NULL, 0))) {
+    if (!sn_library_is_present("libEGL.so.1") ||
+        !(sn_library_is_present("libOpenGL.so.0") || sn_library_is_present("libGL.so.1"))) {
         return SN_FAIL(error, SN_ERROR_NO_DEVICE,
                        "the EGL or the OpenGL library cannot be loaded: " SN_GL_INSTALL_HINT);
     }

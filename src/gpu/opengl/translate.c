@@ -6,26 +6,24 @@
 #include <spirv_cross/spirv_cross_c.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                     \
-    X(context_create)                    \
-    X(context_destroy)                   \
-    X(context_get_last_error_string)     \
-    X(context_parse_spirv)               \
-    X(context_create_compiler)           \
-    X(compiler_create_compiler_options)  \
-    X(compiler_options_set_uint)         \
-    X(compiler_install_compiler_options) \
-    X(compiler_compile)
+#define FUNCTIONS(X)                          \
+    X(spvc_context_create)                    \
+    X(spvc_context_destroy)                   \
+    X(spvc_context_get_last_error_string)     \
+    X(spvc_context_parse_spirv)               \
+    X(spvc_context_create_compiler)           \
+    X(spvc_compiler_create_compiler_options)  \
+    X(spvc_compiler_options_set_uint)         \
+    X(spvc_compiler_install_compiler_options) \
+    X(spvc_compiler_compile)
 
 typedef struct library {
-#define DECLARE(name) __typeof__(spvc_##name)*(name);
-    FUNCTIONS(DECLARE)
+    FUNCTIONS(SN_LIBRARY_MEMBER)
 } library;
 
 static bool load(library* cross) {
-#define SYMBOL(name) {"spvc_" #name, &cross->name},
-    const sn_library_symbol symbols[] = {FUNCTIONS(SYMBOL)};
-    return sn_library_load("libspirv-cross-c-shared.so.0", symbols, SN_COUNT_OF(symbols));
+    static const char* const names[] = {FUNCTIONS(SN_LIBRARY_NAME) NULL};
+    return sn_library_load("libspirv-cross-c-shared.so.0", names, cross, NULL) == SN_OK;
 }
 
 // The text lives in `translator`. NULL on failure.
@@ -33,19 +31,19 @@ static const char* compile(const library* cross, spvc_context translator, sn_gpu
     spvc_parsed_ir parsed;
     spvc_compiler compiler;
     spvc_compiler_options options;
-    if (cross->context_parse_spirv(translator, shader.words, shader.size / sizeof(uint32_t), &parsed) ||
-        cross->context_create_compiler(translator, SPVC_BACKEND_GLSL, parsed,
-                                       SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
-        cross->compiler_create_compiler_options(compiler, &options)) {
+    if (cross->spvc_context_parse_spirv(translator, shader.words, shader.size / sizeof(uint32_t), &parsed) ||
+        cross->spvc_context_create_compiler(translator, SPVC_BACKEND_GLSL, parsed,
+                                            SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
+        cross->spvc_compiler_create_compiler_options(compiler, &options)) {
         return NULL;
     }
-    cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450);
-    cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_ES, 0);
-    cross->compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER,
-                                     1);
-    cross->compiler_install_compiler_options(compiler, options);
+    cross->spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450);
+    cross->spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_ES, 0);
+    cross->spvc_compiler_options_set_uint(options,
+                                          SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER, 1);
+    cross->spvc_compiler_install_compiler_options(compiler, options);
     const char* text;
-    return cross->compiler_compile(compiler, &text) == SPVC_SUCCESS ? text : NULL;
+    return cross->spvc_compiler_compile(compiler, &text) == SPVC_SUCCESS ? text : NULL;
 }
 
 sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl, sn_diagnostic* error) {
@@ -58,7 +56,7 @@ sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl
             "libspirv-cross-c-shared0)");
     }
     spvc_context translator;
-    if (cross.context_create(&translator) != SPVC_SUCCESS) {
+    if (cross.spvc_context_create(&translator) != SPVC_SUCCESS) {
         return sn_fail_memory(error);
     }
     const char* text = compile(&cross, translator, shader);
@@ -70,8 +68,8 @@ sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl
         status = copy ? SN_OK : sn_fail_memory(error);
     } else {
         status = SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a shader cannot be translated for OpenGL: %s",
-                         cross.context_get_last_error_string(translator));
+                         cross.spvc_context_get_last_error_string(translator));
     }
-    cross.context_destroy(translator);
+    cross.spvc_context_destroy(translator);
     return status;
 }

@@ -28,7 +28,7 @@ static const sn_skin* find_skin(const sn_model* model, const sn_primitive* primi
 
 // Takes each channel's last key at or before the time: a trial pose need not be exact.
 static void apply_keys(const sn_model* model, const sn_clip* clip, float time, sn_transform* transforms) {
-    for (uint32_t i = 0; i < sn_clip_count_channels(clip); i++) {
+    for (uint32_t i = 0; i < sn_clip_get_channel_count(clip); i++) {
         sn_channel channel = sn_clip_get_channel(clip, i);
         if (!sn_property_moves_node(channel.property)) {
             continue;

@@ -96,7 +96,7 @@ sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn
     view->exposure = value->exposure;
     view->tonemap = value->tonemap;
     set_effects(value, sn_world_get_state(world, camera, SN_COMPONENT_CAMERA), view);
-    return sn_view_set_camera(view, &lens, sn_scene_get_world(world->scene, camera), error);
+    return sn_view_set_camera(view, &lens, sn_scene_get_matrix(world->scene, camera), error);
 }
 
 #define FIELD(member, kind) SN_FIELD(sn_camera_component, member, kind)

@@ -22,9 +22,9 @@ static const sn_binding standard_bindings[] = {
     {"use", {'E', SN_KEY_PAD_X}},
 };
 
-sn_settings sn_settings_make(void) {
-    sn_settings settings = {
-        .size = sizeof settings,
+void sn_settings_reset(sn_settings* settings) {
+    sn_settings defaults = {
+        .size = sizeof defaults,
         .title = "Sinew",
         .width = 1280,
         .height = 720,
@@ -35,8 +35,8 @@ sn_settings sn_settings_make(void) {
         .turn_speed = sn_angle_from_degrees(150),
         .binding_count = SN_COUNT_OF(standard_bindings),
     };
-    memcpy(settings.bindings, standard_bindings, sizeof standard_bindings);
-    return settings;
+    memcpy(defaults.bindings, standard_bindings, sizeof standard_bindings);
+    sn_options_write(settings, &defaults);
 }
 
 // The settings, with a title that a field can describe.
@@ -104,6 +104,7 @@ static sn_status read_bindings(const sn_document* document, const sn_toml* table
 }
 
 static sn_status read_table(sn_document* document, const sn_toml* table, draft* read) {
+    static const char* const backends[] = {"auto", "vulkan", "opengl", NULL};
     static const char* const rasters[] = {"auto", "hardware", "compute", NULL};
     static const sn_field window[] = {
         {SN_FIELD(draft, title, TEXT)},
@@ -113,6 +114,7 @@ static sn_status read_table(sn_document* document, const sn_toml* table, draft* 
         {SN_FIELD(sn_settings, vsync, BOOL)},
     };
     static const sn_field graphics[] = {
+        {SN_FIELD(sn_settings, backend, CHOICE), .choices = backends},
         {.name = "msaa",
          .type = SN_FIELD_INT,
          .offset = offsetof(sn_settings, sample_count),
@@ -176,8 +178,7 @@ sn_status sn_settings_load(sn_context* context, const char* path, sn_settings* s
     status = status == SN_OK ? read_settings(&document, &read) : status;
     sn_document_close(&document);
     if (status == SN_OK) {
-        read.settings.size = settings->size;
-        memcpy(settings, &read.settings, SN_MIN(settings->size, sizeof read.settings));
+        sn_options_write(settings, &read.settings);
     }
     return status;
 }
