@@ -33,3 +33,11 @@ add_dependencies(test_app_play example_world)
 sinew_add_test(courtyard WINDOW LIBRARIES sinew_test_shell PkgConfig::X11)
 target_compile_definitions(test_app_courtyard PRIVATE COURTYARD_FOLDER="${PROJECT_SOURCE_DIR}/examples/courtyard")
 set_tests_properties(app/courtyard PROPERTIES TIMEOUT 900)
+
+# It is loaded ahead of a sanitizer's library, so it must not need one.
+add_library(sinew_test_mishap MODULE mishap.c)
+set_target_properties(sinew_test_mishap PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
+sinew_add_test(batch LIBRARIES sinew_test_shell)
+target_compile_definitions(test_app_batch PRIVATE MISHAP_LIBRARY="$<TARGET_FILE:sinew_test_mishap>"
+                           REPORT_SAMPLE="${CMAKE_CURRENT_SOURCE_DIR}/report_version1.jsonl")
+add_dependencies(test_app_batch sinew_test_mishap)
