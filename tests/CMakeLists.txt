@@ -48,6 +48,6 @@ function(sinew_register_test name labels window)
                          ENVIRONMENT "SINEW_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;GALLIVM_PERF=nopt")
 endfunction()
 
-foreach(folder base image model formats anim cook scene gpu render window audio collision world script app editor assets reference fuzz)
+foreach(folder base image model formats anim cook scene gpu render window audio collision world script app editor viewer assets reference fuzz)
     add_subdirectory(${folder})
 endforeach()

@@ -80,9 +80,9 @@ void user_do(user* u, const char* format, ...) {
     shell_run(u->sh, 0, "xdotool %s", commands);
 }
 
-user user_start(shell* sh, const char* arguments) {
+user user_start_command(shell* sh, const char* arguments, const char* first_widget) {
     char command[1024];
-    snprintf(command, sizeof command, "SINEW_UI_MAP=map exec sinew edit --size 720x480 --msaa 1 %s",
+    snprintf(command, sizeof command, "SINEW_UI_MAP=map exec sinew %s --msaa 1",
              arguments);
     unlink("map");
     user u = {.sh = sh, .editor = fork()};
@@ -92,12 +92,18 @@ user user_start(shell* sh, const char* arguments) {
         _exit(127);
     }
     running_editor = u.editor;
-    user_see(&u, "Hierarchy/World", NULL);
-    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew editor'",
+    user_see(&u, first_widget, NULL);
+    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew '",
               PATIENCE_SECONDS);
     u.window = strtoul((const char*)sh->out.bytes, NULL, 10);
     user_do(&u, "windowfocus --sync %lu", u.window); // there is no window manager to give it
     return u;
+}
+
+user user_start(shell* sh, const char* arguments) {
+    char command[512];
+    snprintf(command, sizeof command, "edit --size 720x480 %s", arguments);
+    return user_start_command(sh, command, "Hierarchy/World");
 }
 
 int user_wait_for_end(user* u) {

@@ -1,4 +1,4 @@
-// A user of the editor's real window. xdotool is the hands, and the map of ui/map.h is the eyes.
+// A user of the editor's or the viewer's real window. xdotool is the hands, and the map of ui/map.h is the eyes.
 #pragma once
 
 #include "app/shell.h"
@@ -18,6 +18,9 @@ typedef struct widget {
 
 // Starts `sinew edit` with these arguments, and waits for its panels.
 user user_start(shell* sh, const char* arguments);
+
+// The same for any command with panels, and one of its widgets.
+user user_start_command(shell* sh, const char* arguments, const char* first_widget);
 
 // Waits for the editor to end, and returns its status as waitpid gives it.
 int user_wait_for_end(user* u);
