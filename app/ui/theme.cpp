@@ -87,7 +87,7 @@ void ui_apply_theme(float scale) {
     style.WindowMinSize = {8, 8};
     style.WindowBorderSize = 0;
     style.ScrollbarSize = 11;
-    style.GrabMinSize = 8;
+    style.GrabMinSize = 12;
     style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = 4;
     style.ScaleAllSizes(scale);
     set_colors(style);

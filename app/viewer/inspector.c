@@ -27,10 +27,13 @@ static const char* const map_names[SN_MAP_COUNT] = {"Base colour",
                                                     "Diffuse transmission",
                                                     "Diffuse transmission colour"};
 
+// Adding zero drops the sign of a zero.
+static double round_to(float value, double steps) {
+    return round(value * steps) / steps + 0;
+}
+
 static void show_vector(const char* label, sn_vec3 value) {
-    // Adding zero drops the sign of a zero.
-    ui_fact(label, "%.4g  %.4g  %.4g", roundf(value.x * 1e4f) / 1e4f + 0, roundf(value.y * 1e4f) / 1e4f + 0,
-            roundf(value.z * 1e4f) / 1e4f + 0);
+    ui_fact(label, "%.4g  %.4g  %.4g", round_to(value.x, 1e4), round_to(value.y, 1e4), round_to(value.z, 1e4));
 }
 
 static title name_material(const subject* s, uint32_t index) {
@@ -70,8 +73,8 @@ static void show_node(viewer* v) {
             node->parent.index == SN_NONE ? "none" : exhibit_name_node(v->shown, node->parent.index).text);
     sn_transform local = sn_pose_get_transform(v->shown->pose, id);
     show_vector("Position", local.translation);
-    ui_fact("Rotation", "%.2f  %.2f  %.2f  %.2f", local.rotation.x, local.rotation.y, local.rotation.z,
-            local.rotation.w);
+    ui_fact("Rotation", "%.2f  %.2f  %.2f  %.2f", round_to(local.rotation.x, 100), round_to(local.rotation.y, 100), round_to(local.rotation.z, 100),
+            round_to(local.rotation.w, 100));
     ui_tooltip("A quaternion: X, Y, Z and W");
     show_vector("Scale", local.scale);
     if (node->mesh.index != SN_NONE) {

@@ -8,7 +8,10 @@
 
 static void show_search(listing* list, const char* label) {
     ui_next_bare(0);
-    list->is_current &= !ui_text_input(label, label, list->search, sizeof list->search);
+    if (ui_text_input(label, label, list->search, sizeof list->search)) {
+        list->is_current = false;
+        list->reveals_top = true;
+    }
 }
 
 static void add_row(viewer* v, listing* list, uint32_t index, const char* name) {
@@ -18,11 +21,11 @@ static void add_row(viewer* v, listing* list, uint32_t index, const char* name) 
 }
 
 static void show_rows(viewer* v, listing* list, uint32_t choice, void (*show)(void* user, uint32_t row)) {
-    uint32_t reveal = SN_NONE;
+    uint32_t reveal = list->reveals_top ? 0 : SN_NONE;
     for (uint32_t i = 0; list->reveals_choice && i < list->rows.count; i++) {
         reveal = list->rows.items[i] == choice ? i : reveal;
     }
-    list->reveals_choice = false;
+    list->reveals_choice = list->reveals_top = false;
     if (list->rows.count == 0) {
         ui_text(UI_DIM, list->search[0] ? "Nothing matches." : "There are none.");
     }

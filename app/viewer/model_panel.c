@@ -15,7 +15,7 @@ static void show_warnings(const sn_model* model) {
         for (uint32_t i = 0; i < count; i++) {
             const sn_diagnostic* warning = sn_model_get_warning(model, i);
             ui_paragraph(UI_WARNING, warning->message);
-            ui_textf(UI_DIM, "%s  %s", sn_status_get_name(warning->code), warning->pointer);
+            ui_paragraph(UI_DIM, warning->pointer[0] ? warning->pointer : sn_status_get_name(warning->code));
         }
     }
 }

@@ -34,5 +34,4 @@ void show_times(viewer* v) {
         }
         ui_end_table();
     }
-    ui_note("panels ms", v->viewport, "%.3f", v->panels_ms);
 }

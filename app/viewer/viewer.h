@@ -61,7 +61,7 @@ typedef struct transport {
 typedef struct listing {
     char search[128];
     SN_ARRAY(uint32_t) rows;
-    bool is_current, reveals_choice;
+    bool is_current, reveals_choice, reveals_top;
 } listing;
 
 typedef struct panels {
