@@ -43,6 +43,19 @@ static void a_screen_shows_another_camera(void** state) {
     assert_true(shell_get_number(sh, "") >= 48000 / 2 * 2 * 2); // half a second, in stereo
 }
 
+static void a_camera_that_is_scaled_to_nothing_still_sees(void** state) {
+    shell* sh = *state;
+    // Its parent turns it towards a green box on +X.
+    shell_run(
+        sh, 0,
+        "echo \"version = 1\n"
+        "entity = [{ name = 'arm', rotation = [0, -90, 0], scale = 0 },\n"
+        "{ parent = 'arm', camera.tonemap = 'none' },\n"
+        "{ position = [3, 0, 0], shape = {}, material = { unlit = true, color = '#00ff00' } }]\" >w.toml && "
+        "sinew play w.toml --headless --steps 1 --size 8x8 --msaa 1 -o out.png");
+    assert_int_equal(shell_load_picture(sh, "out.png", 8, 8)[4 * 8 + 4], 0xff00ff00);
+}
+
 static void mistakes_are_explained(void** state) {
     shell* sh = *state;
     shell_run(sh, 0, "echo 'version = 1' >w.toml; printf 'version = 1\\n[[entity]]\\nscael = 2' >bad.toml");
@@ -84,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(a_replay_writes_its_state_and_can_be_recorded_again),
         shell_test(a_screen_shows_another_camera),
+        shell_test(a_camera_that_is_scaled_to_nothing_still_sees),
         shell_test(mistakes_are_explained),
         shell_test(the_settings_choose_the_backend_unless_an_option_does),
         shell_test(churn_leaves_memory_flat),

@@ -68,6 +68,16 @@ static void show_everything(sn_scene* scene, sn_view* view) {
     sn_view_fit(view, bounds);
 }
 
+// A scale of zero leaves the entity's matrix no direction, but its rotations still give one.
+static sn_mat4 place_without_scale(const sn_scene* scene, sn_entity entity) {
+    sn_transform place = SN_TRANSFORM_IDENTITY;
+    place.translation = sn_mat4_transform_point(sn_scene_get_matrix(scene, entity), place.translation);
+    for (sn_entity at = entity; at.generation; at = sn_scene_get_parent(scene, at)) {
+        place.rotation = sn_quat_mul(sn_scene_get_transform(scene, at)->rotation, place.rotation);
+    }
+    return sn_mat4_from_transform(&place);
+}
+
 sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn_diagnostic* error) {
     if (world->scene->needs_update) {
         sn_scene_update(world->scene, 0);
@@ -96,7 +106,11 @@ sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn
     view->exposure = value->exposure;
     view->tonemap = value->tonemap;
     set_effects(value, sn_world_get_state(world, camera, SN_COMPONENT_CAMERA), view);
-    return sn_view_set_camera(view, &lens, sn_scene_get_matrix(world->scene, camera), error);
+    if (sn_view_set_camera(view, &lens, sn_scene_get_matrix(world->scene, camera), NULL) == SN_OK) {
+        return SN_OK;
+    }
+    sn_mat4 unscaled = place_without_scale(world->scene, camera);
+    return sn_view_set_camera(view, &lens, &unscaled, error);
 }
 
 #define FIELD(member, kind) SN_FIELD(sn_camera_component, member, kind)
