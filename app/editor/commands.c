@@ -302,6 +302,11 @@ static void select_neighbour(editor* e, bool is_above) {
 }
 
 void commands_obey_keys(editor* e, const sn_input* input) {
+    // Saving works even while a field has the keyboard.
+    if (ui_shortcut_pressed('S') && ui_is_any_active() && input->event_count == 0 &&
+        !e->dialogs.chooser.open) {
+        obey(e, SAVE);
+    }
     for (uint32_t i = 0; i < input->event_count && e->viewport.held_handle == SN_NONE; i++) {
         const sn_input_event* event = &input->events[i];
         if (event->kind != SN_INPUT_PRESS && event->kind != SN_INPUT_REPEAT) {

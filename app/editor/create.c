@@ -200,7 +200,7 @@ static void create_camera(editor* e) {
 
 static void create_player_camera(editor* e) {
     document_part parts[] = {{SN_COMPONENT_CAMERA, NULL}, {SN_COMPONENT_CAMERA_CONTROLLER, NULL}};
-    create_raised(e, "Player camera", (sn_entity){0}, 2, ahead, parts, SN_COUNT_OF(parts));
+    create_raised(e, "Player camera", (sn_entity){0}, 3, ahead, parts, SN_COUNT_OF(parts));
 }
 
 void create_show_items(editor* e, sn_entity parent) {

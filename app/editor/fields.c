@@ -37,7 +37,8 @@ bool fields_show_text(editor* e, const char* label, const char* hint, const char
         memcpy(in->typed, shown, sizeof shown);
         in->has_typed = true;
     }
-    if (!in->has_typed || !ui_was_deactivated()) {
+    bool is_done = ui_was_deactivated() || (ui_is_active() && ui_shortcut_pressed('S'));
+    if (!in->has_typed || !is_done) {
         return false;
     }
     in->has_typed = false;

@@ -1,5 +1,6 @@
 #include "editor/journal.h"
 
+#include "base/path.h"
 #include "ui/ui.h"
 
 #include <stdio.h>
@@ -27,9 +28,13 @@ void journal_write(journal* j, journal_level level, const char* text) {
 }
 
 void journal_write_diagnostic(void* user, const sn_diagnostic* diagnostic) {
-    char text[2048];
+    char text[2560];
+    if (diagnostic->code == SN_WARNING_SCRIPT_OUTPUT) {
+        snprintf(text, sizeof text, "%s: %s", sn_path_get_name(diagnostic->file), diagnostic->message);
+        journal_write(user, JOURNAL_INFO, text);
+        return;
+    }
     journal_level level = sn_status_is_warning(diagnostic->code) ? JOURNAL_WARNING : JOURNAL_ERROR;
-    level = diagnostic->code == SN_WARNING_SCRIPT_OUTPUT ? JOURNAL_INFO : level;
     level = diagnostic->code == SN_WARNING_SCRIPT_STOPPED ? JOURNAL_ERROR : level;
     journal_write(user, level, sn_diagnostic_format(diagnostic, text, sizeof text));
 }

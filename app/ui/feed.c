@@ -52,6 +52,10 @@ static uint32_t count_share(const feed* f, bool typing) {
     bool must_come_first = false;
     for (uint32_t i = 0; i < f->waiting.count; i++) {
         const sn_input_event* event = &f->waiting.items[i].event;
+        // Ctrl in the same frame would make a shortcut of what came before it.
+        if (must_come_first && (event->key == SN_KEY_LEFT_CONTROL || event->key == SN_KEY_RIGHT_CONTROL)) {
+            return i;
+        }
         if (stands_alone(event, typing)) {
             bool has_text = i + 1 < f->waiting.count && f->waiting.items[i + 1].event.kind == SN_INPUT_TEXT;
             return must_come_first ? i : i + 1 + has_text;

@@ -230,6 +230,10 @@ bool ui_key_pressed(sn_key key) {
     return ui_get_state().struck[key];
 }
 
+bool ui_shortcut_pressed(sn_key key) {
+    return ImGui::GetIO().KeyCtrl && ui_key_pressed(key);
+}
+
 void ui_note(const char* name, ui_rect place, const char* format, ...) {
     ui_map& map = ui_get_state().map;
     if (map.path) {

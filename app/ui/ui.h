@@ -177,7 +177,8 @@ bool ui_was_double_clicked(void);
 void ui_tooltip(const char* text);
 
 bool ui_is_any_active(void);
-bool ui_key_pressed(sn_key key); // in this frame, even if the interface took it
+bool ui_key_pressed(sn_key key);      // in this frame, even if the interface took it
+bool ui_shortcut_pressed(sn_key key); // the same, with Ctrl
 
 // `kind` has at most 32 characters. A target takes drops on the widget before it.
 void ui_drag_source(const char* kind, const void* payload, size_t size, const char* text);

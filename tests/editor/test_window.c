@@ -73,6 +73,13 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_enter(&u, "Save the world/Name", "second");
     user_see(&u, "title", "Sinew editor - second.toml");
     shell_run(sh, 0, "cmp first.toml second.toml");
+
+    // Saving takes in what is still being typed.
+    user_see_no(&u, "Save the world/Name");
+    user_click(&u, "Tree/lamp");
+    user_click(&u, "Inspector/Name");
+    user_do(&u, "key F9 F9 End s ctrl+s Return");
+    user_await(&u, "grep -q lamps second.toml");
     user_do(&u, "key ctrl+q");
     assert_int_equal(user_wait_for_end(&u), 0);
 }
