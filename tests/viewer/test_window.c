@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Open throughout, because an X server resets when its last client leaves.
+static Display* display;
+
 static user start_viewer(shell* sh, const char* arguments) {
     char command[256];
     snprintf(command, sizeof command, "view --size 480x320 %s", arguments);
@@ -19,11 +22,42 @@ static void quit(user* u) {
     assert_int_equal(user_wait_for_end(u), 0);
 }
 
-static widget see_notice(user* u, const char* part) {
+static void see_notice(user* u, const char* part) {
     char command[256];
     snprintf(command, sizeof command, "grep -q \"^notice.*%s\" map", part);
     user_await(u, command);
-    return user_see(u, "notice", NULL);
+}
+
+// The last step of XDND, in which the source hands over the file's name.
+static void drop(const user* u, const char* name) {
+    char uri[600];
+    int length = snprintf(uri, sizeof uri, "file://%s\r\n", test_get_path(u->sh->fixture, name).text);
+    Atom selection = XInternAtom(display, "XdndSelection", False), kind = XInternAtom(display, "text/uri-list", False);
+    XChangeProperty(display, u->window, selection, kind, 8, PropModeReplace, (const unsigned char*)uri, length);
+    XEvent event = {.xselection = {.type = SelectionNotify, .requestor = u->window, .selection = selection, .target = kind, .property = selection}};
+    XSendEvent(display, u->window, False, NoEventMask, &event);
+    XSync(display, False);
+}
+
+static void drop_each_kind(user* u) {
+    // The times are 0 and 1, and the places 0,0,0 and 1,0,0.
+    shell_run(u->sh, 0, "echo '%s' >clips.gltf",
+              "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"triangle\"}],"
+              "\"buffers\":[{\"byteLength\":32,\"uri\":\"data:application/octet-stream;base64,"
+              "AAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAA=\"}],"
+              "\"bufferViews\":[{\"buffer\":0,\"byteLength\":32}],\"accessors\":["
+              "{\"bufferView\":0,\"componentType\":5126,\"count\":2,\"type\":\"SCALAR\"},"
+              "{\"bufferView\":0,\"byteOffset\":8,\"componentType\":5126,\"count\":2,\"type\":\"VEC3\"}],"
+              "\"animations\":[{\"name\":\"Lent\",\"samplers\":[{\"input\":0,\"output\":1}],"
+              "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"translation\"}}]}]}");
+    shell_run(u->sh, 0, "echo nonsense | tee bad.glb >bad.hdr");
+    drop(u, "bad.hdr");
+    see_notice(u, "Could not load bad.hdr");
+    drop(u, "bad.glb");
+    see_notice(u, "Could not load bad.glb");
+    drop(u, "clips.gltf");
+    user_see(u, "Clip list/Lent", "1");
+    user_see(u, "Selected/Triangles", "1");
 }
 
 static void a_clip_is_scrubbed_and_outlives_good_and_bad_saves(void** state) {
@@ -79,8 +113,14 @@ static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
               "{\"name\":\"100%%s\",\"translation\":[0,1,0]}]}' >models/bones.gltf");
     user u = start_viewer(sh, "models/slide.gltf --backend opengl --clip Hold --eye 0.3,0.3,3 --target 0.3,0.3,0");
     user_see(&u, "Model/Warnings", "1");
+    user_click(&u, "Model/Warnings");
+    user_see(&u, "Model/Warnings", "0");
+    user_click(&u, "Model/Variant");
+    user_click(&u, "menu/Red");
+    user_see(&u, "Model/Variant", "Red");
     shell_run(sh, 0, "touch data.bin");
     user_see(&u, "loads", "2");
+    user_see(&u, "Model/Variant", "Red");
 
     user_click(&u, "viewport");
     user_see(&u, "Selected/Name", "triangle");
@@ -93,6 +133,7 @@ static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
     see_notice(&u, "Saved slide-001.png");
     shell_load_picture(sh, "slide-001.png", 480, 320);
     assert_true(shell_get_coverage(sh) > 0.05);
+    drop_each_kind(&u);
 
     user_do(&u, "key F1");
     user_see(&u, "Keys/Next frame", NULL);
@@ -113,10 +154,10 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_clip_is_scrubbed_and_outlives_good_and_bad_saves, shell_set_up, user_tear_down),
         cmocka_unit_test_setup_teardown(a_model_is_inspected_and_another_opened_on_opengl, shell_set_up, user_tear_down),
     };
-    Display* display = XOpenDisplay(NULL); // an X server resets when its last client leaves
+    display = XOpenDisplay(NULL);
     int failed_count = display ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
     if (display) {
- XCloseDisplay(display);
- }
- return failed_count;
+        XCloseDisplay(display);
+    }
+    return failed_count;
 }
