@@ -30,7 +30,7 @@ void show_times(viewer* v) {
         show_row("Extract", &v->extract_ms, NULL);
         show_row("Draw and wait", &v->draw_ms, &stats->gpu_ms);
         for (int pass = 0; pass < SN_PASS_COUNT; pass++) {
-            show_row(passes[pass], NULL, &stats->pass_ms[pass]);
+            show_row(passes[pass], &stats->pass_cpu_ms[pass], &stats->pass_ms[pass]);
         }
         ui_end_table();
     }

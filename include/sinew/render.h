@@ -167,6 +167,8 @@ typedef struct sn_renderer_stats {
     // Of the last frame known to be finished, on the GPU's clock.
     double gpu_ms;
     double pass_ms[16]; ///< By sn_pass.
+
+    double pass_cpu_ms[16]; ///< What recording each pass of the last frame drawn took the processor.
 } sn_renderer_stats;
 
 /// Lives in the renderer, until the next call of this function.

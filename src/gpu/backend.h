@@ -74,6 +74,7 @@ typedef struct sn_gpu_binding {
 
 typedef struct sn_gpu_recording {
     bool active;
+    double marked_at; // seconds, on the processor's clock
     sn_gpu_pass_desc pass;
     sn_gpu_texture* target; // any one of the open pass's; NULL outside a pass
     bool overlaps_next;

@@ -2,6 +2,8 @@
 #include "gpu/backend.h"
 #include "gpu/download.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 static sn_status read_surface(sn_gpu* gpu, const sn_surface* given, sn_diagnostic* error) {
@@ -134,7 +136,10 @@ static sn_status begin(sn_gpu* gpu, bool timed, sn_diagnostic* error) {
 }
 
 sn_status sn_gpu_begin(sn_gpu* gpu, sn_diagnostic* error) {
-    return begin(gpu, true, error);
+    sn_status status = begin(gpu, true, error);
+    memset(gpu->stats.recorded_ms, 0, sizeof gpu->stats.recorded_ms);
+    gpu->recording.marked_at = sn_clock_get_seconds();
+    return status;
 }
 
 static void check_present(sn_gpu* gpu, sn_gpu_texture* present) {

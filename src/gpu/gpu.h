@@ -73,6 +73,7 @@ typedef struct sn_gpu_stats {
     // Of the latest submission known to have finished: the milliseconds on each timer, and from start to end.
     double timer_ms[SN_GPU_MAX_TIMERS];
     double total_ms;
+    double recorded_ms[SN_GPU_MAX_TIMERS]; // the processor's, since the latest sn_gpu_begin
 } sn_gpu_stats;
 
 // Fails, with the reason, if there are none.

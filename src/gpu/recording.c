@@ -1,6 +1,8 @@
 // Checks each recorded call and holds the bindings. After a failure nothing more reaches the backend.
 #include "gpu/backend.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 typedef enum place {
@@ -119,6 +121,9 @@ void sn_gpu_mark(sn_gpu* gpu, uint32_t timer) {
     if (can_record(gpu, OUTSIDE_PASS, __func__) &&
         require(gpu, timer < SN_GPU_MAX_TIMERS, __func__, "was given a timer that does not exist")) {
         gpu->functions->mark(gpu, timer);
+        double now = sn_clock_get_seconds();
+        gpu->stats.recorded_ms[timer] += 1000 * (now - gpu->recording.marked_at);
+        gpu->recording.marked_at = now;
     }
 }
 

@@ -124,6 +124,10 @@ sn_status sn_renderer_draw_frame(sn_renderer* renderer, const sn_frame* frame, s
     renderer->forward = SN_FORWARD_UNUSED;
     renderer->stats.draw_count = 0;
     record_passes(renderer, frame);
+    sn_gpu_stats timed = sn_gpu_get_stats(renderer->gpu);
+    for (int pass = 0; pass < SN_PASS_COUNT; pass++) {
+        renderer->stats.pass_cpu_ms[pass] = timed.recorded_ms[pass];
+    }
 
     // A frame that could not be recorded whole leaves the last picture as it was.
     bool is_whole = renderer->failure.code == SN_OK;
