@@ -58,6 +58,9 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_see(&u, "Inspector/Position", moved.value);
     user_click(&u, "viewport");
     user_see(&u, "Tree/Box", "1");
+    widget eye = user_see(&u, "viewport", NULL);
+    user_drag(&u, (widget){.x = eye.x - 100, .y = eye.y + 100}, eye.x, eye.y + 100);
+    user_see_change(&u, "viewport", eye.value);
 
     user_do(&u, "key ctrl+s");
     user_enter(&u, "Save the world/Name", "first");
