@@ -12,7 +12,7 @@
 #define PATIENCE_SECONDS 120.0 // for a renderer to start or to close, unless the time limit is longer
 
 enum {
-    MOST_DEFAULT_WORKERS = 16 // each has a device of its own, and more would only queue for the GPU
+    MOST_DEFAULT_WORKERS = 8 // each has a device of its own, and more would only queue for the GPU
 };
 
 typedef enum seat_state {

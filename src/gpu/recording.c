@@ -129,9 +129,11 @@ void sn_gpu_mark(sn_gpu* gpu, uint32_t timer) {
 
 static bool use_target(sn_gpu* gpu, sn_gpu_texture* texture, bool is_depth, const sn_gpu_texture* first,
                        const char* call) {
+    if (!sn_gpu_use(gpu, texture, call) || !texture) {
+        return false;
+    }
     const sn_gpu_texture_desc* desc = &texture->desc;
-    return sn_gpu_use(gpu, texture, call) &&
-           require(gpu, desc->usage == SN_GPU_TARGET && (desc->format == SN_GPU_DEPTH32F) == is_depth, call,
+    return require(gpu, desc->usage == SN_GPU_TARGET && (desc->format == SN_GPU_DEPTH32F) == is_depth, call,
                    "was given a texture that is no target of that kind") &&
            require(gpu,
                    desc->width == first->desc.width && desc->height == first->desc.height &&
@@ -236,7 +238,18 @@ void sn_gpu_set_buffer(sn_gpu* gpu, uint32_t slot, sn_gpu_buffer* buffer, uint64
     }
 }
 
+// Then it has passed every check already, in this recording.
+static bool is_set(const sn_gpu* gpu, uint32_t slot, const sn_gpu_texture* texture,
+                   const sn_gpu_sampler* sampler) {
+    const sn_gpu_binding* bindings = gpu->recording.bindings;
+    return slot < SN_GPU_SLOT_COUNT && texture && sampler && bindings[slot].texture == texture &&
+           bindings[slot].sampler == sampler && !texture->resource.destroyed;
+}
+
 void sn_gpu_set_texture(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, sn_gpu_sampler* sampler) {
+    if (is_set(gpu, slot, texture, sampler)) {
+        return;
+    }
     if (can_record(gpu, ANYWHERE, __func__) && sn_gpu_use(gpu, texture, __func__) &&
         sn_gpu_use(gpu, sampler, __func__) &&
         require(gpu, !sampler->desc.compares || texture->desc.format == SN_GPU_DEPTH32F, __func__,

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares that name
 #define FOR_FOUR(index) _Pragma("GCC unroll 4") for (int index = 0; (index) < 4; (index)++)
 
 // A symmetric 4x4 matrix.

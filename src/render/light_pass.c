@@ -4,6 +4,7 @@
 #include "light_slabs.comp.h"
 
 #include <math.h>
+#include <string.h>
 
 static const sn_program slabs_program = {.compute = SN_GPU_SHADER(light_slabs_comp)};
 
@@ -52,13 +53,20 @@ static lights_header plan_slabs(const sn_frame* frame) {
     return header;
 }
 
-// 0 for a light that is not clustered, else 1 plus the slab ahead that it sits in.
+// Within 0.09, from the bits of a number that is at least 1.
+static float estimate_log2(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (float)bits / (1 << 23) - 127;
+}
+
+// 0 for a light that is not clustered, else 1 plus about the slab ahead that it sits in.
 static uint32_t get_rank(const sn_frame* frame, const lights_header* header, const sn_frame_light* light) {
     if (!is_clustered(frame, light)) {
         return 0;
     }
     float ahead = sn_vec3_dot(light->position, frame->camera.forward) / header->first_distance;
-    float slab = ahead > 1 ? log2f(ahead) * header->slabs_per_doubling : 0;
+    float slab = ahead > 1 ? estimate_log2(ahead) * header->slabs_per_doubling : 0;
     return 1 + (uint32_t)SN_MIN(slab, SLABS_PER_AXIS - 1);
 }
 

@@ -40,7 +40,7 @@ static void a_screen_shows_another_camera(void** state) {
     const uint32_t* pixels = shell_load_picture(sh, "out.png", 40, 20);
     assert_int_equal(pixels[10 * 40 + 20], 0xff00ff00);
     assert_int_equal(pixels[10 * 40 + 2], 0xffff0000);
-    assert_true(shell_get_number(sh, "") >= 48000 / 2 * 2 * 2); // half a second, in stereo
+    assert_true(shell_get_number(sh, "") >= 24000 * 2 * 2); // half a second, in stereo
 }
 
 static void a_camera_that_is_scaled_to_nothing_still_sees(void** state) {

@@ -25,12 +25,13 @@ static sn_status open_part(void* user, const char* path, const void** bytes, siz
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     part parts[SN_COUNT_OF(forge_seed_names)] = {0};
+    void* copies[SN_COUNT_OF(parts)] = {0};
     const part* first = NULL;
     for (size_t i = 0, at = 0; i < SN_COUNT_OF(parts) && at < size; i++) {
         const uint8_t* end = memmem(data + at, size - at, forge_seed_break, sizeof forge_seed_break);
         parts[i].size = end ? (size_t)(end - data) - at : size - at;
         if (parts[i].size > 0) {
-            parts[i].bytes = malloc(parts[i].size);
+            parts[i].bytes = copies[i] = malloc(parts[i].size);
             fuzz_require(parts[i].bytes != NULL);
             memcpy(parts[i].bytes, data + at, parts[i].size);
             first = first ? first : &parts[i];
@@ -46,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         fuzz_destroy_context(context);
     }
     for (size_t i = 0; i < SN_COUNT_OF(parts); i++) {
-        free(parts[i].bytes);
+        free(copies[i]);
     }
     return 0;
 }

@@ -21,8 +21,7 @@ static uint32_t choose_type(const sn_vk_device* device, uint32_t allowed, sn_gpu
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags preferred[] = {
         [SN_GPU_HEAP_DEVICE] = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-        // Cached too, because a virtual machine may not combine writes to memory that is not.
-        [SN_GPU_HEAP_UPLOAD] = mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+        [SN_GPU_HEAP_UPLOAD] = mappable,
         [SN_GPU_HEAP_DOWNLOAD] = mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
     };
     uint32_t type = find_type(device, allowed, preferred[heap]);
