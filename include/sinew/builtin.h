@@ -162,7 +162,7 @@ SN_API sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* v
 typedef struct sn_light_component {
     sn_light_type type;
     sn_vec3 color;
-    float intensity, range;
+    float intensity, range, falloff;
     float inner_angle, outer_angle;
     bool shadows;
     uint32_t shadow_mask;

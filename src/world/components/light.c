@@ -13,6 +13,7 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     light.inner_angle = fminf(value->inner_angle, value->outer_angle);
     light.outer_angle = value->outer_angle;
     sn_light_options options = SN_LIGHT_OPTIONS_INIT;
+    options.falloff = value->falloff;
     options.shadows = value->shadows ? SN_SHADOWS_ON : SN_SHADOWS_OFF;
     options.shadow_mask = value->shadow_mask;
     options.shadow_size = (uint32_t)value->shadow_size;
@@ -32,6 +33,7 @@ sn_status sn_world_add_light_type(sn_world* world, sn_diagnostic* error) {
     static const sn_light_component defaults = {.type = SN_LIGHT_POINT,
                                                 .color = {1, 1, 1},
                                                 .intensity = 1,
+                                                .falloff = 2,
                                                 .outer_angle = SN_PI / 4,
                                                 .shadow_mask = SN_MASK_ALL,
                                                 .shadow_softness = 3};
@@ -40,6 +42,7 @@ sn_status sn_world_add_light_type(sn_world* world, sn_diagnostic* error) {
         {FIELD(color, COLOR), .max = INFINITY},
         {FIELD(intensity, FLOAT), .max = INFINITY, .help = "Lux if it is directional, else candela."},
         {FIELD(range, FLOAT), .max = INFINITY, .help = "0: no limit."},
+        {FIELD(falloff, FLOAT), .max = 8, .help = "The power of the distance by which it is divided."},
         {FIELD(inner_angle, ANGLE), .max = SN_PI / 2,
          .help = "From a spot's axis to where it starts to fade."},
         {FIELD(outer_angle, ANGLE), .min = SN_PI / 1800, .max = SN_PI / 2, .help = "To where it ends."},
