@@ -158,7 +158,7 @@
 ---@field color? Color
 ---@field intensity? number
 ---@field range? number
----@field falloff number The power of the distance by which it is divided.
+---@field falloff? number
 ---@field inner_angle? number Radians.
 ---@field outer_angle? number Radians.
 ---@field shadows? boolean
