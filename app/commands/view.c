@@ -7,11 +7,13 @@ exit_status run_view(int argc, char** argv) {
     cli line = {
         .command = "view",
         .operands = "[FILE]",
-        .about = "Opens a window on the model, playing its first clip. Without FILE it shows the built-in "
-                 "character. It reloads the file whenever that is saved again.\n\n"
-"Drag to orbit, drag with the right button or Shift to pan, scroll to zoom, F to frame the model.\n"
-"Space plays and pauses, Right or N takes the next clip and Left the one before, Escape quits.\n"
-"F1 lists all the keys.",
+        .about =
+            "Opens a window on the model, playing its first clip. Without FILE it shows the built-in "
+            "character. It reloads the file whenever that is saved again.\n\n"
+            "Drag to orbit, drag with the right button or Shift to pan, scroll to zoom, F to frame the "
+            "model.\n"
+            "Space plays and pauses, Right or N takes the next clip and Left the one before, Escape quits.\n"
+            "F1 lists all the keys.",
         .examples = "sinew view\n"
                     "sinew view Fox.gltf --clip Run\n"
                     "sinew view Fox.gltf --crowd 10000\n"

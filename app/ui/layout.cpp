@@ -219,7 +219,9 @@ ui_row_event ui_tree_row(const ui_row* row) {
     float em = ImGui::GetFontSize(), width = ImGui::GetContentRegionAvail().x;
     // However deep it lies, some of the name shows.
     float arrow = at.x + floorf(ImMin(float(row->depth) * 0.55f * em, width * 0.45f));
-    ImGui::PushStyleColor(ImGuiCol_HeaderHovered, ImGui::GetStyleColorVec4(row->selected ? ImGuiCol_SliderGrab : ImGuiCol_HeaderHovered));
+    ImGui::PushStyleColor(
+        ImGuiCol_HeaderHovered,
+        ImGui::GetStyleColorVec4(row->selected ? ImGuiCol_SliderGrab : ImGuiCol_HeaderHovered));
     bool clicked = ImGui::Selectable(ui_label(row->label, "##").text, row->selected, 0, {0, em});
     ImGui::PopStyleColor();
     ui_record_number(row->label, row->selected);

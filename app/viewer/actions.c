@@ -64,10 +64,14 @@ static const struct binding {
 // NULL for an action that is no switch.
 static bool* get_switch(viewer* v, action what) {
     bool* const switches[ACTION_COUNT] = {
-        [QUIT] = &v->wants_to_quit,           [SCREENSHOT] = &v->wants_screenshot,
-        [LOOP] = &v->transport.now.loop,      [SKELETON] = &v->stage.look.shows_skeleton,
-        [BOUNDS] = &v->stage.look.shows_bounds, [GRID] = &v->shows_grid,
-        [PANELS] = &v->panels.hidden,         [KEYS] = &v->panels.shows_keys,
+        [QUIT] = &v->wants_to_quit,
+        [SCREENSHOT] = &v->wants_screenshot,
+        [LOOP] = &v->transport.now.loop,
+        [SKELETON] = &v->stage.look.shows_skeleton,
+        [BOUNDS] = &v->stage.look.shows_bounds,
+        [GRID] = &v->shows_grid,
+        [PANELS] = &v->panels.hidden,
+        [KEYS] = &v->panels.shows_keys,
     };
     return switches[what];
 }
@@ -75,7 +79,8 @@ static bool* get_switch(viewer* v, action what) {
 static void choose_file(viewer* v, load_kind kind, const char* heading, const char* extensions) {
     bool starts_at_model = !v->panels.files.folder[0] && v->shown->files.model[0];
     v->panels.chosen_kind = kind;
-    chooser_open(&v->panels.files, heading, extensions, starts_at_model ? v->shown->files.model : NULL, false);
+    chooser_open(&v->panels.files, heading, extensions, starts_at_model ? v->shown->files.model : NULL,
+                 false);
 }
 
 static void perform(viewer* v, action what) {
@@ -133,9 +138,13 @@ static void perform(viewer* v, action what) {
 static bool matches(action what, const sn_input_event* event) {
     const struct binding* binding = &bindings[what];
     bool repeats = what >= NEXT_FRAME && what <= PREVIOUS_KEY;
-    int modifier = event->control ? SN_KEY_CONTROL : event->shift ? SN_KEY_SHIFT : event->alt ? SN_KEY_ALT : 0;
-    return (event->kind == SN_INPUT_PRESS || (repeats && event->kind == SN_INPUT_REPEAT)) && event->key != SN_KEY_NONE &&
-           modifier == binding->modifier && ((int)event->key == binding->key || (int)event->key == binding->other_key);
+    int modifier = event->control ? SN_KEY_CONTROL
+                   : event->shift ? SN_KEY_SHIFT
+                   : event->alt   ? SN_KEY_ALT
+                                  : 0;
+    return (event->kind == SN_INPUT_PRESS || (repeats && event->kind == SN_INPUT_REPEAT)) &&
+           event->key != SN_KEY_NONE && modifier == binding->modifier &&
+           ((int)event->key == binding->key || (int)event->key == binding->other_key);
 }
 
 void actions_obey(viewer* v, const sn_input* input) {
@@ -171,8 +180,9 @@ void actions_show_keys(viewer* v) {
     if (!ui_begin_modal("Keys", &v->panels.shows_keys, ui_em(38))) {
         return;
     }
-    ui_paragraph(UI_PLAIN, "Drag to orbit, drag with the right button or Shift to pan, scroll to zoom, and click to "
-                           "select. Drop a model, a file of clips or an .hdr on the window to open it.");
+    ui_paragraph(UI_PLAIN,
+                 "Drag to orbit, drag with the right button or Shift to pan, scroll to zoom, and click to "
+                 "select. Drop a model, a file of clips or an .hdr on the window to open it.");
     ui_space();
     if (ui_begin_table("Keys", 4, NULL)) {
         for (action what = 0; what < ACTION_COUNT; what++) {

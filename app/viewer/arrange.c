@@ -12,7 +12,8 @@ static sn_box bound_nodes(const subject* s) {
     const sn_mat4* matrices = sn_scene_get_node_matrices(s->scene, s->entity);
     sn_box box = SN_BOX_EMPTY;
     for (uint32_t i = 0; matrices && i < scene->node_count; i++) {
-        box = sn_box_add_point(box, sn_mat4_transform_point(&matrices[scene->nodes[i].index], (sn_vec3){0, 0, 0}));
+        box = sn_box_add_point(box,
+                               sn_mat4_transform_point(&matrices[scene->nodes[i].index], (sn_vec3){0, 0, 0}));
     }
     return box;
 }
@@ -111,7 +112,8 @@ static void keep_selection(viewer* v, const subject* old, exhibit* made) {
     const subject* s = &made->model;
     const sn_material* material = sn_model_get_material(old->model, (sn_material_id){v->selected_material});
     viewer_select(v, follow_node(old, s, v->selected_node),
-                  v->selected_material == SN_NONE ? SN_NONE : sn_model_find_material(s->model, material->name).index);
+                  v->selected_material == SN_NONE ? SN_NONE
+                                                  : sn_model_find_material(s->model, material->name).index);
     sn_node_id camera = {follow_node(old, s, v->stage.camera_node.index)};
     bool is_camera = camera.index != SN_NONE && sn_model_get_node(s->model, camera)->camera.index != SN_NONE;
     v->stage.camera_node.index = is_camera ? camera.index : SN_NONE;
@@ -145,7 +147,8 @@ exit_status viewer_adopt(viewer* v, exhibit* made, load_kind kind) {
     // In a crowd, no clip means that each plays its own.
     bool was_at_rest = kind == LOAD_AGAIN && old->model.clip.index == SN_NONE &&
                        sn_model_get_counts(old->model.model)->clips > 0;
-    if (s->clip.index == SN_NONE && sn_model_get_counts(s->model)->clips > 0 && v->crowd.count == 0 && !was_at_rest) {
+    if (s->clip.index == SN_NONE && sn_model_get_counts(s->model)->clips > 0 && v->crowd.count == 0 &&
+        !was_at_rest) {
         s->clip.index = 0;
     }
     exit_status status = arrange(v, s);

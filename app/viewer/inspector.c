@@ -33,7 +33,8 @@ static double round_to(float value, double steps) {
 }
 
 static void show_vector(const char* label, sn_vec3 value) {
-    ui_fact(label, "%.4g  %.4g  %.4g", round_to(value.x, 1e4), round_to(value.y, 1e4), round_to(value.z, 1e4));
+    ui_fact(label, "%.4g  %.4g  %.4g", round_to(value.x, 1e4), round_to(value.y, 1e4),
+            round_to(value.z, 1e4));
 }
 
 static title name_material(const subject* s, uint32_t index) {
@@ -73,7 +74,8 @@ static void show_node(viewer* v) {
             node->parent.index == SN_NONE ? "none" : exhibit_name_node(v->shown, node->parent.index).text);
     sn_transform local = sn_pose_get_transform(v->shown->pose, id);
     show_vector("Position", local.translation);
-    ui_fact("Rotation", "%.2f  %.2f  %.2f  %.2f", round_to(local.rotation.x, 100), round_to(local.rotation.y, 100), round_to(local.rotation.z, 100),
+    ui_fact("Rotation", "%.2f  %.2f  %.2f  %.2f", round_to(local.rotation.x, 100),
+            round_to(local.rotation.y, 100), round_to(local.rotation.z, 100),
             round_to(local.rotation.w, 100));
     ui_tooltip("A quaternion: X, Y, Z and W");
     show_vector("Scale", local.scale);

@@ -65,7 +65,8 @@ void show_clips(viewer* v) {
             add_row(v, list, i, name_clip(v, i).text);
         }
     }
-    if (ui_begin_region("Clip list", floorf(fminf((float)(count + 1) * ui_em(1.36f), 0.42f * ui_get_room().y)))) {
+    if (ui_begin_region("Clip list",
+                        floorf(fminf((float)(count + 1) * ui_em(1.36f), 0.42f * ui_get_room().y)))) {
         show_rows(v, list, v->transport.now.clip.index, show_clip);
         ui_end_region();
     }
@@ -119,7 +120,8 @@ void show_nodes(viewer* v) {
         list->is_current = true;
         list->rows.count = 0;
         bool searching = list->search[0];
-        for (uint32_t i = e->first_root; i != SN_NONE; i = exhibit_get_next_node(e, i, !searching && e->places[i].is_folded)) {
+        for (uint32_t i = e->first_root; i != SN_NONE;
+             i = exhibit_get_next_node(e, i, !searching && e->places[i].is_folded)) {
             add_row(v, list, i, searching ? exhibit_name_node(e, i).text : "");
         }
     }

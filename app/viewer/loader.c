@@ -51,7 +51,8 @@ static void work(void* data) {
     loader* l = &v->loader;
     sn_diagnostic error;
     if (l->request.kind == LOAD_ENVIRONMENT) {
-        l->status = report_status(sn_image_load(v->options.context, l->request.path, &l->panorama, &error), &error);
+        l->status =
+            report_status(sn_image_load(v->options.context, l->request.path, &l->panorama, &error), &error);
     } else {
         l->status = l->made ? load_model(l) : report_status(sn_fail_memory(&error), &error);
     }
@@ -83,7 +84,8 @@ static exhibit* prepare_exhibit(const viewer* v, load_kind kind, const char* pat
     }
     if (kind == LOAD_CLIPS) {
         files.clips[0] = '\0';
-        snprintf(has_extension(path, ".fanim", ".fanims") ? files.forge_clips : files.clips, SN_PATH_CAPACITY, "%s", path);
+        snprintf(has_extension(path, ".fanim", ".fanims") ? files.forge_clips : files.clips, SN_PATH_CAPACITY,
+                 "%s", path);
     } else if (kind != LOAD_AGAIN) {
         snprintf(files.model, sizeof files.model, "%s", path);
     }
@@ -100,7 +102,8 @@ static void begin(viewer* v) {
         l->fallback = prepare_exhibit(v, LOAD_CLIPS, l->request.path);
     }
     const char* path = kind == LOAD_AGAIN ? v->shown->files.model : l->request.path;
-    snprintf(l->label.text, sizeof l->label.text, "%.200s", path[0] ? sn_path_get_name(path) : "the built-in character");
+    snprintf(l->label.text, sizeof l->label.text, "%.200s",
+             path[0] ? sn_path_get_name(path) : "the built-in character");
     l->is_busy = true;
     l->started = sn_clock_get_seconds();
     atomic_store(&l->is_done, false);

@@ -14,8 +14,9 @@ static uint32_t choose(const char* label, uint32_t choice, const char* const* na
 
 static void show_overlays(viewer* v) {
     static const char* const views[SN_DEBUG_VIEW_COUNT] = {
-        "Lit", "Normals", "Materials", "N dot L", "Depth", "Base colour", "Metallic", "Roughness", "UVs",
-        "Weights", "Wireframe", "OIT colour", "OIT coverage", "Bloom", "Occlusion", "Shadow maps"};
+        "Lit",          "Normals",   "Materials", "N dot L",    "Depth",     "Base colour",
+        "Metallic",     "Roughness", "UVs",       "Weights",    "Wireframe", "OIT colour",
+        "OIT coverage", "Bloom",     "Occlusion", "Shadow maps"};
     v->stage.view.debug = choose("View", v->stage.view.debug, views, SN_COUNT_OF(views));
     ui_checkbox("Skeleton", &v->stage.look.shows_skeleton);
     ui_same_line();
@@ -76,10 +77,12 @@ static void show_light(viewer* v) {
 static void switch_effect(stage* s, sn_effect_kind kind, uint32_t found) {
     stage_look* look = &s->look;
     if (found < look->effect_count) {
-        memmove(&look->effects[found], &look->effects[found + 1], (--look->effect_count - found) * sizeof(sn_effect));
+        memmove(&look->effects[found], &look->effects[found + 1],
+                (--look->effect_count - found) * sizeof(sn_effect));
     } else if (look->effect_count < STAGE_MAX_EFFECTS) {
         uint32_t at = 0;
-        while (kind != SN_EFFECT_OCCLUSION && at < look->effect_count && look->effects[at].kind <= SN_MAX(kind, SN_EFFECT_OCCLUSION)) {
+        while (kind != SN_EFFECT_OCCLUSION && at < look->effect_count &&
+               look->effects[at].kind <= SN_MAX(kind, SN_EFFECT_OCCLUSION)) {
             at++;
         }
         memmove(&look->effects[at + 1], &look->effects[at], (look->effect_count++ - at) * sizeof(sn_effect));

@@ -87,8 +87,10 @@ static void show_notice(viewer* v) {
         p->notice[0] = '\0';
     }
     float width = fminf(ui_em(p->notice_is_error && !is_loading ? 32 : 20), v->viewport.width - ui_em(1));
-    ui_rect place = {v->viewport.x + floorf((v->viewport.width - width) / 2), v->viewport.y + ui_em(0.6f), width, 0};
-    if (!(is_loading || p->notice[0]) || !has_room(v) || !ui_begin_panel("Notice", place, UI_PANEL_FLOATING)) {
+    ui_rect place = {v->viewport.x + floorf((v->viewport.width - width) / 2), v->viewport.y + ui_em(0.6f),
+                     width, 0};
+    if (!(is_loading || p->notice[0]) || !has_room(v) ||
+        !ui_begin_panel("Notice", place, UI_PANEL_FLOATING)) {
         return;
     }
     if (is_loading) {

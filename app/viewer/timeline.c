@@ -18,7 +18,8 @@ static void draw_ruler(const viewer* v, ui_rect track, float duration) {
     for (int i = 0; i < TIMELINE_MARK_COUNT; i++) {
         if (v->panels.marks[i]) {
             float x = floorf(track.x + track.width * (float)i / (TIMELINE_MARK_COUNT - 1));
-            ui_draw_rect((ui_rect){x - 1, track.y + track.height - ui_em(0.6f), 2, ui_em(0.4f)}, UI_RGBA(200, 165, 85, 255), 0);
+            ui_draw_rect((ui_rect){x - 1, track.y + track.height - ui_em(0.6f), 2, ui_em(0.4f)},
+                         UI_RGBA(200, 165, 85, 255), 0);
         }
     }
     float head = floorf(track.x + track.width * (float)v->transport.now.time / duration);
@@ -67,7 +68,8 @@ static void show_buttons(viewer* v) {
     if (show_button("Next frame", UI_ICON_FORWARD, "Next frame (Period)")) {
         transport_step_frame(v, 1);
     }
-    if (show_button("Next key", UI_ICON_KEY_FORWARD, "Next key, of the selected node if it has any (Shift+Period)")) {
+    if (show_button("Next key", UI_ICON_KEY_FORWARD,
+                    "Next key, of the selected node if it has any (Shift+Period)")) {
         transport_step_key(v, 1);
     }
 }

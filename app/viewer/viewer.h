@@ -111,7 +111,7 @@ typedef struct viewer {
 exit_status viewer_run(viewer* v, const char* file);
 void viewer_close(viewer* v);
 void viewer_notify(viewer* v, bool is_error, const char* format, ...) SN_PRINTF(3, 4);
-const char* viewer_get_last_error(void); // that this thread reported
+const char* viewer_get_last_error(void);                                    // that this thread reported
 bool viewer_check(viewer* v, sn_status status, const sn_diagnostic* error); // shows a failure
 
 // loader.c

@@ -47,7 +47,8 @@ static inline float sn_box_get_reach(sn_box box, sn_vec3 from, sn_vec3 direction
 static inline bool sn_frustum_touches(const sn_frustum* frustum, sn_box box) {
     bool inside = true;
     for (uint32_t i = 0; i < frustum->plane_count; i++) {
-        inside &= sn_box_get_reach(box, frustum->origin, frustum->planes[i].normal) >= frustum->planes[i].least;
+        inside &=
+            sn_box_get_reach(box, frustum->origin, frustum->planes[i].normal) >= frustum->planes[i].least;
     }
     return inside;
 }

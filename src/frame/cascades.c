@@ -59,7 +59,8 @@ static region surround_column(const sn_frame* frame, sn_box box, float most) {
         }
     }
     float radius = sn_vec3_length((sn_vec3){camera->half_size.x, camera->half_size.y, (leaves - enters) / 2});
-    return (region){sn_vec3_scale(camera->forward, (enters + leaves) / 2), round_up_to_power(radius, sqrtf(2))};
+    return (region){sn_vec3_scale(camera->forward, (enters + leaves) / 2),
+                    round_up_to_power(radius, sqrtf(2))};
 }
 
 static double dot_exactly(sn_vec3 a, sn_vec3 b) {
@@ -110,7 +111,8 @@ uint32_t sn_frame_fit_cascades(const sn_frame* frame, const sn_shadow_request* r
                                const sn_shadow_receivers* receivers,
                                sn_frame_shadow_map maps[SN_MAX_CASCADES]) {
     sn_vec3 eye = frame->view.eye;
-    sn_camera_aim(&maps[0].camera, frame->lighting.lights.items[request->light].direction, (sn_vec3){0, 1, 0});
+    sn_camera_aim(&maps[0].camera, frame->lighting.lights.items[request->light].direction,
+                  (sn_vec3){0, 1, 0});
     region all = surround_casters(request->casters, &maps[0].camera, eye);
     sn_vec3 to_middle = get_magnitudes(sn_vec3_sub(sn_box_get_center(receivers->bounds), eye));
     float farthest =
@@ -122,8 +124,8 @@ uint32_t sn_frame_fit_cascades(const sn_frame* frame, const sn_shadow_request* r
     farthest = ends_early ? request->distance : farthest;
 
     region regions[SN_MAX_CASCADES];
-    uint32_t count =
-        divide_view(frame, receivers, farthest, ends_early ? farthest : round_up_to_power(farthest, STEP), regions);
+    uint32_t count = divide_view(frame, receivers, farthest,
+                                 ends_early ? farthest : round_up_to_power(farthest, STEP), regions);
     for (uint32_t i = 0; i < count; i++) {
         // Once one map can hold every caster, there is no use in a wider one.
         bool holds_all = regions[i].radius >= all.radius;

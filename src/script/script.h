@@ -52,7 +52,7 @@ typedef struct sn_machine {
     double deadline;
     sn_excess excess;
     uint32_t excess_line; // where that was noticed, or 0
-    char* output; // NULL: printing goes to the log
+    char* output;         // NULL: printing goes to the log
     size_t output_capacity;
 } sn_machine;
 

@@ -82,8 +82,7 @@ void user_do(user* u, const char* format, ...) {
 
 user user_start_command(shell* sh, const char* arguments, const char* first_widget) {
     char command[1024];
-    snprintf(command, sizeof command, "SINEW_UI_MAP=map exec sinew %s --msaa 1",
-             arguments);
+    snprintf(command, sizeof command, "SINEW_UI_MAP=map exec sinew %s --msaa 1", arguments);
     unlink("map");
     user u = {.sh = sh, .editor = fork()};
     if (u.editor == 0) {
@@ -93,8 +92,7 @@ user user_start_command(shell* sh, const char* arguments, const char* first_widg
     }
     running_editor = u.editor;
     user_see(&u, first_widget, NULL);
-    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew '",
-              PATIENCE_SECONDS);
+    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew '", PATIENCE_SECONDS);
     u.window = strtoul((const char*)sh->out.bytes, NULL, 10);
     user_do(&u, "windowfocus --sync %lu", u.window); // there is no window manager to give it
     return u;

@@ -1,4 +1,5 @@
-// A user of the editor's or the viewer's real window. xdotool is the hands, and the map of ui/map.h is the eyes.
+// A user of the editor's or the viewer's real window. xdotool is the hands, and the map of ui/map.h is the
+// eyes.
 #pragma once
 
 #include "app/shell.h"

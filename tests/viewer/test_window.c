@@ -32,9 +32,15 @@ static void see_notice(user* u, const char* part) {
 static void drop(const user* u, const char* name) {
     char uri[600];
     int length = snprintf(uri, sizeof uri, "file://%s\r\n", test_get_path(u->sh->fixture, name).text);
-    Atom selection = XInternAtom(display, "XdndSelection", False), kind = XInternAtom(display, "text/uri-list", False);
-    XChangeProperty(display, u->window, selection, kind, 8, PropModeReplace, (const unsigned char*)uri, length);
-    XEvent event = {.xselection = {.type = SelectionNotify, .requestor = u->window, .selection = selection, .target = kind, .property = selection}};
+    Atom selection = XInternAtom(display, "XdndSelection", False),
+         kind = XInternAtom(display, "text/uri-list", False);
+    XChangeProperty(display, u->window, selection, kind, 8, PropModeReplace, (const unsigned char*)uri,
+                    length);
+    XEvent event = {.xselection = {.type = SelectionNotify,
+                                   .requestor = u->window,
+                                   .selection = selection,
+                                   .target = kind,
+                                   .property = selection}};
     XSendEvent(display, u->window, False, NoEventMask, &event);
     XSync(display, False);
 }
@@ -111,7 +117,8 @@ static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
     shell_run(sh, 0,
               "echo '{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"a##b\",\"children\":[1]},"
               "{\"name\":\"100%%s\",\"translation\":[0,1,0]}]}' >models/bones.gltf");
-    user u = start_viewer(sh, "models/slide.gltf --backend opengl --clip Hold --eye 0.3,0.3,3 --target 0.3,0.3,0");
+    user u =
+        start_viewer(sh, "models/slide.gltf --backend opengl --clip Hold --eye 0.3,0.3,3 --target 0.3,0.3,0");
     user_see(&u, "Model/Warnings", "1");
     user_click(&u, "Model/Warnings");
     user_see(&u, "Model/Warnings", "0");
@@ -151,8 +158,10 @@ static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_clip_is_scrubbed_and_outlives_good_and_bad_saves, shell_set_up, user_tear_down),
-        cmocka_unit_test_setup_teardown(a_model_is_inspected_and_another_opened_on_opengl, shell_set_up, user_tear_down),
+        cmocka_unit_test_setup_teardown(a_clip_is_scrubbed_and_outlives_good_and_bad_saves, shell_set_up,
+                                        user_tear_down),
+        cmocka_unit_test_setup_teardown(a_model_is_inspected_and_another_opened_on_opengl, shell_set_up,
+                                        user_tear_down),
     };
     display = XOpenDisplay(NULL);
     int failed_count = display ? cmocka_run_group_tests(tests, NULL, NULL) : 1;

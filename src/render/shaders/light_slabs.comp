@@ -19,10 +19,12 @@ const float OVERLAP = 1.0 / 32.0;
 vec4 get_boundary(uint axis, float slabs) {
     vec4 ahead = view.clip_rows[2];
     if (axis == 2u) {
-        return ahead - vec4(0.0, 0.0, 0.0, lighting.first_distance * exp2(slabs / lighting.slabs_per_doubling));
+        return ahead -
+               vec4(0.0, 0.0, 0.0, lighting.first_distance * exp2(slabs / lighting.slabs_per_doubling));
     }
     vec4 w = view.is_orthographic ? vec4(0.0, 0.0, 0.0, 1.0) : ahead;
-    vec4 plane = (axis == 0u ? view.clip_rows[0] : view.clip_rows[1]) - (2.0 * slabs / SLABS_PER_AXIS - 1.0) * w;
+    vec4 plane =
+        (axis == 0u ? view.clip_rows[0] : view.clip_rows[1]) - (2.0 * slabs / SLABS_PER_AXIS - 1.0) * w;
     return plane / length(plane.xyz);
 }
 
@@ -39,18 +41,21 @@ bool reaches_past(Light light, vec4 plane) {
 }
 
 void main() {
-    uint lane = gl_LocalInvocationIndex, block = gl_WorkGroupID.x, slab = gl_WorkGroupID.y, axis = gl_WorkGroupID.z;
+    uint lane = gl_LocalInvocationIndex, block = gl_WorkGroupID.x, slab = gl_WorkGroupID.y,
+         axis = gl_WorkGroupID.z;
     if (lane < WORDS_PER_BLOCK) {
         words[lane] = 0u;
     }
     barrier();
 
     // The first and the last slab have no outer side.
-    vec4 start = get_boundary(axis, float(slab) - OVERLAP), end = -get_boundary(axis, float(slab + 1u) + OVERLAP);
+    vec4 start = get_boundary(axis, float(slab) - OVERLAP),
+         end = -get_boundary(axis, float(slab + 1u) + OVERLAP);
     uint count = min(lighting.clustered_count - block * LIGHTS_PER_BLOCK, LIGHTS_PER_BLOCK);
     for (uint i = lane; i < count; i += LIST_GROUP_SIZE) {
         Light light = lighting.lights[lighting.unclustered_count + block * LIGHTS_PER_BLOCK + i];
-        if ((slab == 0u || reaches_past(light, start)) && (slab == SLABS_PER_AXIS - 1u || reaches_past(light, end))) {
+        if ((slab == 0u || reaches_past(light, start)) &&
+            (slab == SLABS_PER_AXIS - 1u || reaches_past(light, end))) {
             atomicOr(words[i / 32u], 1u << i % 32u);
             atomicOr(words[WORDS_PER_BLOCK - 1u], 1u << i / 32u);
         }
@@ -58,6 +63,7 @@ void main() {
     barrier();
 
     if (lane < WORDS_PER_BLOCK) {
-        slab_words[((axis * SLABS_PER_AXIS + slab) * count_light_blocks() + block) * WORDS_PER_BLOCK + lane] = words[lane];
+        slab_words[((axis * SLABS_PER_AXIS + slab) * count_light_blocks() + block) * WORDS_PER_BLOCK + lane] =
+            words[lane];
     }
 }

@@ -43,8 +43,8 @@ uvec3 find_slabs(vec3 position) {
 // Lights behind the normal `side` come back dark, with no look at their shadows. Zero keeps both sides lit.
 LightSearch find_lights(vec3 position, vec3 position_dx, vec3 position_dy, vec3 side) {
     vec3 across = normalize_safely(position_dx), down = normalize_safely(position_dy);
-    Receiver receiver =
-        Receiver(position, normalize_safely(cross(across, down)), min(dot(across, position_dx), dot(down, position_dy)));
+    Receiver receiver = Receiver(position, normalize_safely(cross(across, down)),
+                                 min(dot(across, position_dx), dot(down, position_dy)));
     LightSearch search = LightSearch(receiver, side, vec3(0.0), 0u, uvec3(0u), 0u, 0u, 0u, 0u);
     if (HAS_LIGHTS) {
         search.unclustered_left = lighting.unclustered_count;
@@ -105,7 +105,8 @@ Incident shine(Light light, vec3 position) {
     float reach = light.range > 0.0 ? squared / (light.range * light.range) : 0.0;
     float cone = saturate(light.cone_scale * dot(light.direction, -to_light) + light.cone_offset);
     float falloff = min(pow(squared, -0.5 * light.falloff), 1e30);
-    return Incident(to_light, min(light.color * (saturate(1.0 - reach * reach) * cone * cone * falloff), 1e20));
+    return Incident(to_light,
+                    min(light.color * (saturate(1.0 - reach * reach) * cone * cone * falloff), 1e20));
 }
 
 // False when all have been found.
