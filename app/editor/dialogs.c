@@ -68,11 +68,10 @@ static void save(editor* e, const char* path) {
 }
 
 void dialogs_save(editor* e, bool asks_for_name) {
-    if (e->document.before_play) {
-        save(e, NULL); // which says why not
-    } else if (asks_for_name || !e->storage.path[0]) {
+    bool may_save = !e->document.before_play; // if not, saving says why
+    if (may_save && (asks_for_name || !e->storage.path[0])) {
         dialogs_choose_file(e, FILE_TO_SAVE, "Save the world", ".toml");
-    } else if (storage_is_outdated(&e->storage)) {
+    } else if (may_save && storage_is_outdated(&e->storage)) {
         e->dialogs.asks_to_overwrite = true;
     } else {
         save(e, NULL);

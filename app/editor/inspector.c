@@ -16,7 +16,9 @@ static void show_name(editor* e, sn_entity entity) {
 static bool show_rotation(editor* e, sn_quat* rotation) {
     inspector* in = &e->inspector;
     double degrees[3];
-    if (memcmp(rotation, &in->rotation, sizeof *rotation) != 0) {
+    sn_quat shown = in->rotation;
+    if (rotation->x != shown.x || rotation->y != shown.y || rotation->z != shown.z ||
+        rotation->w != shown.w) {
         sn_rotation_to_degrees(*rotation, degrees);
         for (int i = 0; i < 3; i++) {
             in->degrees[i] = (float)(degrees[i] - (degrees[i] > 180 ? 360 : degrees[i] <= -180 ? -360 : 0));

@@ -14,23 +14,26 @@ static bool has_extension(const char* path, const char* first, const char* secon
     return strcasecmp(extension, first) == 0 || strcasecmp(extension, second) == 0;
 }
 
-void loader_ask(viewer* v, load_kind kind, const char* path) {
+static void enqueue(viewer* v, load_kind kind, const char* path) {
     load_request request = {.kind = kind};
     snprintf(request.path, sizeof request.path, "%s", path);
-    if (kind == LOAD_DROPPED && has_extension(path, ".hdr", ".exr")) {
-        request.kind = LOAD_ENVIRONMENT;
-    } else if (kind == LOAD_DROPPED && has_extension(path, ".fanim", ".fanims")) {
-        request.kind = LOAD_CLIPS;
-    }
-    // An environment in place of the model lights the built-in character.
-    bool is_sky = kind == LOAD_FIRST && has_extension(path, ".hdr", ".exr");
-    request.path[0] = is_sky ? '\0' : request.path[0];
     sn_diagnostic error;
     if (!SN_ARRAY_PUSH(v->options.context, v->loader.waiting, request)) {
         viewer_check(v, sn_fail_memory(&error), &error);
-    } else if (is_sky) {
-        loader_ask(v, LOAD_ENVIRONMENT, path);
     }
+}
+
+void loader_ask(viewer* v, load_kind kind, const char* path) {
+    bool is_sky = has_extension(path, ".hdr", ".exr");
+    if (kind == LOAD_FIRST && is_sky) {
+        enqueue(v, LOAD_FIRST, ""); // an environment in place of the model lights the built-in character
+    }
+    if ((kind == LOAD_FIRST || kind == LOAD_DROPPED) && is_sky) {
+        kind = LOAD_ENVIRONMENT;
+    } else if (kind == LOAD_DROPPED && has_extension(path, ".fanim", ".fanims")) {
+        kind = LOAD_CLIPS;
+    }
+    enqueue(v, kind, path);
 }
 
 static exit_status load_model(loader* l) {
@@ -72,7 +75,7 @@ static exhibit* prepare_exhibit(const viewer* v, load_kind kind, const char* pat
         options.clip_text = options.scene_text = options.variant_text = NULL;
         options.time = 0;
     }
-    if (kind == LOAD_AGAIN || kind == LOAD_CLIPS) {
+    if (v->shown && (kind == LOAD_AGAIN || kind == LOAD_CLIPS)) {
         files = v->shown->files;
         options.donor = kind == LOAD_AGAIN ? v->shown->model.donor : (donor){0};
         options.wardrobe = v->shown->model.wardrobe;
@@ -98,10 +101,10 @@ static void begin(viewer* v) {
     memmove(l->waiting.items, l->waiting.items + 1, --l->waiting.count * sizeof(load_request));
     load_kind kind = l->request.kind;
     l->made = kind == LOAD_ENVIRONMENT ? NULL : prepare_exhibit(v, kind, l->request.path);
-    if (kind == LOAD_DROPPED && sn_model_get_counts(v->shown->model.model)->meshes > 0) {
+    if (kind == LOAD_DROPPED && v->shown && sn_model_get_counts(v->shown->model.model)->meshes > 0) {
         l->fallback = prepare_exhibit(v, LOAD_CLIPS, l->request.path);
     }
-    const char* path = kind == LOAD_AGAIN ? v->shown->files.model : l->request.path;
+    const char* path = kind == LOAD_AGAIN && v->shown ? v->shown->files.model : l->request.path;
     snprintf(l->label.text, sizeof l->label.text, "%.200s",
              path[0] ? sn_path_get_name(path) : "the built-in character");
     l->is_busy = true;

@@ -33,7 +33,10 @@ static void stage_mishap(const char* path) {
     }
 }
 
-__attribute__((visibility("default"))) int open(const char* path, int flags, ...) {
+// It takes the place of the C library's.
+__attribute__((visibility("default"))) int open_with_mishap(const char* path, int flags, ...) __asm__("open");
+
+int open_with_mishap(const char* path, int flags, ...) {
     va_list arguments;
     va_start(arguments, flags);
     bool has_mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;

@@ -34,13 +34,14 @@ void sn_recording_destroy(sn_recording* recording) {
     }
 }
 
+static bool continues(sn_intent last, sn_intent next) {
+    return next.pressed == 0 && next.held == last.held && next.move.x == last.move.x &&
+           next.move.y == last.move.y && next.look.x == last.look.x && next.look.y == last.look.y;
+}
+
 static sn_status append(sn_recording* recording, sn_intent intent, uint64_t count, sn_diagnostic* error) {
-    const run* runs = recording->runs.items;
-    const sn_intent* last =
-        runs && recording->runs.count > 0 ? &runs[recording->runs.count - 1].intent : NULL;
-    bool goes_on = last && intent.pressed == 0 && intent.held == last->held &&
-                   intent.move.x == last->move.x && intent.move.y == last->move.y &&
-                   intent.look.x == last->look.x && intent.look.y == last->look.y;
+    uint32_t run_count = recording->runs.count;
+    bool goes_on = run_count > 0 && continues(recording->runs.items[run_count - 1].intent, intent);
     if (!goes_on &&
         !SN_ARRAY_PUSH(recording->world->context, recording->runs, (run){recording->step_count, intent})) {
         return sn_fail_memory(error);
