@@ -100,6 +100,11 @@ static void follow_scale(ui_state& state, float display_scale) {
     ui_refresh();
 }
 
+// ImGui's own WantTextInput is a frame late, which would swallow the key that follows Enter.
+static bool is_typing() {
+    return GImGui->ActiveId != 0 && GImGui->ActiveId == GImGui->InputTextState.ID;
+}
+
 // A key is down for the one frame of each press or repeat, so that a slow frame does not repeat it.
 static void pass_keys(ui_state& state, ImGuiIO& io, const sn_input& input) {
     for (int key = 0; key < SN_KEY_COUNT; key++) {
@@ -118,7 +123,7 @@ static void pass_keys(ui_state& state, ImGuiIO& io, const sn_input& input) {
             state.struck[key] = io.KeysDown[key] = true;
         }
     }
-    io.KeysDown[SN_KEY_TAB] &= io.WantTextInput; // it moves between fields, but enters none
+    io.KeysDown[SN_KEY_TAB] &= is_typing(); // it moves between fields, but enters none
     io.KeyCtrl = input.down[SN_KEY_CONTROL];
     io.KeyShift = input.down[SN_KEY_SHIFT];
     io.KeyAlt = input.down[SN_KEY_ALT];
@@ -129,7 +134,7 @@ const sn_input* ui_begin_frame(const sn_input* polled) {
     ui_state& state = ui_get_state();
     ImGuiIO& io = ImGui::GetIO();
     follow_scale(state, polled->scale);
-    feed_deal(&state.events, polled, io.WantTextInput, state.frames_held > 0);
+    feed_deal(&state.events, polled, is_typing(), state.frames_held > 0);
     state.frames_held = ImMax(state.frames_held - 1, 0);
     const sn_input& input = state.events.input;
     bool resized = io.DisplaySize.x != float(input.width) || io.DisplaySize.y != float(input.height);
@@ -148,7 +153,7 @@ const sn_input* ui_begin_frame(const sn_input* polled) {
     ImGui::NewFrame();
     GImGui->DimBgRatio = 1; // no fading, which would need frames
     state.cursor = SN_CURSOR_ARROW;
-    feed_withhold(&state.events, io.WantCaptureMouse, io.WantTextInput || GImGui->OpenPopupStack.Size > 0);
+    feed_withhold(&state.events, io.WantCaptureMouse, is_typing() || GImGui->OpenPopupStack.Size > 0);
     return &input;
 }
 

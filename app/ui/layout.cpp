@@ -324,12 +324,15 @@ bool ui_begin_modal(const char* title, bool* open, float width) {
     ImGui::PopStyleVar();
     if (begun && ui_key_pressed(SN_KEY_ESCAPE) && !ImGui::IsWindowAppearing()) {
         *open = false;
-        ImGui::CloseCurrentPopup(); // at once, so that the next key is not withheld
     }
+    ui_get_state().modal_is_open = open;
     return ui_enter(begun, title);
 }
 
 void ui_end_modal(void) {
+    if (!*ui_get_state().modal_is_open) {
+        ImGui::CloseCurrentPopup(); // at once, so that the next key is not withheld
+    }
     ui_end_popup();
 }
 

@@ -16,6 +16,13 @@ static void choose(user* u, const char* opener, const char* item) {
     user_see_no(u, item);
 }
 
+// The keys all wait together, as they do behind a slow frame.
+static void press_at_once(user* u, const char* keys) {
+    kill(u->editor, SIGSTOP);
+    user_do(u, "key %s", keys);
+    kill(u->editor, SIGCONT);
+}
+
 // The lamp is the box's child, is lit, and has moved along X by whole steps.
 static void check_saved_world(test_fixture* fixture, const char* position) {
     sn_world* world;
@@ -63,11 +70,10 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_see_change(&u, "viewport", eye.value);
 
     user_do(&u, "key ctrl+s");
-    user_enter(&u, "Save the world/Name", "first");
-    user_see(&u, "title", "Sinew editor - first.toml");
-    check_saved_world(sh->fixture, moved.value);
-    user_do(&u, "key ctrl+n");
+    user_see(&u, "Save the world/Name", NULL);
+    press_at_once(&u, "ctrl+a f i r s t Return ctrl+n");
     user_see_no(&u, "Tree/Box");
+    check_saved_world(sh->fixture, moved.value);
     user_do(&u, "key ctrl+o");
     user_enter(&u, "Open a world/Name", "first.toml");
     user_see(&u, "Tree/lamp", NULL);
@@ -81,10 +87,9 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_see_no(&u, "Save the world/Name");
     user_click(&u, "Tree/lamp");
     user_click(&u, "Inspector/Name");
-    user_do(&u, "key F9 F9 End s ctrl+s Return");
-    user_await(&u, "grep -q lamps second.toml");
-    user_do(&u, "key ctrl+q");
+    press_at_once(&u, "F9 F9 End s ctrl+s Return ctrl+q");
     assert_int_equal(user_wait_for_end(&u), 0);
+    shell_run(sh, 0, "grep -q lamps second.toml");
 }
 
 static void play_with_a_component_of_our_own(user* u) {
