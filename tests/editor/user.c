@@ -9,12 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PATIENCE_SECONDS 120
-
 static pid_t running_editor;
 
 static void keep_waiting(user* u, double start, const char* what, const char* value) {
-    if (sn_clock_get_seconds() > start + PATIENCE_SECONDS || waitpid(u->editor, NULL, WNOHANG) != 0) {
+    if (sn_clock_get_seconds() > start + USER_PATIENCE_SECONDS || waitpid(u->editor, NULL, WNOHANG) != 0) {
         shell_run(u->sh, 0, "cat map || true");
         fputs((const char*)u->sh->out.bytes, stderr);
         fail_msg("gave up waiting for %s %s", what, value ? value : "");
@@ -68,7 +66,7 @@ void user_see_change(user* u, const char* name, const char* old_value) {
 }
 
 void user_await(user* u, const char* command) {
-    shell_run(u->sh, 0, "timeout %d sh -c 'until %s; do sleep 0.1; done'", PATIENCE_SECONDS, command);
+    shell_run(u->sh, 0, "timeout %d sh -c 'until %s; do sleep 0.1; done'", USER_PATIENCE_SECONDS, command);
 }
 
 void user_do(user* u, const char* format, ...) {
@@ -92,7 +90,8 @@ user user_start_command(shell* sh, const char* arguments, const char* first_widg
     }
     running_editor = u.editor;
     user_see(&u, first_widget, NULL);
-    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew '", PATIENCE_SECONDS);
+    shell_run(sh, 0, "timeout %d xdotool search --sync --onlyvisible --name '^Sinew '",
+              USER_PATIENCE_SECONDS);
     u.window = strtoul((const char*)sh->out.bytes, NULL, 10);
     user_do(&u, "windowfocus --sync %lu", u.window); // there is no window manager to give it
     return u;
@@ -107,7 +106,7 @@ user user_start(shell* sh, const char* arguments) {
 int user_wait_for_end(user* u) {
     int status = -1;
     for (double start = sn_clock_get_seconds(); waitpid(u->editor, &status, WNOHANG) == 0; usleep(10000)) {
-        assert_true(sn_clock_get_seconds() < start + PATIENCE_SECONDS);
+        assert_true(sn_clock_get_seconds() < start + USER_PATIENCE_SECONDS);
     }
     running_editor = 0;
     return status;

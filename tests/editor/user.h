@@ -6,6 +6,8 @@
 
 #include <sys/types.h>
 
+#define USER_PATIENCE_SECONDS 120
+
 typedef struct user {
     shell* sh;
     pid_t editor;
@@ -44,3 +46,6 @@ void user_await(user* u, const char* command);
 void user_click(user* u, const char* name);
 void user_enter(user* u, const char* name, const char* text); // in place of what the field holds
 void user_drag(user* u, widget from, int x, int y);
+
+// Drops a file on that pixel, as a file manager does, and waits until the window has taken it.
+void user_drop(user* u, const char* path, int x, int y);
