@@ -27,6 +27,22 @@ typedef struct sn_load_observer {
     void* user;
 } sn_load_observer;
 
+/// The stages of a load, in their order. A file may lack any but the first and the last.
+typedef enum sn_load_stage {
+    SN_LOAD_READING = 0,
+    SN_LOAD_MESHES = 1,
+    SN_LOAD_CLIPS = 2,
+    SN_LOAD_IMAGES = 3,
+    SN_LOAD_FINISHING = 4, ///< Validating, and making tangents and bounds.
+} sn_load_stage;
+
+/// Is told the stage, and the share of it that is done. Calls do not overlap, but may come from any of the
+/// context's threads.
+typedef struct sn_load_progress {
+    void (*report)(void* user, sn_load_stage stage, float fraction);
+    void* user;
+} sn_load_progress;
+
 typedef struct sn_load_options {
     size_t size;
     /// No companion file outside this folder is read, judged after resolving links. NULL: the document's own
@@ -42,11 +58,12 @@ typedef struct sn_load_options {
     /// replaced by another, as cooking does, but must not be written into, as `cp` does.
     bool never_map;
     sn_load_observer observer;
+    sn_load_progress progress;
 } sn_load_options;
 
 // clang-format off
 #define SN_LOAD_OPTIONS_INIT {sizeof(sn_load_options), NULL, NULL, NULL, {NULL, NULL, NULL}, false, false, \
-    SN_LIMITS_INIT, false, {NULL, NULL}}
+    SN_LIMITS_INIT, false, {NULL, NULL}, {NULL, NULL}}
 // clang-format on
 
 /// Gives a whole, validated model, or an error that names the cause and the place. Paths in the file resolve

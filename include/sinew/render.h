@@ -105,6 +105,12 @@ SN_API void sn_renderer_remove_overlay_texture(sn_renderer* renderer, sn_overlay
 /// Drawing does this by itself; call it to do the work, or to find the failure, earlier.
 SN_API sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error);
 
+/// Does a part of that, so that other frames can be drawn meanwhile. Call it until `*progress` is 1. It
+/// compiles at least one mesh, texture or pipeline, and starts no more after `seconds`. Large meshes are
+/// ordered and simplified on a thread of the renderer's, also between calls. Trim only once it is done.
+SN_API sn_status sn_renderer_prepare_step(sn_renderer* renderer, const sn_frame* frame, double seconds,
+                                          float* progress, sn_diagnostic* error);
+
 /// Drops the meshes and textures that the last frame prepared or drawn did not reach. Those of a model that
 /// is gone are dropped without this.
 SN_API void sn_renderer_trim(sn_renderer* renderer);

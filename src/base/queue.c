@@ -1,6 +1,9 @@
 // A queue of jobs with one thread.
 #include "base/queue.h"
 
+#include <math.h>
+#include <time.h>
+
 void sn_queue_init(sn_queue* queue) {
     *queue = (sn_queue){.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 }
@@ -65,6 +68,18 @@ void sn_queue_wait(sn_queue* queue, const sn_job* job) {
         pthread_cond_wait(&queue->changed, &queue->mutex);
     }
     pthread_mutex_unlock(&queue->mutex);
+}
+
+bool sn_queue_wait_until(sn_queue* queue, const sn_job* job, double deadline) {
+    double whole, fraction = modf(fmin(deadline, INT32_MAX), &whole);
+    struct timespec end = {(time_t)whole, (long)(fraction * 1e9)};
+    pthread_mutex_lock(&queue->mutex);
+    for (int code = 0; !job->done && code == 0;) {
+        code = pthread_cond_clockwait(&queue->changed, &queue->mutex, CLOCK_MONOTONIC, &end);
+    }
+    bool done = job->done;
+    pthread_mutex_unlock(&queue->mutex);
+    return done;
 }
 
 bool sn_queue_withdraw(sn_queue* queue, const sn_job* job) {

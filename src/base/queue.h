@@ -32,5 +32,8 @@ void sn_queue_push(sn_queue* queue, sn_job* job);
 bool sn_queue_is_done(sn_queue* queue, const sn_job* job);
 void sn_queue_wait(sn_queue* queue, const sn_job* job);
 
+// The same, but no longer than until sn_clock_get_seconds is at `deadline`. True if the job is done.
+bool sn_queue_wait_until(sn_queue* queue, const sn_job* job, double deadline);
+
 // Takes a job out of the queue. False if it has begun, or is done.
 bool sn_queue_withdraw(sn_queue* queue, const sn_job* job);

@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+void sn_load_report(const sn_load_options* options, sn_load_stage stage, uint32_t done, uint32_t count) {
+    if (options->progress.report) {
+        options->progress.report(options->progress.user, stage, (float)done / (float)count);
+    }
+}
+
 sn_status sn_load_begin(sn_context* context, const sn_load_options* options, sn_builder** builder,
                         sn_diagnostic* error) {
     sn_status status = sn_builder_create(context, builder, error);
@@ -40,6 +46,7 @@ sn_status sn_load_end(sn_builder* builder, sn_status status, const sn_load_optio
         sn_builder_destroy(builder);
         return status;
     }
+    sn_load_report(options, SN_LOAD_FINISHING, 0, 1);
     status = sn_builder_finish(builder, model, error);
     return status == SN_OK && options->strict ? refuse_warnings(model, error) : status;
 }
@@ -123,7 +130,11 @@ sn_status sn_load_read_arguments(bool has_document, const sn_load_options* given
     if (!has_document) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the document to load is NULL");
     }
-    return sn_options_read(options, given, "sn_load_options", error);
+    sn_status status = sn_options_read(options, given, "sn_load_options", error);
+    if (status == SN_OK) {
+        sn_load_report(options, SN_LOAD_READING, 0, 1);
+    }
+    return status;
 }
 
 sn_status sn_model_load(sn_context* context, const char* path, const sn_load_options* options,

@@ -9,6 +9,9 @@
 sn_status sn_load_read_arguments(bool has_document, const sn_load_options* given, sn_load_options* options,
                                  sn_model** model, sn_diagnostic* error);
 
+// Tells the options' listener, if any, that `done` of the stage's `count` things are done.
+void sn_load_report(const sn_load_options* options, sn_load_stage stage, uint32_t done, uint32_t count);
+
 // An empty builder that adopts memory, with the options' limits and name.
 sn_status sn_load_begin(sn_context* context, const sn_load_options* options, sn_builder** builder,
                         sn_diagnostic* error);

@@ -70,8 +70,8 @@ sn_status sn_renderer_use_texture(sn_renderer* renderer, const sn_model* model, 
     uint32_t index = source->layer_count > 1 ? model->images.count + id.index : source->image.index;
     sn_compiled_image* compiled = &compiled_model->images[2 * index + srgb];
     compiled->use.last = renderer->preparation;
-    sn_status status = SN_OK;
-    if (!compiled->texture) {
+    sn_status status = compiled->texture ? SN_OK : sn_pace_take_turn(&renderer->pace);
+    if (status == SN_OK && !compiled->texture) {
         compiled->use.made = renderer->preparation;
         status = compile_texture(renderer, model, source, srgb, &compiled->texture, error);
         renderer->stats.texture_count += compiled->texture != NULL;
@@ -130,6 +130,7 @@ void sn_renderer_drop_models(sn_renderer* renderer, bool all) {
 }
 
 void sn_renderer_trim(sn_renderer* renderer) {
+    sn_pace_drop_job(&renderer->pace);
     sn_renderer_drop_models(renderer, false);
     sn_renderer_drop_content(renderer, UINT64_MAX, renderer->good_preparation);
 }

@@ -162,9 +162,10 @@ sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, con
         .coarser_levels = form == SN_FORM_LEVELS && renderer->options.lod_pixels > 0,
         .model = model,
     };
-    sn_status status = form == SN_FORM_OWN
-                           ? SN_OK
-                           : sn_primitive_get_detail(renderer->context, primitive, options, &detail, error);
+    sn_status status = sn_pace_take_turn(&renderer->pace);
+    if (status == SN_OK && form != SN_FORM_OWN) {
+        status = sn_pace_get_detail(&renderer->pace, primitive, options, &detail, error);
+    }
     if (status != SN_OK) {
         return status;
     }

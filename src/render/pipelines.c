@@ -11,12 +11,16 @@ sn_status sn_renderer_get_pipeline(sn_renderer* renderer, const sn_pipeline_key*
         return SN_OK;
     }
 
+    sn_status status = sn_pace_take_turn(&renderer->pace);
+    if (status != SN_OK) {
+        return status;
+    }
     sn_gpu_pipeline_desc desc = *key->program;
     desc.topology = key->topology;
     desc.sample_count = key->sample_count ? key->sample_count : renderer->options.sample_count;
     memcpy(desc.constants, key->constants, sizeof desc.constants);
     desc.constants[CONSTANT_SAMPLE_COUNT] = desc.sample_count;
-    sn_status status = sn_gpu_create_pipeline(renderer->gpu, &desc, pipeline, error);
+    status = sn_gpu_create_pipeline(renderer->gpu, &desc, pipeline, error);
     if (status != SN_OK) {
         return status;
     }

@@ -188,7 +188,8 @@ static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, frame, error) : status;
 }
 
-sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+static sn_status prepare(sn_renderer* renderer, const sn_frame* frame, sn_step step, float* progress,
+                         sn_diagnostic* error) {
     if (sn_frame_check_filled(frame, error) != SN_OK) {
         return SN_ERROR_INVALID_ARGUMENT;
     }
@@ -201,6 +202,7 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
 
     sn_renderer_drop_models(renderer, false);
     renderer->preparation++;
+    renderer->pace.step = step;
     renderer->plan = (sn_plan){.computes = sn_renderer_chooses_compute(renderer, frame)};
     renderer->plan.lighting = frame->lighting.has_lights ? LIGHTING_LIGHTS : 0;
     renderer->plan.lighting |= frame->lighting.has_shadows ? LIGHTING_SHADOWS : 0;
@@ -212,17 +214,40 @@ sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_d
     if (status == SN_OK) {
         status = sn_renderer_prepare_shadows(renderer, frame, error);
     }
-    for (uint32_t i = 0; status == SN_OK && i < frame->shapes.count; i++) {
-        status = prepare_shape(renderer, frame, &frame->shapes.items[i], &renderer->shapes.items[i], error);
+    uint32_t done = 0;
+    while (status == SN_OK && done < frame->shapes.count) {
+        status =
+            prepare_shape(renderer, frame, &frame->shapes.items[done], &renderer->shapes.items[done], error);
+        done += status == SN_OK;
     }
     if (status == SN_OK) {
         status = prepare_passes(renderer, frame, error);
     }
-    status = sn_renderer_submit(renderer, status, error);
-    if (status == SN_OK) {
-        renderer->good_preparation = renderer->preparation;
-    } else {
+    bool has_stopped = renderer->pace.step.has_stopped;
+    renderer->pace.step = (sn_step){0};
+    status = sn_renderer_submit(renderer, has_stopped ? SN_OK : status, error);
+    if (status != SN_OK) {
         sn_renderer_drop_content(renderer, renderer->preparation, 0);
+    } else if (has_stopped) {
+        *progress = 0.95f * (float)done / (float)SN_MAX(frame->shapes.count, 1); // the rest is the passes'
+    } else {
+        *progress = 1;
+        renderer->good_preparation = renderer->preparation;
     }
     return status;
+}
+
+sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
+    float progress;
+    return prepare(renderer, frame, (sn_step){0}, &progress, error);
+}
+
+sn_status sn_renderer_prepare_step(sn_renderer* renderer, const sn_frame* frame, double seconds,
+                                   float* progress, sn_diagnostic* error) {
+    *progress = 0;
+    if (!(seconds >= 0)) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a step of preparing cannot last %g seconds",
+                       seconds);
+    }
+    return prepare(renderer, frame, (sn_step){.is_limited = true, .seconds = seconds}, progress, error);
 }

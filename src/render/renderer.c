@@ -82,6 +82,7 @@ sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* opt
         .bin_table = {.context = context, .key_size = sizeof(sn_shading)},
         .pipeline_table = {.context = context, .key_size = sizeof(sn_pipeline_key)},
     };
+    sn_queue_init(&made->pace.queue);
     status = start_device(made, error);
     if (status == SN_OK) {
         choose_sample_count(made);
@@ -100,6 +101,8 @@ void sn_renderer_destroy(sn_renderer* renderer) {
     if (!renderer) {
         return;
     }
+    sn_pace_drop_job(&renderer->pace);
+    sn_queue_stop(&renderer->pace.queue);
     if (renderer->gpu) {
         for (int i = 0; i < SN_BUFFER_COUNT; i++) {
             sn_gpu_destroy_buffer(renderer->gpu, renderer->buffers[i].buffer);

@@ -9,6 +9,7 @@
 #include "model/material.h"
 #include "render/batch.h"
 #include "render/crowds.h"
+#include "render/pace.h"
 #include "render/pack.h"
 #include "render/pipelines.h"
 #include "render/post.h"
@@ -228,6 +229,7 @@ struct sn_renderer {
     SN_ARRAY(sn_bin) bins;
     sn_table bin_table; // an sn_shading to its position in `bins`
     sn_plan plan;
+    sn_pace pace;
 
     sn_targets targets;
     bool has_picture;

@@ -1,6 +1,8 @@
 // Loading all but meshes: materials, nodes, skins, cameras, scenes and animations.
 #include "formats/document.h"
 
+#include <stdio.h>
+
 static const test_document no_data;
 
 static void reads_materials_and_samplers(void** state) {
@@ -133,8 +135,36 @@ static void passes_over_a_byte_order_mark_and_padding(void** state) {
     sn_model_release(model);
 }
 
+typedef struct progress_log {
+    char text[128];
+} progress_log;
+
+static void log_progress(void* user, sn_load_stage stage, float fraction) {
+    progress_log* log = user;
+    size_t length = strlen(log->text);
+    snprintf(log->text + length, sizeof log->text - length, "%d:%g ", (int)stage, fraction);
+}
+
+static void progress_is_told_stage_by_stage(void** state) {
+    test_fixture* fixture = *state;
+    test_document document = test_make_triangle();
+    test_bytes png = test_make_png(fixture, 1);
+    test_add_view(&document, NULL, png.start, png.size, 0);
+    test_bytes file =
+        test_make_glb(&document, "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]},"
+                                 "           {'primitives': [{'attributes': {'POSITION': 0}}]}],"
+                                 "'animations': [{'samplers': [], 'channels': []}],"
+                                 "'images': [{'bufferView': 1, 'mimeType': 'image/png'}]");
+    progress_log log = {""};
+    sn_load_options options = SN_LOAD_OPTIONS_INIT;
+    options.progress = (sn_load_progress){log_progress, &log};
+    assert_ok(fixture, test_try_load(fixture, &file, &options, NULL));
+    assert_string_equal(log.text, "0:0 1:0 1:0.5 2:0 3:0 4:0 ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        fixture_test(progress_is_told_stage_by_stage),
         fixture_test(reads_materials_and_samplers),
         fixture_test(reads_nodes_and_scenes),
         fixture_test(reads_cameras_and_skins),

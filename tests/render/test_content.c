@@ -1,7 +1,11 @@
 // What is compiled, uploaded and dropped, and when.
 #include "render/tile.h"
 
+#include "base/memory.h"
+
 #include <sinew/builder.h>
+
+#include <math.h>
 
 #define assert_holds(primitives, textures)                                \
     do {                                                                  \
@@ -173,6 +177,72 @@ static void a_steady_frame_allocates_nothing(void** state) {
     assert_int_equal(canvas.fixture->allocation_count, settled_count);
 }
 
+// Enough triangles for their levels to be made on another thread.
+static test_tile describe_heavy_tile(void) {
+    static uint32_t indices[3000];
+    for (size_t i = 0; i < SN_COUNT_OF(indices); i++) {
+        indices[i] = (uint32_t[]){0, 1, 2, 0, 2, 3}[i % 6];
+    }
+    test_tile tile = tile_describe(1, 1, 1);
+    tile.images[SN_MAP_BASE_COLOR] = tile.images[SN_MAP_OCCLUSION] = tile_get_quarters();
+    tile.primitive.indices = indices;
+    tile.primitive.index_count = SN_COUNT_OF(indices);
+    return tile;
+}
+
+static void steps_compile_one_thing_each_while_another_frame_is_drawn(void** state) {
+    (void)state;
+    sn_frame* old;
+    place_dancers(1, 0);
+    assert_succeeds(sn_frame_create(canvas.context, &old, canvas.error));
+    assert_succeeds(sn_scene_extract(canvas.scene, &canvas.view, old, canvas.error));
+    assert_succeeds(sn_renderer_draw(canvas.renderer, old, canvas.error));
+    test_tile heavy = describe_heavy_tile();
+    tile_place(&heavy, 0, 0, 0);
+    place_dancers(1, 1);
+    canvas_extract();
+
+    uint32_t step_count = 0;
+    for (float progress = 0; progress < 1; step_count++) {
+        float earlier = progress;
+        uint64_t compiled = canvas_get_stats().compiled_count;
+        assert_succeeds(sn_renderer_prepare_step(canvas.renderer, canvas.frame, 0, &progress, canvas.error));
+        assert_true(progress >= earlier && progress <= 1);
+        assert_in_range(canvas_get_stats().compiled_count - compiled, 0, 1);
+        assert_succeeds(sn_renderer_draw(canvas.renderer, old, canvas.error));
+    }
+    assert_true(step_count >= 5);
+    assert_holds(3, 4);
+    sn_renderer_stats prepared = canvas_get_stats();
+    canvas_draw();
+    assert_no_new_content(prepared);
+    sn_frame_destroy(old);
+}
+
+static void steps_may_be_given_up_or_be_endless(void** state) {
+    (void)state;
+    test_tile heavy = describe_heavy_tile();
+    float progress;
+    for (int i = 0; i < 3; i++) {
+        sn_entity entity = tile_place(&heavy, 0, 0, 0);
+        canvas_extract();
+        assert_succeeds(sn_renderer_prepare_step(canvas.renderer, canvas.frame, 0, &progress, canvas.error));
+        assert_true(progress < 1);
+        sn_scene_remove(canvas.scene, entity);
+    }
+    tile_place_crowd(&heavy, 1, &(sn_member)SN_MEMBER_INIT);
+    canvas_extract();
+    assert_fails(sn_renderer_prepare_step(canvas.renderer, canvas.frame, -1, &progress, canvas.error),
+                 SN_ERROR_INVALID_ARGUMENT);
+    assert_succeeds(
+        sn_renderer_prepare_step(canvas.renderer, canvas.frame, INFINITY, &progress, canvas.error));
+    assert_true(progress == 1);
+    sn_renderer_stats prepared = canvas_get_stats();
+    canvas_draw();
+    assert_no_new_content(prepared);
+    assert_holds(1, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(only_what_the_scene_reaches_is_compiled),
@@ -181,6 +251,8 @@ int main(void) {
         canvas_test(trimming_drops_what_the_last_frame_did_not_reach),
         canvas_test(the_copies_of_a_released_model_go),
         canvas_test(a_steady_frame_allocates_nothing),
+        canvas_test(steps_compile_one_thing_each_while_another_frame_is_drawn),
+        canvas_test(steps_may_be_given_up_or_be_endless),
     };
     return run_null_tests(tests);
 }

@@ -2,6 +2,7 @@
 #include "formats/forge/forge.h"
 
 #include "base/table.h"
+#include "formats/load.h"
 #include "image/codec.h"
 
 typedef struct image_job {
@@ -125,8 +126,10 @@ static void fetch_image(sn_forge* forge, image_job* job) {
 }
 
 static void decode_images(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     const material_reader* r = data;
+    if (worker == 0) {
+        sn_load_report(&r->forge->options, SN_LOAD_IMAGES, begin, r->jobs.count);
+    }
     for (image_job* job = r->jobs.items + begin; job < r->jobs.items + end; job++) {
         if (job->file.codec) {
             job->status = sn_image_file_decode(r->forge->context, &job->file, &job->image, &job->problem);

@@ -1,6 +1,7 @@
 // Animations: each channel joined with its sampler.
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/properties.h"
+#include "formats/load.h"
 
 #include <inttypes.h>
 
@@ -147,6 +148,8 @@ static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
 
 void sn_gltf_read_animations(sn_gltf* gltf) {
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_ANIMATION) {
+        sn_load_report(&gltf->options, SN_LOAD_CLIPS, gltf->builder->model->clips.count,
+                       gltf->collections[SN_GLTF_ANIMATION].count);
         read_animation(gltf, object);
     }
 }

@@ -2,6 +2,7 @@
 #include "formats/gltf/properties.h"
 #include "formats/gltf/sources.h"
 #include "formats/gltf/uri.h"
+#include "formats/load.h"
 #include "image/codec.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct image_job {
 
 typedef struct image_batch {
     sn_context* context;
+    const sn_load_options* options;
     image_job* jobs;
     sn_gltf_image_state* states;
     uint32_t count;
@@ -84,8 +86,10 @@ static void measure(sn_gltf* gltf, image_job* job) {
 }
 
 static void decode_images(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     const image_batch* batch = data;
+    if (worker == 0) {
+        sn_load_report(batch->options, SN_LOAD_IMAGES, begin, batch->count);
+    }
     for (image_job* job = batch->jobs + begin; job < batch->jobs + end; job++) {
         sn_diagnostic problem;
         job->status =
@@ -141,7 +145,7 @@ static void add_image(sn_gltf* gltf, image_job* job, sn_gltf_image_state state) 
 
 void sn_gltf_read_images(sn_gltf* gltf) {
     uint32_t count = gltf->collections[SN_GLTF_IMAGE].count;
-    image_batch batch = {.context = gltf->context};
+    image_batch batch = {.context = gltf->context, .options = &gltf->options};
     batch.jobs = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.jobs);
     batch.states = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.states);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {

@@ -2,6 +2,7 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/draco_streams.h"
 #include "formats/gltf/properties.h"
+#include "formats/load.h"
 
 #include <inttypes.h>
 
@@ -133,6 +134,8 @@ void sn_gltf_read_meshes(sn_gltf* gltf) {
     uint64_t* triangle_count = gltf->mesh_triangle_counts;
     sn_gltf_open_draco_streams(gltf);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_MESH) {
+        sn_load_report(&gltf->options, SN_LOAD_MESHES, gltf->builder->model->meshes.count,
+                       gltf->collections[SN_GLTF_MESH].count);
         read_mesh(gltf, object, triangle_count++);
     }
     sn_gltf_close_draco_streams(gltf);
