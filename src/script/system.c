@@ -230,6 +230,14 @@ static void release(const sn_visit* visit) {
     detach(visit->state);
 }
 
+static void* create_scripts(sn_world* world) {
+    sn_scripts* scripts = sn_alloc(world->context, 1, sizeof *scripts);
+    if (scripts) {
+        *scripts = (sn_scripts){.world = world, .limits = SN_SCRIPT_LIMITS_INIT};
+    }
+    return scripts;
+}
+
 static void finish(void* user) {
     sn_scripts* scripts = user;
     close_idle_machines(scripts);
@@ -247,34 +255,29 @@ static void finish(void* user) {
     }
 }
 
-sn_status sn_world_add_script_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_script_component, file, ASSET), .asset_kind = SN_ASSET_SCRIPT, .help = "Lua source."},
-        {SN_FIELD(sn_script_component, stopped, BOOL), .transient = true,
-         .help = "An error or a limit sets it. Clearing it starts the script anew."},
-    };
-    sn_scripts* scripts = sn_alloc(world->context, 1, sizeof *scripts);
-    if (!scripts) {
-        return sn_fail_memory(error);
-    }
-    *scripts = (sn_scripts){.world = world, .limits = SN_SCRIPT_LIMITS_INIT};
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "script";
-    type.help = "Lua that runs for its entity in every step.";
-    type.layout = (sn_layout){sizeof(sn_script_component), NULL, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(script_state);
-    type.apply = apply;
-    type.release = release;
-    type.finish = finish;
-    type.user = scripts;
-    sn_status status = sn_world_add_type(world, &type, NULL, error);
-    if (status != SN_OK) {
-        finish(scripts);
-        return status;
-    }
-    sn_system system = {sizeof system, SN_PHASE_LOGIC, .update = run_scripts, .user = scripts};
-    status = sn_assets_add_kind(world->assets, &sn_script_asset_kind, error);
-    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
+static const sn_field fields[] = {
+    {SN_FIELD(sn_script_component, file, ASSET), .asset_kind = SN_ASSET_SCRIPT, .help = "Lua source."},
+    {SN_FIELD(sn_script_component, stopped, BOOL), .transient = true,
+     .help = "An error or a limit sets it. Clearing it starts the script anew."},
+};
+
+static const sn_builtin builtin = {
+    .type = {.name = "script",
+             .help = "Lua that runs for its entity in every step.",
+             .layout = {sizeof(sn_script_component), NULL, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(script_state),
+             .apply = apply,
+             .release = release,
+             .finish = finish},
+    .asset_kind = &sn_script_asset_kind,
+    .create_shared = create_scripts,
+    .systems = {{.phase = SN_PHASE_LOGIC, .update = run_scripts}},
+};
+
+// It is here, above src/world, because every world has scripts.
+sn_status sn_world_create(sn_context* context, const sn_world_options* options, sn_world** world,
+                          sn_diagnostic* error) {
+    return sn_world_create_with(context, options, &builtin, world, error);
 }
 
 sn_status sn_world_set_script_limits(sn_world* world, const sn_script_limits* limits, sn_diagnostic* error) {

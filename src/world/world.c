@@ -6,36 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static sn_status add_builtins(sn_world* world, sn_diagnostic* error) {
-    // In the order of their numbers. A type comes after those that it watches.
-    static sn_status (*const adders[])(sn_world*, sn_diagnostic*) = {
-        sn_world_add_model_type,
-        sn_world_add_shape_type,
-        sn_world_add_crowd_type,
-        sn_world_add_material_type,
-        sn_world_add_animator_type,
-        sn_world_add_camera_type,
-        sn_world_add_light_type,
-        sn_world_add_environment_type,
-        sn_world_add_collider_type,
-        sn_world_add_character_type,
-        sn_world_add_camera_controller_type,
-        sn_world_add_audio_source_type,
-        sn_world_add_audio_listener_type,
-        sn_world_add_feet_type,
-        sn_world_add_script_type,
-    };
-    sn_world_get_action(world, "run");
-    sn_world_get_action(world, "jump");
-    sn_status status = SN_OK;
-    for (size_t i = 0; status == SN_OK && i < SN_COUNT_OF(adders); i++) {
-        status = adders[i](world, error);
-    }
-    return status;
-}
-
-sn_status sn_world_create(sn_context* context, const sn_world_options* options, sn_world** world,
-                          sn_diagnostic* error) {
+sn_status sn_world_create_with(sn_context* context, const sn_world_options* options, const sn_builtin* script,
+                               sn_world** world, sn_diagnostic* error) {
     *world = NULL;
     sn_world_options chosen = SN_WORLD_OPTIONS_INIT;
     sn_status status = sn_options_read(&chosen, options, "sn_world_options", error);
@@ -53,12 +25,14 @@ sn_status sn_world_create(sn_context* context, const sn_world_options* options, 
     made->context = context;
     made->default_steps_per_second = chosen.steps_per_second;
     sn_world_set_time(made, chosen.steps_per_second, 0);
+    sn_world_get_action(made, "run");
+    sn_world_get_action(made, "jump");
     status = sn_scene_create(context, &made->scene, error);
     if (status == SN_OK) {
         status = sn_assets_create(context, &made->assets, error);
     }
     if (status == SN_OK) {
-        status = add_builtins(made, error);
+        status = sn_world_add_builtins(made, script, error);
     }
     if (status != SN_OK) {
         sn_world_destroy(made);

@@ -52,6 +52,15 @@ typedef struct sn_posed_record {
     bool holds_pose;
 } sn_posed_record;
 
+// A component type that every world has, and what comes with it. Sizes are filled in when it is added.
+typedef struct sn_builtin {
+    sn_component_type type;
+    const sn_asset_kind* asset_kind; // or NULL
+    // Makes the `user` of the type and its systems, which the type's `finish` frees. NULL if memory ran out.
+    void* (*create_shared)(sn_world* world);
+    sn_system systems[SN_PHASE_COUNT]; // up to the first that does nothing; they visit this type
+} sn_builtin;
+
 struct sn_world {
     sn_context* context;
     sn_scene* scene;
@@ -87,6 +96,10 @@ static inline bool sn_entity_is_equal(sn_entity a, sn_entity b) {
 }
 
 // ---- world.c
+
+// All of sn_world_create. That is in src/script, and passes the one type which this folder may not know.
+sn_status sn_world_create_with(sn_context* context, const sn_world_options* options, const sn_builtin* script,
+                               sn_world** world, sn_diagnostic* error);
 
 // Also forgets what the last step did.
 void sn_world_set_time(sn_world* world, uint32_t steps_per_second, uint64_t step_count);
@@ -150,22 +163,13 @@ void sn_world_keep_poses(sn_world* world);
 sn_loan sn_world_lend_scene(sn_world* world, float blend);
 void sn_world_return_scene(sn_world* world, sn_loan loan);
 
-// ---- components/: each adds its types, and their systems, to a new world.
+// ---- builtins.c
 
-sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_shape_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_crowd_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_material_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_animator_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_camera_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_light_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_environment_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_collider_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_audio_source_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_audio_listener_type(sn_world* world, sn_diagnostic* error);
-sn_status sn_world_add_feet_type(sn_world* world, sn_diagnostic* error);
+// In components/ and player/.
+extern const sn_builtin sn_model_builtin, sn_shape_builtin, sn_crowd_builtin, sn_material_builtin,
+    sn_animator_builtin, sn_camera_builtin, sn_light_builtin, sn_environment_builtin, sn_collider_builtin,
+    sn_character_builtin, sn_camera_controller_builtin, sn_audio_source_builtin, sn_audio_listener_builtin,
+    sn_feet_builtin;
 
-// In src/script, of which the world knows only this.
-sn_status sn_world_add_script_type(sn_world* world, sn_diagnostic* error);
+// Adds those, and then the script's.
+sn_status sn_world_add_builtins(sn_world* world, const sn_builtin* script, sn_diagnostic* error);

@@ -3,6 +3,7 @@
 
 #include "world/components/graph.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -76,19 +77,41 @@ static void release(const sn_visit* visit) {
     }
 }
 
-sn_status sn_world_add_animator_type(sn_world* world, sn_diagnostic* error) {
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "animator";
-    type.help = "A state machine that animates the entity's model.";
-    type.layout = sn_animator_layout;
-    type.state_bytes = sizeof(sn_asset_id);
-    type.watches = SN_COMPONENT_BIT(SN_COMPONENT_MODEL);
-    type.apply = apply;
-    type.release = release;
-    sn_system system = SN_SYSTEM_INIT;
-    system.phase = SN_PHASE_LATE;
-    system.update = gather_events;
-    sn_status status = sn_assets_add_graph_kind(world->assets, error);
-    status = status == SN_OK ? sn_world_add_type(world, &type, NULL, error) : status;
-    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
-}
+#define FIELD(member, kind) SN_FIELD(sn_animator_component, member, kind)
+
+static const sn_animator_component defaults = {.fade = 0.2f, .jump_start = 0.3f};
+
+static const sn_field fields[] = {
+    {FIELD(play, TEXT), .help = "A state or a clip, to which it fades whenever this changes."},
+    {FIELD(fade, FLOAT), .max = INFINITY, .help = "Seconds, for that and for locomotion."},
+    {FIELD(locomotion, BOOL), .help = "Begin with a ready layer that idles, walks, runs, jumps and falls."},
+    {FIELD(idle, TEXT), .help = "This and the next four are its clips. Empty: it looks for the usual names."},
+    {FIELD(walk, TEXT)},
+    {FIELD(run, TEXT)},
+    {FIELD(jump, TEXT)},
+    {FIELD(fall, TEXT)},
+    {FIELD(walk_speed, FLOAT), .max = INFINITY,
+     .help = "At which the clip's feet do not slide. 0: the usual."},
+    {FIELD(run_speed, FLOAT), .max = INFINITY},
+    {FIELD(jump_start, FLOAT), .max = 1, .help = "The share of the jump to skip, such as a crouch."},
+    {FIELD(root_motion, BOOL), .help = "Take the way along the ground out of the pose, for a character."},
+    {FIELD(parameters, LIST), .items = &sn_parameter_layout},
+    {FIELD(states, LIST), .items = &sn_state_layout,
+     .help = "A layer, above any locomotion. It starts in the first."},
+    {FIELD(transitions, LIST), .items = &sn_transition_layout},
+    {FIELD(joints, LIST), .items = &sn_branch_layout,
+     .help = "What that layer moves. Empty: the whole model."},
+    {FIELD(events, LIST), .items = &sn_event_layout},
+};
+
+const sn_builtin sn_animator_builtin = {
+    .type = {.name = "animator",
+             .help = "A state machine that animates the entity's model.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(sn_asset_id),
+             .watches = SN_COMPONENT_BIT(SN_COMPONENT_MODEL),
+             .apply = apply,
+             .release = release},
+    .asset_kind = &sn_graph_asset_kind,
+    .systems = {{.phase = SN_PHASE_LATE, .update = gather_events}},
+};

@@ -115,58 +115,56 @@ sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn
 
 #define FIELD(member, kind) SN_FIELD(sn_camera_component, member, kind)
 
-sn_status sn_world_add_camera_type(sn_world* world, sn_diagnostic* error) {
-    static const char* const projections[] = {"perspective", "orthographic", NULL};
-    static const char* const tonemaps[] = {"neutral", "aces", "agx", "none", NULL};
-    static const sn_camera_component defaults = {.fov = (float)(M_PI / 3),
-                                                 .span = 10,
-                                                 .mask = SN_MASK_ALL,
-                                                 .exposure = 1,
-                                                 .width = 512,
-                                                 .height = 288};
-    static const sn_field fields[] = {
-        {FIELD(projection, CHOICE), .choices = projections},
-        {FIELD(fov, ANGLE), .min = SN_PI / 1800, .max = (float)(179 * M_PI / 180),
-         .help = "The whole vertical angle."},
-        {FIELD(span, FLOAT), .min = 1e-6f, .max = INFINITY,
-         .help = "The height that an orthographic one sees."},
-        {FIELD(z_near, FLOAT), .max = INFINITY, .help = "0: it follows the scene."},
-        {FIELD(z_far, FLOAT), .max = INFINITY, .help = "0: no limit."},
-        {FIELD(mask, MASK), .help = "It sees what shares a bit with this."},
-        {FIELD(priority, INT), .help = "The highest is the world's camera."},
-        {FIELD(exposure, FLOAT), .max = INFINITY},
-        {FIELD(tonemap, CHOICE), .choices = tonemaps},
-        {FIELD(occlusion, FLOAT), .max = 10, .help = "The strength of ambient occlusion."},
-        {FIELD(bloom, FLOAT), .max = 10},
-        {FIELD(vignette, FLOAT), .max = 1},
-        {FIELD(fxaa, BOOL)},
-        {FIELD(offscreen, BOOL), .help = "It draws into a picture of its own, for materials to show."},
-        {FIELD(width, INT), .min = 1, .max = 4096, .help = "Of that picture."},
-        {FIELD(height, INT), .min = 1, .max = 4096},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "camera";
-    type.help = "It looks along its -Z.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(camera_state);
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const char* const projections[] = {"perspective", "orthographic", NULL};
 
-sn_status sn_world_add_environment_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_environment_component defaults = {.intensity = 1, .background = {0.033f, 0.036f, 0.043f}};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_environment_component, file, ASSET), .asset_kind = SN_ASSET_CUBEMAP,
-         .help = "None: the built-in studio."},
-        {SN_FIELD(sn_environment_component, intensity, FLOAT), .max = INFINITY},
-        {SN_FIELD(sn_environment_component, rotation, ANGLE), .help = "About +Y."},
-        {SN_FIELD(sn_environment_component, sky, BOOL),
-         .help = "Show it, in place of the background colour."},
-        {SN_FIELD(sn_environment_component, blur, FLOAT), .max = 1, .help = "Of the sky."},
-        {SN_FIELD(sn_environment_component, background, COLOR), .max = 1},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "environment";
-    type.help = "The light from all around, and what lies behind everything.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const char* const tonemaps[] = {"neutral", "aces", "agx", "none", NULL};
+
+static const sn_camera_component camera_defaults = {
+    .fov = (float)(M_PI / 3), .span = 10, .mask = SN_MASK_ALL, .exposure = 1, .width = 512, .height = 288};
+
+static const sn_field camera_fields[] = {
+    {FIELD(projection, CHOICE), .choices = projections},
+    {FIELD(fov, ANGLE), .min = SN_PI / 1800, .max = (float)(179 * M_PI / 180),
+     .help = "The whole vertical angle."},
+    {FIELD(span, FLOAT), .min = 1e-6f, .max = INFINITY, .help = "The height that an orthographic one sees."},
+    {FIELD(z_near, FLOAT), .max = INFINITY, .help = "0: it follows the scene."},
+    {FIELD(z_far, FLOAT), .max = INFINITY, .help = "0: no limit."},
+    {FIELD(mask, MASK), .help = "It sees what shares a bit with this."},
+    {FIELD(priority, INT), .help = "The highest is the world's camera."},
+    {FIELD(exposure, FLOAT), .max = INFINITY},
+    {FIELD(tonemap, CHOICE), .choices = tonemaps},
+    {FIELD(occlusion, FLOAT), .max = 10, .help = "The strength of ambient occlusion."},
+    {FIELD(bloom, FLOAT), .max = 10},
+    {FIELD(vignette, FLOAT), .max = 1},
+    {FIELD(fxaa, BOOL)},
+    {FIELD(offscreen, BOOL), .help = "It draws into a picture of its own, for materials to show."},
+    {FIELD(width, INT), .min = 1, .max = 4096, .help = "Of that picture."},
+    {FIELD(height, INT), .min = 1, .max = 4096},
+};
+
+const sn_builtin sn_camera_builtin = {
+    .type = {.name = "camera",
+             .help = "It looks along its -Z.",
+             .layout = {sizeof camera_defaults, &camera_defaults, SN_COUNT_OF(camera_fields), camera_fields},
+             .state_bytes = sizeof(camera_state)},
+};
+
+static const sn_environment_component environment_defaults = {.intensity = 1,
+                                                              .background = {0.033f, 0.036f, 0.043f}};
+
+static const sn_field environment_fields[] = {
+    {SN_FIELD(sn_environment_component, file, ASSET), .asset_kind = SN_ASSET_CUBEMAP,
+     .help = "None: the built-in studio."},
+    {SN_FIELD(sn_environment_component, intensity, FLOAT), .max = INFINITY},
+    {SN_FIELD(sn_environment_component, rotation, ANGLE), .help = "About +Y."},
+    {SN_FIELD(sn_environment_component, sky, BOOL), .help = "Show it, in place of the background colour."},
+    {SN_FIELD(sn_environment_component, blur, FLOAT), .max = 1, .help = "Of the sky."},
+    {SN_FIELD(sn_environment_component, background, COLOR), .max = 1},
+};
+
+const sn_builtin sn_environment_builtin = {
+    .type = {.name = "environment",
+             .help = "The light from all around, and what lies behind everything.",
+             .layout = {sizeof environment_defaults, &environment_defaults, SN_COUNT_OF(environment_fields),
+                        environment_fields}},
+};

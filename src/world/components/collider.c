@@ -147,6 +147,14 @@ static void release(const sn_visit* visit) {
     drop_mesh(shared, state->mesh);
 }
 
+static void* create_collision(sn_world* world) {
+    collision* shared = sn_alloc(world->context, 1, sizeof *shared);
+    if (shared) {
+        *shared = (collision){.space.context = world->context};
+    }
+    return shared;
+}
+
 static void finish(void* user) {
     collision* shared = user;
     sn_context* context = shared->space.context;
@@ -209,50 +217,40 @@ static sn_status place_bodies(sn_world* world, const sn_step* step, void* user, 
     return SN_OK;
 }
 
-sn_status sn_world_add_collider_type(sn_world* world, sn_diagnostic* error) {
-    static const char* const kinds[] = {"mesh", "box", "sphere", "capsule", NULL};
-    static const sn_collider_component defaults = {
-        .size = {1, 1, 1}, .radius = 0.5f, .height = 2, .layers = 1};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_collider_component, kind, CHOICE), .choices = kinds},
-        {SN_FIELD(sn_collider_component, file, ASSET), .asset_kind = SN_ASSET_MODEL,
-         .help = "Of a mesh. Without one, the entity's own model or shape."},
-        {SN_FIELD(sn_collider_component, size, VEC3), .max = 1e6f, .help = "Of a box."},
-        {SN_FIELD(sn_collider_component, radius, FLOAT), .min = 1e-3f, .max = 1e6f,
-         .help = "Of a sphere or a capsule."},
-        {SN_FIELD(sn_collider_component, height, FLOAT), .max = 1e6f, .help = "Of a capsule, with its ends."},
-        {SN_FIELD(sn_collider_component, offset, VEC3)},
-        {SN_FIELD(sn_collider_component, layers, MASK),
-         .help = "What has a mask finds it if they share a bit."},
-        {SN_FIELD(sn_collider_component, trigger, BOOL), .help = "It stops nothing, and notes who is in it."},
-        {SN_FIELD(sn_collider_component, visitor, ENTITY), .transient = true,
-         .help = "A character in the trigger."},
-        {SN_FIELD(sn_collider_component, entered, BOOL), .transient = true,
-         .help = "The visitor has just arrived."},
-    };
-    collision* shared = sn_alloc(world->context, 1, sizeof *shared);
-    if (!shared) {
-        return sn_fail_memory(error);
-    }
-    *shared = (collision){.space.context = world->context};
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "collider";
-    type.help = "Stops characters and cameras, or notes who is in it.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(collider_state);
-    type.excludes = SN_COMPONENT_BIT(SN_COMPONENT_CROWD);
-    type.watches = SN_PLACED_COMPONENTS;
-    type.apply = apply;
-    type.release = release;
-    type.finish = finish;
-    type.user = shared;
-    sn_status status = sn_world_add_type(world, &type, NULL, error);
-    if (status != SN_OK) {
-        finish(shared);
-    }
-    for (sn_phase phase = 0; phase < SN_PHASE_COUNT && status == SN_OK; phase++) {
-        sn_system system = {sizeof system, phase, .update = place_bodies};
-        status = sn_world_add_system(world, &system, error);
-    }
-    return status;
-}
+static const char* const kinds[] = {"mesh", "box", "sphere", "capsule", NULL};
+
+static const sn_collider_component defaults = {.size = {1, 1, 1}, .radius = 0.5f, .height = 2, .layers = 1};
+
+static const sn_field fields[] = {
+    {SN_FIELD(sn_collider_component, kind, CHOICE), .choices = kinds},
+    {SN_FIELD(sn_collider_component, file, ASSET), .asset_kind = SN_ASSET_MODEL,
+     .help = "Of a mesh. Without one, the entity's own model or shape."},
+    {SN_FIELD(sn_collider_component, size, VEC3), .max = 1e6f, .help = "Of a box."},
+    {SN_FIELD(sn_collider_component, radius, FLOAT), .min = 1e-3f, .max = 1e6f,
+     .help = "Of a sphere or a capsule."},
+    {SN_FIELD(sn_collider_component, height, FLOAT), .max = 1e6f, .help = "Of a capsule, with its ends."},
+    {SN_FIELD(sn_collider_component, offset, VEC3)},
+    {SN_FIELD(sn_collider_component, layers, MASK), .help = "What has a mask finds it if they share a bit."},
+    {SN_FIELD(sn_collider_component, trigger, BOOL), .help = "It stops nothing, and notes who is in it."},
+    {SN_FIELD(sn_collider_component, visitor, ENTITY), .transient = true,
+     .help = "A character in the trigger."},
+    {SN_FIELD(sn_collider_component, entered, BOOL), .transient = true,
+     .help = "The visitor has just arrived."},
+};
+
+const sn_builtin sn_collider_builtin = {
+    .type = {.name = "collider",
+             .help = "Stops characters and cameras, or notes who is in it.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(collider_state),
+             .excludes = SN_COMPONENT_BIT(SN_COMPONENT_CROWD),
+             .watches = SN_PLACED_COMPONENTS,
+             .apply = apply,
+             .release = release,
+             .finish = finish},
+    .create_shared = create_collision,
+    .systems = {{.phase = SN_PHASE_LOGIC, .update = place_bodies},
+                {.phase = SN_PHASE_MOVEMENT, .update = place_bodies},
+                {.phase = SN_PHASE_ANIMATION, .update = place_bodies},
+                {.phase = SN_PHASE_LATE, .update = place_bodies}},
+};

@@ -85,35 +85,31 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     return status == SN_OK && model ? populate(visit, model, error) : status;
 }
 
-sn_status sn_world_add_crowd_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_field clip_fields[] = {{SN_FIELD(sn_crowd_clip, name, TEXT)}};
-    static const sn_layout clip = {sizeof(sn_crowd_clip), NULL, 1, clip_fields};
-    static const sn_crowd_component defaults = {.count = 100,
-                                                .spacing = 1.2f,
-                                                .scatter = 0.5f,
-                                                .turn = 0.5f * SN_PI,
-                                                .mask = 1,
-                                                .casts_shadows = true};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_crowd_component, file, ASSET), .asset_kind = SN_ASSET_MODEL},
-        {SN_FIELD(sn_crowd_component, count, INT), .max = 1e7f},
-        {SN_FIELD(sn_crowd_component, columns, INT), .max = 1e7f, .help = "0: as many as rows."},
-        {SN_FIELD(sn_crowd_component, spacing, FLOAT), .max = 1e6f},
-        {SN_FIELD(sn_crowd_component, scatter, FLOAT), .max = 1,
-         .help = "How far members stray from the grid."},
-        {SN_FIELD(sn_crowd_component, turn, ANGLE), .max = SN_PI,
-         .help = "How far they turn from +Z, either way."},
-        {SN_FIELD(sn_crowd_component, clips, LIST), .items = &clip,
-         .help = "Each member loops one of these."},
-        {SN_FIELD(sn_crowd_component, seed, INT)},
-        SN_VISIBILITY_FIELDS(sn_crowd_component),
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "crowd";
-    type.help = "Many members of one model, which the GPU animates.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.excludes = SN_COMPONENT_BIT(SN_COMPONENT_MODEL) | SN_COMPONENT_BIT(SN_COMPONENT_SHAPE);
-    type.apply = apply;
-    type.release = sn_world_unplace;
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const sn_field clip_fields[] = {{SN_FIELD(sn_crowd_clip, name, TEXT)}};
+
+static const sn_layout clip = {sizeof(sn_crowd_clip), NULL, 1, clip_fields};
+
+static const sn_crowd_component defaults = {
+    .count = 100, .spacing = 1.2f, .scatter = 0.5f, .turn = 0.5f * SN_PI, .mask = 1, .casts_shadows = true};
+
+static const sn_field fields[] = {
+    {SN_FIELD(sn_crowd_component, file, ASSET), .asset_kind = SN_ASSET_MODEL},
+    {SN_FIELD(sn_crowd_component, count, INT), .max = 1e7f},
+    {SN_FIELD(sn_crowd_component, columns, INT), .max = 1e7f, .help = "0: as many as rows."},
+    {SN_FIELD(sn_crowd_component, spacing, FLOAT), .max = 1e6f},
+    {SN_FIELD(sn_crowd_component, scatter, FLOAT), .max = 1, .help = "How far members stray from the grid."},
+    {SN_FIELD(sn_crowd_component, turn, ANGLE), .max = SN_PI,
+     .help = "How far they turn from +Z, either way."},
+    {SN_FIELD(sn_crowd_component, clips, LIST), .items = &clip, .help = "Each member loops one of these."},
+    {SN_FIELD(sn_crowd_component, seed, INT)},
+    SN_VISIBILITY_FIELDS(sn_crowd_component),
+};
+
+const sn_builtin sn_crowd_builtin = {
+    .type = {.name = "crowd",
+             .help = "Many members of one model, which the GPU animates.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .excludes = SN_COMPONENT_BIT(SN_COMPONENT_MODEL) | SN_COMPONENT_BIT(SN_COMPONENT_SHAPE),
+             .apply = apply,
+             .release = sn_world_unplace},
+};

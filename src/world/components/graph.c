@@ -18,7 +18,7 @@ static const sn_field parameter_fields[] = {
     {SN_FIELD(sn_parameter, trigger, BOOL), .help = "It returns to 0 when a transition has used it."},
     {SN_FIELD(sn_parameter, ease, FLOAT), .max = INFINITY, .help = "Seconds for blends to follow a change."},
 };
-static const sn_layout parameter_layout = LAYOUT(sn_parameter, NULL, parameter_fields);
+const sn_layout sn_parameter_layout = LAYOUT(sn_parameter, NULL, parameter_fields);
 
 static const sn_field blend_fields[] = {
     {SN_FIELD(sn_blend_clip, clip, TEXT)},
@@ -36,9 +36,9 @@ static const sn_field state_fields[] = {
     {SN_FIELD(sn_animator_state, x, TEXT), .help = "The parameters of a blend space."},
     {SN_FIELD(sn_animator_state, y, TEXT)},
     {SN_FIELD(sn_animator_state, once, BOOL), .help = "Hold the end; do not loop."},
-    {SN_FIELD(sn_animator_state, speed, FLOAT)},
+    {SN_FIELD(sn_animator_state, speed, FLOAT), .help = "0 counts as 1."},
 };
-static const sn_layout state_layout = LAYOUT(sn_animator_state, &state_defaults, state_fields);
+const sn_layout sn_state_layout = LAYOUT(sn_animator_state, &state_defaults, state_fields);
 
 static const sn_transition transition_defaults = {.fade = 0.2f};
 static const sn_field transition_fields[] = {
@@ -49,47 +49,21 @@ static const sn_field transition_fields[] = {
      .help = "Cycles that the state plays first."},
     {SN_FIELD(sn_transition, fade, FLOAT), .max = INFINITY},
 };
-static const sn_layout transition_layout = LAYOUT(sn_transition, &transition_defaults, transition_fields);
+const sn_layout sn_transition_layout = LAYOUT(sn_transition, &transition_defaults, transition_fields);
 
 static const sn_branch branch_defaults = {.weight = 1};
 static const sn_field branch_fields[] = {
     {SN_FIELD(sn_branch, joint, TEXT)},
     {SN_FIELD(sn_branch, weight, FLOAT), .max = 1},
 };
-static const sn_layout branch_layout = LAYOUT(sn_branch, &branch_defaults, branch_fields);
+const sn_layout sn_branch_layout = LAYOUT(sn_branch, &branch_defaults, branch_fields);
 
 static const sn_field event_fields[] = {
     {SN_FIELD(sn_clip_event, name, TEXT)},
     {SN_FIELD(sn_clip_event, clip, TEXT)},
     {SN_FIELD(sn_clip_event, time, FLOAT), .max = INFINITY, .help = "Seconds into the clip."},
 };
-static const sn_layout event_layout = LAYOUT(sn_clip_event, NULL, event_fields);
-
-#define FIELD(member, kind) SN_FIELD(sn_animator_component, member, kind)
-
-static const sn_animator_component animator_defaults = {.fade = 0.2f, .jump_start = 0.3f};
-static const sn_field animator_fields[] = {
-    {FIELD(play, TEXT), .help = "A state or a clip, to which it fades whenever this changes."},
-    {FIELD(fade, FLOAT), .max = INFINITY, .help = "Seconds, for that and for locomotion."},
-    {FIELD(locomotion, BOOL), .help = "Begin with a ready layer that idles, walks, runs, jumps and falls."},
-    {FIELD(idle, TEXT), .help = "This and the next four are its clips. Empty: it looks for the usual names."},
-    {FIELD(walk, TEXT)},
-    {FIELD(run, TEXT)},
-    {FIELD(jump, TEXT)},
-    {FIELD(fall, TEXT)},
-    {FIELD(walk_speed, FLOAT), .max = INFINITY,
-     .help = "At which the clip's feet do not slide. 0: the usual."},
-    {FIELD(run_speed, FLOAT), .max = INFINITY},
-    {FIELD(jump_start, FLOAT), .max = 1, .help = "The share of the jump to skip, such as a crouch."},
-    {FIELD(root_motion, BOOL), .help = "Take the way along the ground out of the pose, for a character."},
-    {FIELD(parameters, LIST), .items = &parameter_layout},
-    {FIELD(states, LIST), .items = &state_layout,
-     .help = "A layer, above any locomotion. It starts in the first."},
-    {FIELD(transitions, LIST), .items = &transition_layout},
-    {FIELD(joints, LIST), .items = &branch_layout, .help = "What that layer moves. Empty: the whole model."},
-    {FIELD(events, LIST), .items = &event_layout},
-};
-const sn_layout sn_animator_layout = LAYOUT(sn_animator_component, &animator_defaults, animator_fields);
+const sn_layout sn_event_layout = LAYOUT(sn_clip_event, NULL, event_fields);
 
 // ---- A graph has NULL where a field has "".
 
@@ -152,17 +126,17 @@ static sn_status make_graph(sn_context* context, const sn_model* model, const sn
     sn_anim_layer layer = {.state_count = value->states.count,
                            .states = convert_states(&work, value->states),
                            .transition_count = value->transitions.count,
-                           .transitions = convert(&work, &transition_layout, value->transitions),
+                           .transitions = convert(&work, &sn_transition_layout, value->transitions),
                            .mask_count = value->joints.count,
-                           .mask = convert(&work, &branch_layout, value->joints)};
+                           .mask = convert(&work, &sn_branch_layout, value->joints)};
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
     options.locomotion = value->locomotion ? &locomotion : NULL;
     options.parameter_count = value->parameters.count;
-    options.parameters = convert(&work, &parameter_layout, value->parameters);
+    options.parameters = convert(&work, &sn_parameter_layout, value->parameters);
     options.layer_count = layer.state_count > 0 || layer.transition_count > 0 || layer.mask_count > 0;
     options.layers = &layer;
     options.event_count = value->events.count;
-    options.events = convert(&work, &event_layout, value->events);
+    options.events = convert(&work, &sn_event_layout, value->events);
     options.root_axes = value->root_motion ? SN_ROOT_GROUND : 0;
     sn_status status = work.failed ? sn_fail_memory(error) : sn_graph_create(model, &options, graph, error);
     sn_arena_free(&work.arena);
@@ -177,7 +151,7 @@ sn_status sn_world_hold_graph(sn_world* world, const sn_model* model, const sn_a
     // The graph keeps the model alive, so no other can have its address.
     char path[64];
     snprintf(path, sizeof path, SN_BUILTIN "graphs/%016" PRIx64,
-             sn_value_hash(&sn_animator_layout, &described, (uintptr_t)model));
+             sn_value_hash(&sn_animator_builtin.type.layout, &described, (uintptr_t)model));
     if (sn_world_hold_made(world, GRAPH_KIND, path, graph)) {
         return SN_OK;
     }
@@ -200,10 +174,5 @@ static void destroy_graph(void* user, sn_context* context, void* object) {
     sn_graph_release(object);
 }
 
-sn_status sn_assets_add_graph_kind(sn_assets* assets, sn_diagnostic* error) {
-    sn_asset_kind kind = SN_ASSET_KIND_INIT;
-    kind.name = GRAPH_KIND;
-    kind.load = refuse_file;
-    kind.destroy = destroy_graph;
-    return sn_assets_add_kind(assets, &kind, error);
-}
+const sn_asset_kind sn_graph_asset_kind = {
+    .size = sizeof(sn_asset_kind), .name = GRAPH_KIND, .load = refuse_file, .destroy = destroy_graph};

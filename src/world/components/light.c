@@ -28,36 +28,36 @@ static void release(const sn_visit* visit) {
 
 #define FIELD(member, kind) SN_FIELD(sn_light_component, member, kind)
 
-sn_status sn_world_add_light_type(sn_world* world, sn_diagnostic* error) {
-    static const char* const types[] = {"directional", "point", "spot", NULL};
-    static const sn_light_component defaults = {.type = SN_LIGHT_POINT,
-                                                .color = {1, 1, 1},
-                                                .intensity = 1,
-                                                .falloff = 2,
-                                                .outer_angle = SN_PI / 4,
-                                                .shadow_mask = SN_MASK_ALL,
-                                                .shadow_softness = 3};
-    static const sn_field fields[] = {
-        {FIELD(type, CHOICE), .choices = types},
-        {FIELD(color, COLOR), .max = INFINITY},
-        {FIELD(intensity, FLOAT), .max = INFINITY, .help = "Lux if it is directional, else candela."},
-        {FIELD(range, FLOAT), .max = INFINITY, .help = "0: no limit."},
-        {FIELD(falloff, FLOAT), .max = 8, .help = "The power of the distance by which it is divided."},
-        {FIELD(inner_angle, ANGLE), .max = SN_PI / 2,
-         .help = "From a spot's axis to where it starts to fade."},
-        {FIELD(outer_angle, ANGLE), .min = SN_PI / 1800, .max = SN_PI / 2, .help = "To where it ends."},
-        {FIELD(shadows, BOOL)},
-        {FIELD(shadow_mask, MASK), .help = "What shares a bit with this casts shadows."},
-        {FIELD(shadow_size, INT), .max = 4096, .help = "A power of two from 64, or 0 to follow the picture."},
-        {FIELD(shadow_softness, FLOAT), .min = 1, .max = 8, .help = "In texels."},
-        {FIELD(shadow_distance, FLOAT), .max = INFINITY,
-         .help = "Where a directional light's shadows end. 0: nowhere."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "light";
-    type.help = "It shines along its -Z.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.apply = apply;
-    type.release = release;
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const char* const types[] = {"directional", "point", "spot", NULL};
+
+static const sn_light_component defaults = {.type = SN_LIGHT_POINT,
+                                            .color = {1, 1, 1},
+                                            .intensity = 1,
+                                            .falloff = 2,
+                                            .outer_angle = SN_PI / 4,
+                                            .shadow_mask = SN_MASK_ALL,
+                                            .shadow_softness = 3};
+
+static const sn_field fields[] = {
+    {FIELD(type, CHOICE), .choices = types},
+    {FIELD(color, COLOR), .max = INFINITY},
+    {FIELD(intensity, FLOAT), .max = INFINITY, .help = "Lux if it is directional, else candela."},
+    {FIELD(range, FLOAT), .max = INFINITY, .help = "0: no limit."},
+    {FIELD(falloff, FLOAT), .max = 8, .help = "The power of the distance by which it is divided."},
+    {FIELD(inner_angle, ANGLE), .max = SN_PI / 2, .help = "From a spot's axis to where it starts to fade."},
+    {FIELD(outer_angle, ANGLE), .min = SN_PI / 1800, .max = SN_PI / 2, .help = "To where it ends."},
+    {FIELD(shadows, BOOL)},
+    {FIELD(shadow_mask, MASK), .help = "What shares a bit with this casts shadows."},
+    {FIELD(shadow_size, INT), .max = 4096, .help = "A power of two from 64, or 0 to follow the picture."},
+    {FIELD(shadow_softness, FLOAT), .min = 1, .max = 8, .help = "In texels."},
+    {FIELD(shadow_distance, FLOAT), .max = INFINITY,
+     .help = "Where a directional light's shadows end. 0: nowhere."},
+};
+
+const sn_builtin sn_light_builtin = {
+    .type = {.name = "light",
+             .help = "It shines along its -Z.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .apply = apply,
+             .release = release},
+};

@@ -170,38 +170,38 @@ sn_status sn_material_show(sn_world* world, sn_entity entity, sn_render_target t
 
 #define FIELD(member, kind) SN_FIELD(sn_material_component, member, kind)
 
-sn_status sn_world_add_material_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_material_component defaults = {.color = {1, 1, 1},
-                                                   .opacity = 1,
-                                                   .roughness = 0.8f,
-                                                   .emissive_strength = 1,
-                                                   .ior = 1.5f,
-                                                   .texture_scale = {1, 1}};
-    static const sn_field fields[] = {
-        {FIELD(name, TEXT), .help = "The model's material that this changes. Empty: all of them."},
-        {FIELD(color, COLOR), .max = 1},
-        {FIELD(opacity, FLOAT), .max = 1},
-        {FIELD(metallic, FLOAT), .max = 1},
-        {FIELD(roughness, FLOAT), .max = 1},
-        {FIELD(emissive, COLOR), .max = INFINITY},
-        {FIELD(emissive_strength, FLOAT), .max = INFINITY},
-        {FIELD(transmission, FLOAT), .max = 1, .help = "1 is glass."},
-        {FIELD(thickness, FLOAT), .max = INFINITY, .help = "Of glass. 0: it does not refract."},
-        {FIELD(ior, FLOAT), .min = 1, .max = 10},
-        {FIELD(unlit, BOOL)},
-        {FIELD(double_sided, BOOL)},
-        {FIELD(cutout, BOOL), .help = "Leave out where the texture is transparent."},
-        {FIELD(texture, ASSET), .asset_kind = SN_ASSET_TEXTURE, .help = "It multiplies the colour."},
-        {FIELD(texture_scale, VEC2), .help = "On a shape, how often the texture repeats in a metre."},
-        {FIELD(screen, ENTITY), .help = "An offscreen camera, whose picture it shows."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "material";
-    type.help = "How the entity's model, shape or crowd looks.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(sn_material_state);
-    type.watches = SN_PLACED_COMPONENTS;
-    type.apply = apply;
-    type.release = release;
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const sn_material_component defaults = {.color = {1, 1, 1},
+                                               .opacity = 1,
+                                               .roughness = 0.8f,
+                                               .emissive_strength = 1,
+                                               .ior = 1.5f,
+                                               .texture_scale = {1, 1}};
+
+static const sn_field fields[] = {
+    {FIELD(name, TEXT), .help = "The model's material that this changes. Empty: all of them."},
+    {FIELD(color, COLOR), .max = 1},
+    {FIELD(opacity, FLOAT), .max = 1},
+    {FIELD(metallic, FLOAT), .max = 1},
+    {FIELD(roughness, FLOAT), .max = 1},
+    {FIELD(emissive, COLOR), .max = INFINITY},
+    {FIELD(emissive_strength, FLOAT), .max = INFINITY},
+    {FIELD(transmission, FLOAT), .max = 1, .help = "1 is glass."},
+    {FIELD(thickness, FLOAT), .max = INFINITY, .help = "Of glass. 0: it does not refract."},
+    {FIELD(ior, FLOAT), .min = 1, .max = 10},
+    {FIELD(unlit, BOOL)},
+    {FIELD(double_sided, BOOL)},
+    {FIELD(cutout, BOOL), .help = "Leave out where the texture is transparent."},
+    {FIELD(texture, ASSET), .asset_kind = SN_ASSET_TEXTURE, .help = "It multiplies the colour."},
+    {FIELD(texture_scale, VEC2), .help = "On a shape, how often the texture repeats in a metre."},
+    {FIELD(screen, ENTITY), .help = "An offscreen camera, whose picture it shows."},
+};
+
+const sn_builtin sn_material_builtin = {
+    .type = {.name = "material",
+             .help = "How the entity's model, shape or crowd looks.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(sn_material_state),
+             .watches = SN_PLACED_COMPONENTS,
+             .apply = apply,
+             .release = release},
+};

@@ -118,21 +118,21 @@ void sn_world_resume_clip(sn_world* world, sn_entity entity) {
     sn_scene_set_animation(world->scene, entity, &animation, NULL);
 }
 
-sn_status sn_world_add_model_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_model_component defaults = {.speed = 1, .loop = true, .mask = 1, .casts_shadows = true};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_model_component, file, ASSET), .asset_kind = SN_ASSET_MODEL},
-        {SN_FIELD(sn_model_component, clip, TEXT), .help = "Played unless there is an animator."},
-        {SN_FIELD(sn_model_component, speed, FLOAT), .help = "Of the clip. Below 0 it plays in reverse."},
-        {SN_FIELD(sn_model_component, loop, BOOL)},
-        {SN_FIELD(sn_model_component, variant, TEXT), .help = "One of the model's choices of materials."},
-        SN_VISIBILITY_FIELDS(sn_model_component),
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "model";
-    type.help = "An instance of a model.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.apply = apply;
-    type.release = sn_world_unplace;
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const sn_model_component defaults = {.speed = 1, .loop = true, .mask = 1, .casts_shadows = true};
+
+static const sn_field fields[] = {
+    {SN_FIELD(sn_model_component, file, ASSET), .asset_kind = SN_ASSET_MODEL},
+    {SN_FIELD(sn_model_component, clip, TEXT), .help = "Played unless there is an animator."},
+    {SN_FIELD(sn_model_component, speed, FLOAT), .help = "Of the clip. Below 0 it plays in reverse."},
+    {SN_FIELD(sn_model_component, loop, BOOL)},
+    {SN_FIELD(sn_model_component, variant, TEXT), .help = "One of the model's choices of materials."},
+    SN_VISIBILITY_FIELDS(sn_model_component),
+};
+
+const sn_builtin sn_model_builtin = {
+    .type = {.name = "model",
+             .help = "An instance of a model.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .apply = apply,
+             .release = sn_world_unplace},
+};

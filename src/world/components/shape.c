@@ -46,24 +46,24 @@ static void release(const sn_visit* visit) {
     sn_assets_drop(visit->world->assets, *(sn_asset_id*)visit->state);
 }
 
-sn_status sn_world_add_shape_type(sn_world* world, sn_diagnostic* error) {
-    static const char* const kinds[] = {"box",  "plane", "quad",   "sphere", "cylinder",
-                                        "cone", "ramp",  "stairs", NULL};
-    static const sn_shape_component defaults = {
-        .size = {1, 1, 1}, .steps = 5, .mask = 1, .casts_shadows = true};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_shape_component, kind, CHOICE), .choices = kinds},
-        {SN_FIELD(sn_shape_component, size, VEC3), .max = 1e6f, .help = "Of the box that it fills."},
-        {SN_FIELD(sn_shape_component, steps, INT), .min = 1, .max = 1000, .help = "Of stairs."},
-        SN_VISIBILITY_FIELDS(sn_shape_component),
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "shape";
-    type.help = "Simple geometry that needs no file.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(sn_asset_id);
-    type.excludes = SN_COMPONENT_BIT(SN_COMPONENT_MODEL);
-    type.apply = apply;
-    type.release = release;
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const char* const kinds[] = {"box",  "plane", "quad",   "sphere", "cylinder",
+                                    "cone", "ramp",  "stairs", NULL};
+
+static const sn_shape_component defaults = {.size = {1, 1, 1}, .steps = 5, .mask = 1, .casts_shadows = true};
+
+static const sn_field fields[] = {
+    {SN_FIELD(sn_shape_component, kind, CHOICE), .choices = kinds},
+    {SN_FIELD(sn_shape_component, size, VEC3), .max = 1e6f, .help = "Of the box that it fills."},
+    {SN_FIELD(sn_shape_component, steps, INT), .min = 1, .max = 1000, .help = "Of stairs."},
+    SN_VISIBILITY_FIELDS(sn_shape_component),
+};
+
+const sn_builtin sn_shape_builtin = {
+    .type = {.name = "shape",
+             .help = "Simple geometry that needs no file.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(sn_asset_id),
+             .excludes = SN_COMPONENT_BIT(SN_COMPONENT_MODEL),
+             .apply = apply,
+             .release = release},
+};

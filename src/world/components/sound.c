@@ -166,46 +166,48 @@ static sn_status play_all(sn_world* world, const sn_step* step, void* user, sn_d
 
 #define FIELD(member, kind) SN_FIELD(sn_audio_source_component, member, kind)
 
-sn_status sn_world_add_audio_source_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_asset_kind kind = {sizeof kind,  SN_ASSET_SOUND, load_sound,
-                                       make_silence, destroy_sound,  NULL};
-    static const sn_audio_source_component defaults = {
-        .playing = true, .gain = 1, .pitch = 1, .spatial = true, .distance = 2};
-    static const sn_field fields[] = {
-        {FIELD(file, ASSET), .asset_kind = SN_ASSET_SOUND, .help = "WAV, Ogg, FLAC or MP3."},
-        {FIELD(playing, BOOL), .help = "It becomes false at the end. Setting it again starts anew."},
-        {FIELD(loop, BOOL)},
-        {FIELD(gain, FLOAT), .max = 16},
-        {FIELD(pitch, FLOAT), .min = 0.0625f, .max = 16, .help = "A factor on its speed."},
-        {FIELD(spatial, BOOL), .help = "Off, it has no place, as music has none."},
-        {FIELD(distance, FLOAT), .min = 1e-3f, .max = 1e6f,
-         .help = "It has its whole gain up to here, and half at twice as far."},
-        {FIELD(range, FLOAT), .max = 1e6f, .help = "Where it has faded to nothing. 0: nowhere."},
-        {FIELD(time, FLOAT), .max = 1e9f, .transient = true, .help = "Seconds into the sound."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "audio_source";
-    type.help = "A sound that comes from its entity.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(source_state);
-    type.apply = apply;
-    type.release = release;
-    sn_status status = sn_assets_add_kind(world->assets, &kind, error);
-    if (status == SN_OK) {
-        status = sn_world_add_type(world, &type, NULL, error);
-    }
-    sn_system system = {sizeof system, SN_PHASE_LATE, .update = play_all};
-    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
-}
+static const sn_asset_kind sound_kind = {.size = sizeof(sn_asset_kind),
+                                         .name = SN_ASSET_SOUND,
+                                         .load = load_sound,
+                                         .make_placeholder = make_silence,
+                                         .destroy = destroy_sound};
 
-sn_status sn_world_add_audio_listener_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_audio_listener_component defaults = {.gain = 1};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_audio_listener_component, gain, FLOAT), .max = 16, .help = "Of all that it hears."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "audio_listener";
-    type.help = "Hears in place of the camera, facing along -Z.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    return sn_world_add_type(world, &type, NULL, error);
-}
+static const sn_audio_source_component source_defaults = {
+    .playing = true, .gain = 1, .pitch = 1, .spatial = true, .distance = 2};
+
+static const sn_field source_fields[] = {
+    {FIELD(file, ASSET), .asset_kind = SN_ASSET_SOUND, .help = "WAV, Ogg, FLAC or MP3."},
+    {FIELD(playing, BOOL), .help = "It becomes false at the end. Setting it again starts anew."},
+    {FIELD(loop, BOOL)},
+    {FIELD(gain, FLOAT), .max = 16},
+    {FIELD(pitch, FLOAT), .min = 0.0625f, .max = 16, .help = "A factor on its speed."},
+    {FIELD(spatial, BOOL), .help = "Off, it has no place, as music has none."},
+    {FIELD(distance, FLOAT), .min = 1e-3f, .max = 1e6f,
+     .help = "It has its whole gain up to here, and half at twice as far."},
+    {FIELD(range, FLOAT), .max = 1e6f, .help = "Where it has faded to nothing. 0: nowhere."},
+    {FIELD(time, FLOAT), .max = 1e9f, .transient = true, .help = "Seconds into the sound."},
+};
+
+const sn_builtin sn_audio_source_builtin = {
+    .type = {.name = "audio_source",
+             .help = "A sound that comes from its entity.",
+             .layout = {sizeof source_defaults, &source_defaults, SN_COUNT_OF(source_fields), source_fields},
+             .state_bytes = sizeof(source_state),
+             .apply = apply,
+             .release = release},
+    .asset_kind = &sound_kind,
+    .systems = {{.phase = SN_PHASE_LATE, .update = play_all}},
+};
+
+static const sn_audio_listener_component listener_defaults = {.gain = 1};
+
+static const sn_field listener_fields[] = {
+    {SN_FIELD(sn_audio_listener_component, gain, FLOAT), .max = 16, .help = "Of all that it hears."},
+};
+
+const sn_builtin sn_audio_listener_builtin = {
+    .type = {.name = "audio_listener",
+             .help = "Hears in place of the camera, facing along -Z.",
+             .layout = {sizeof listener_defaults, &listener_defaults, SN_COUNT_OF(listener_fields),
+                        listener_fields}},
+};

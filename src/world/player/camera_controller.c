@@ -110,45 +110,45 @@ static sn_status follow_all(sn_world* world, const sn_step* step, void* user, sn
 
 #define FIELD(member, kind) SN_FIELD(sn_camera_controller_component, member, kind)
 
-sn_status sn_world_add_camera_controller_type(sn_world* world, sn_diagnostic* error) {
-    static const char* const views[] = {"third_person", "first_person", NULL};
-    static const sn_camera_controller_component defaults = {
-        .switch_action = "view",
-        .pitch = -15 * DEGREE,
-        .min_pitch = -75 * DEGREE,
-        .max_pitch = 50 * DEGREE,
-        .distance = 4,
-        .lag = 0.07f,
-        .radius = 0.2f,
-        .collides_with = 1,
-        .body_mask = 1u << 31,
-    };
-    static const sn_field fields[] = {
-        {FIELD(target, ENTITY), .help = "Without one, the first character that is a player."},
-        {FIELD(view, CHOICE), .choices = views},
-        {FIELD(switch_action, TEXT), .help = "Changes the view."},
-        {FIELD(yaw, ANGLE), .help = "About +Y, from -Z."},
-        {FIELD(pitch, ANGLE), .help = "Upwards."},
-        {FIELD(min_pitch, ANGLE), .min = -90 * DEGREE, .max = 90 * DEGREE, .help = "In third person."},
-        {FIELD(max_pitch, ANGLE), .min = -90 * DEGREE, .max = 90 * DEGREE, .help = "In third person."},
-        {FIELD(height, FLOAT), .max = 1000, .help = "Of the eyes. 0: nine tenths of the character's."},
-        {FIELD(distance, FLOAT), .max = 1e4f, .help = "Behind the eyes, in third person."},
-        {FIELD(side, FLOAT), .min = -1000, .max = 1000, .help = "To their right, in third person."},
-        {FIELD(lag, FLOAT), .max = 10, .help = "Seconds by which it trails the target."},
-        {FIELD(radius, FLOAT), .min = 0.01f, .max = 100, .help = "How far it keeps from walls."},
-        {FIELD(collides_with, MASK), .help = "The layers that it keeps out of."},
-        {FIELD(body_mask, MASK),
-         .help = "Given to the target while it is in the way. This camera never sees it."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "camera_controller";
-    type.help = "Follows a character, in first or third person.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(controller_state);
-    type.excludes = SN_COMPONENT_BIT(SN_COMPONENT_CHARACTER);
-    type.apply = apply;
-    type.release = release;
-    sn_status status = sn_world_add_type(world, &type, NULL, error);
-    sn_system system = {sizeof system, SN_PHASE_LATE, .update = follow_all};
-    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
-}
+static const char* const views[] = {"third_person", "first_person", NULL};
+
+static const sn_camera_controller_component defaults = {
+    .switch_action = "view",
+    .pitch = -15 * DEGREE,
+    .min_pitch = -75 * DEGREE,
+    .max_pitch = 50 * DEGREE,
+    .distance = 4,
+    .lag = 0.07f,
+    .radius = 0.2f,
+    .collides_with = 1,
+    .body_mask = 1u << 31,
+};
+
+static const sn_field fields[] = {
+    {FIELD(target, ENTITY), .help = "Without one, the first character that is a player."},
+    {FIELD(view, CHOICE), .choices = views},
+    {FIELD(switch_action, TEXT), .help = "Changes the view."},
+    {FIELD(yaw, ANGLE), .help = "About +Y, from -Z."},
+    {FIELD(pitch, ANGLE), .help = "Upwards."},
+    {FIELD(min_pitch, ANGLE), .min = -90 * DEGREE, .max = 90 * DEGREE, .help = "In third person."},
+    {FIELD(max_pitch, ANGLE), .min = -90 * DEGREE, .max = 90 * DEGREE, .help = "In third person."},
+    {FIELD(height, FLOAT), .max = 1000, .help = "Of the eyes. 0: nine tenths of the character's."},
+    {FIELD(distance, FLOAT), .max = 1e4f, .help = "Behind the eyes, in third person."},
+    {FIELD(side, FLOAT), .min = -1000, .max = 1000, .help = "To their right, in third person."},
+    {FIELD(lag, FLOAT), .max = 10, .help = "Seconds by which it trails the target."},
+    {FIELD(radius, FLOAT), .min = 0.01f, .max = 100, .help = "How far it keeps from walls."},
+    {FIELD(collides_with, MASK), .help = "The layers that it keeps out of."},
+    {FIELD(body_mask, MASK),
+     .help = "Given to the target while it is in the way. This camera never sees it."},
+};
+
+const sn_builtin sn_camera_controller_builtin = {
+    .type = {.name = "camera_controller",
+             .help = "Follows a character, in first or third person.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(controller_state),
+             .excludes = SN_COMPONENT_BIT(SN_COMPONENT_CHARACTER),
+             .apply = apply,
+             .release = release},
+    .systems = {{.phase = SN_PHASE_LATE, .update = follow_all}},
+};

@@ -139,7 +139,7 @@ static sn_status fill_triggers(sn_world* world, const sn_step* step, void* user,
 
 #define FIELD(member, kind) SN_FIELD(sn_character_component, member, kind)
 
-static const sn_field FIELDS[] = {
+static const sn_field fields[] = {
     {FIELD(player, BOOL), .help = "The player's input moves it."},
     {FIELD(radius, FLOAT), .min = 0.01f, .max = 100},
     {FIELD(height, FLOAT), .min = 0.02f, .max = 1000},
@@ -166,39 +166,31 @@ static const sn_field FIELDS[] = {
     {FIELD(landed, BOOL), .transient = true, .help = "In the last step."},
 };
 
-sn_status sn_world_add_character_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_character_component defaults = {
-        .player = true,
-        .radius = 0.3f,
-        .height = 1.8f,
-        .step_height = 0.35f,
-        .max_slope = 50 * DEGREE,
-        .walk_speed = 1.6f,
-        .run_speed = 4.5f,
-        .acceleration = 24,
-        .air_acceleration = 8,
-        .turn_speed = 900 * DEGREE,
-        .jump_height = 1.1f,
-        .gravity = 20,
-        .layers = 2,
-        .collides_with = SN_MASK_ALL,
-    };
-    static const sn_system systems[] = {
-        {sizeof(sn_system), SN_PHASE_MOVEMENT, .update = prepare},
-        {sizeof(sn_system), SN_PHASE_MOVEMENT, move, SN_COMPONENT_CHARACTER, .moves = true,
-         .update = animate},
-        {sizeof(sn_system), SN_PHASE_LATE, .update = fill_triggers},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "character";
-    type.help = "A capsule that walks, jumps and falls among colliders.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(FIELDS), FIELDS};
-    type.state_bytes = sizeof(sn_character_state);
-    type.apply = apply;
-    type.release = release;
-    sn_status status = sn_world_add_type(world, &type, NULL, error);
-    for (size_t i = 0; i < SN_COUNT_OF(systems) && status == SN_OK; i++) {
-        status = sn_world_add_system(world, &systems[i], error);
-    }
-    return status;
-}
+static const sn_character_component defaults = {
+    .player = true,
+    .radius = 0.3f,
+    .height = 1.8f,
+    .step_height = 0.35f,
+    .max_slope = 50 * DEGREE,
+    .walk_speed = 1.6f,
+    .run_speed = 4.5f,
+    .acceleration = 24,
+    .air_acceleration = 8,
+    .turn_speed = 900 * DEGREE,
+    .jump_height = 1.1f,
+    .gravity = 20,
+    .layers = 2,
+    .collides_with = SN_MASK_ALL,
+};
+
+const sn_builtin sn_character_builtin = {
+    .type = {.name = "character",
+             .help = "A capsule that walks, jumps and falls among colliders.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(sn_character_state),
+             .apply = apply,
+             .release = release},
+    .systems = {{.phase = SN_PHASE_MOVEMENT, .update = prepare},
+                {.phase = SN_PHASE_MOVEMENT, .visit = move, .moves = true, .update = animate},
+                {.phase = SN_PHASE_LATE, .update = fill_triggers}},
+};

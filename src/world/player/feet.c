@@ -98,24 +98,23 @@ static void follow_character(const sn_visit* visit, const sn_step* step) {
     }
 }
 
-sn_status sn_world_add_feet_type(sn_world* world, sn_diagnostic* error) {
-    static const sn_feet_component defaults = {.left = "LeftFoot", .right = "RightFoot", .mask = 1};
-    static const sn_field fields[] = {
-        {SN_FIELD(sn_feet_component, left, TEXT), .help = "The joint at the ankle."},
-        {SN_FIELD(sn_feet_component, right, TEXT)},
-        {SN_FIELD(sn_feet_component, toe_length, FLOAT), .max = 1000,
-         .help = "Above 0, it keeps toes out of steps."},
-        {SN_FIELD(sn_feet_component, mask, MASK), .help = "The layers that are ground."},
-    };
-    sn_component_type type = SN_COMPONENT_TYPE_INIT;
-    type.name = "feet";
-    type.help = "Has the entity's animator plant its feet on slopes and steps.";
-    type.layout = (sn_layout){sizeof defaults, &defaults, SN_COUNT_OF(fields), fields};
-    type.state_bytes = sizeof(feet_state);
-    type.watches = SN_COMPONENT_BIT(SN_COMPONENT_ANIMATOR);
-    type.apply = apply;
-    type.release = release;
-    sn_status status = sn_world_add_type(world, &type, NULL, error);
-    sn_system system = {sizeof system, SN_PHASE_ANIMATION, follow_character, .component = SN_COMPONENT_FEET};
-    return status == SN_OK ? sn_world_add_system(world, &system, error) : status;
-}
+static const sn_feet_component defaults = {.left = "LeftFoot", .right = "RightFoot", .mask = 1};
+
+static const sn_field fields[] = {
+    {SN_FIELD(sn_feet_component, left, TEXT), .help = "The joint at the ankle."},
+    {SN_FIELD(sn_feet_component, right, TEXT)},
+    {SN_FIELD(sn_feet_component, toe_length, FLOAT), .max = 1000,
+     .help = "Above 0, it keeps toes out of steps."},
+    {SN_FIELD(sn_feet_component, mask, MASK), .help = "The layers that are ground."},
+};
+
+const sn_builtin sn_feet_builtin = {
+    .type = {.name = "feet",
+             .help = "Has the entity's animator plant its feet on slopes and steps.",
+             .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
+             .state_bytes = sizeof(feet_state),
+             .watches = SN_COMPONENT_BIT(SN_COMPONENT_ANIMATOR),
+             .apply = apply,
+             .release = release},
+    .systems = {{.phase = SN_PHASE_ANIMATION, .visit = follow_character}},
+};
