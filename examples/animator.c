@@ -89,7 +89,7 @@ static void describe_a_machine(sn_scene* scene, sn_entity entity, const sn_model
 static void wave_while_running(sn_scene* scene, sn_entity entity, const sn_model* model) {
     const sn_state states[] = {{.name = "none"}, {.name = "wave", .clip = "Wave", .once = true}};
     const sn_transition ending = {.from = "wave", .to = "none", .exit_time = 0.9f, .fade = 0.2f};
-    const sn_branch upper_body[] = {{"Spine", 0.5f}, {"Chest", 1}};
+    const sn_branch upper_body[] = {{.joint = "Spine", .weight = 0.5f}, {.joint = "Chest", .weight = 1}};
     const sn_anim_layer layers[] = {
         {.state_count = 2,
          .states = states,
@@ -117,7 +117,8 @@ static void wave_while_running(sn_scene* scene, sn_entity entity, const sn_model
 
 static void hear_footsteps(sn_scene* scene, sn_entity entity, const sn_model* model) {
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
-    const sn_clip_event events[] = {{"left foot", "Run", 0}, {"right foot", "Run", 0.25f}};
+    const sn_clip_event events[] = {{"left foot", .clip = "Run", .time = 0},
+                                    {"right foot", .clip = "Run", .time = 0.25f}};
     options.event_count = COUNT(events);
     options.events = events;
     sn_animator* animator = animate(scene, entity, model, options);

@@ -137,9 +137,9 @@ static sn_status describe(const sn_model* model, const pose_graph_parts* parts, 
     const sn_blend_clip gaits[] = {{slow, .x = 0}, {fast, .x = 1}};
     const sn_state move = {"move", .blend_count = 2, .blend = gaits, .x = "speed", .align = true};
     const sn_state act = {"act", .clip = spell(parts->upper.index, digits[2])};
-    const sn_branch upper = {spell(parts->mask.index, digits[3]), 1};
+    const sn_branch upper = {.joint = spell(parts->mask.index, digits[3]), .weight = 1};
     const sn_anim_layer layers[] = {{1, .states = &move}, {1, &act, .mask_count = 1, .mask = &upper}};
-    const sn_clip_event steps[] = {{"step", slow, 0}, {"step", fast, 0}};
+    const sn_clip_event steps[] = {{"step", .clip = slow, .time = 0}, {"step", .clip = fast, .time = 0}};
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
     options.parameter_count = 1;
     options.parameters = &(sn_parameter){.name = "speed"};

@@ -121,8 +121,8 @@ static void create_raised(editor* e, const char* name, sn_entity parent, float h
                           const document_part* parts, uint32_t part_count) {
     sn_transform offset = {{0, parent.generation ? 0 : height, 0}, SN_QUAT_IDENTITY, {1, 1, 1}};
     double degrees[3];
-    sn_rotation_to_degrees(sn_quat_look_along(direction), degrees);
-    offset.rotation = sn_rotation_from_degrees(degrees);
+    sn_quat_to_euler_degrees(sn_quat_look_along(direction), degrees);
+    offset.rotation = sn_quat_from_euler_degrees(degrees);
     create(e, name, parent, viewport_get_center(&e->viewport), offset, parts, part_count);
 }
 

@@ -191,7 +191,7 @@ sn_status editor_run(editor* e, sn_diagnostic* error) {
             sn_world_refresh(e->world, true);
             ui_refresh();
         }
-        if (polled->minimised) {
+        if (polled->minimized) {
             document_pause(&e->document);
         }
         bool was_running = e->document.is_running, was_loading = sn_loop_get_stats(e->loop)->loading > 0;

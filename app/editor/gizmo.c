@@ -188,8 +188,8 @@ static sn_quat drag_rotation(const gizmo* g, uint32_t handle, sn_vec2 from, sn_v
     angle = snap(angle, step * SN_PI / 180) * (sn_mat4_is_mirrored(&g->to_parent) ? -1.0f : 1.0f);
     sn_quat turn = sn_quat_from_axis_angle(sn_mat4_transform_direction(&g->to_parent, axis), angle);
     double degrees[3]; // rounded, so that the file can give them
-    sn_rotation_to_degrees(sn_quat_mul(turn, g->transform.rotation), degrees);
-    return sn_rotation_from_degrees(degrees);
+    sn_quat_to_euler_degrees(sn_quat_mul(turn, g->transform.rotation), degrees);
+    return sn_quat_from_euler_degrees(degrees);
 }
 
 static float scale_by(float scale, float factor, float step) {

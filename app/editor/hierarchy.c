@@ -14,7 +14,7 @@ static void take_drop(editor* e, sn_entity parent) {
 
 // The name of its first component.
 static const char* describe(const sn_world* world, sn_entity entity) {
-    uint64_t mask = sn_world_get_mask(world, entity);
+    uint64_t mask = sn_world_get_component_bits(world, entity);
     return mask ? sn_world_get_type(world, (sn_component)__builtin_ctzll(mask))->name : NULL;
 }
 

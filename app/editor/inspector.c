@@ -19,7 +19,7 @@ static bool show_rotation(editor* e, sn_quat* rotation) {
     sn_quat shown = in->rotation;
     if (rotation->x != shown.x || rotation->y != shown.y || rotation->z != shown.z ||
         rotation->w != shown.w) {
-        sn_rotation_to_degrees(*rotation, degrees);
+        sn_quat_to_euler_degrees(*rotation, degrees);
         for (int i = 0; i < 3; i++) {
             in->degrees[i] = (float)(degrees[i] - (degrees[i] > 180 ? 360 : degrees[i] <= -180 ? -360 : 0));
         }
@@ -31,7 +31,7 @@ static bool show_rotation(editor* e, sn_quat* rotation) {
     for (int i = 0; i < 3; i++) {
         degrees[i] = in->degrees[i];
     }
-    *rotation = in->rotation = sn_rotation_from_degrees(degrees);
+    *rotation = in->rotation = sn_quat_from_euler_degrees(degrees);
     return true;
 }
 
@@ -68,7 +68,7 @@ static void offer_components(editor* e, sn_entity entity) {
     if (!ui_begin_popup("Components")) {
         return;
     }
-    uint64_t mask = sn_world_get_mask(e->world, entity);
+    uint64_t mask = sn_world_get_component_bits(e->world, entity);
     for (sn_component component = 0; sn_world_get_type(e->world, component); component++) {
         const sn_component_type* type = sn_world_get_type(e->world, component);
         ui_push_disabled((mask & (SN_COMPONENT_BIT(component) | type->excludes)) != 0);
@@ -97,7 +97,7 @@ void inspector_show(editor* e) {
     show_name(e, entity);
     show_transform(e, entity);
     offer_components(e, entity);
-    for (uint64_t left = sn_world_get_mask(e->world, entity); left; left &= left - 1) {
+    for (uint64_t left = sn_world_get_component_bits(e->world, entity); left; left &= left - 1) {
         sn_component component = (sn_component)__builtin_ctzll(left);
         ui_push_id(component);
         show_component(e, entity, component);

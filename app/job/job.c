@@ -5,7 +5,7 @@
 
 #include "base/system.h"
 
-// A shot whose picture is still on the GPU.
+// A shot whose pixels are still on the GPU.
 typedef struct exposure {
     sn_readback* readback;
     shot shot;
@@ -39,7 +39,7 @@ static sn_status develop(shoot* s, exposure* e, sn_diagnostic* error) {
         return SN_OK;
     }
     e->is_pending = false;
-    sn_status status = sn_readback_finish(e->readback, &e->shot.picture, error);
+    sn_status status = shot_finish(&e->shot, s->plan.job, e->readback, s->instance_numbers, error);
     return status == SN_OK ? writer_add(s->writer, &e->shot, error) : status;
 }
 
@@ -57,7 +57,7 @@ static sn_status expose(shoot* s, job_moment moment, sn_diagnostic* error) {
     e->is_pending = true;
     e->shot = (shot){moment, .is_empty = sn_frame_get_stats(j->stage.frame)->entities == 0};
     s->has_seen_model |= !e->shot.is_empty;
-    return shot_take_passes(&e->shot, &s->plan, s->instance_numbers, error);
+    return shot_start_passes(&e->shot, &s->plan, e->readback, s->instance_numbers, error);
 }
 
 static sn_status close_shoot(shoot* s, sn_status status, sn_diagnostic* error) {

@@ -48,16 +48,25 @@ static void replace_tags(sn_survey* survey, const subject* model, const uint32_t
     }
 }
 
-sn_status shot_take_passes(shot* s, const plan* p, const uint32_t* instance_numbers, sn_diagnostic* error) {
+sn_status shot_start_passes(shot* s, const plan* p, sn_readback* readback, const uint32_t* instance_numbers,
+                            sn_diagnostic* error) {
     const job* j = p->job;
-    if (j->shots.passes & SURVEYED_PASSES) {
-        sn_status status = sn_renderer_survey(j->stage.renderer, j->stage.frame, &s->survey, error);
-        if (status != SN_OK) {
-            return status;
-        }
+    bool surveys = j->shots.passes & SURVEYED_PASSES;
+    sn_status status = surveys ? sn_readback_start_survey(readback, j->stage.frame, error) : SN_OK;
+    if (status == SN_OK && j->shots.passes & 1u << JOB_PASS_JSON) {
+        status = shot_annotate(s, p, instance_numbers, error);
+    }
+    return status;
+}
+
+sn_status shot_finish(shot* s, const job* j, sn_readback* readback, const uint32_t* instance_numbers,
+                      sn_diagnostic* error) {
+    sn_status status = sn_readback_finish(readback, &s->picture, error);
+    if (status == SN_OK && j->shots.passes & SURVEYED_PASSES) {
+        status = sn_readback_finish_survey(readback, &s->survey, error);
         replace_tags(&s->survey, &j->model, instance_numbers);
     }
-    return j->shots.passes & 1u << JOB_PASS_JSON ? shot_annotate(s, p, instance_numbers, error) : SN_OK;
+    return status;
 }
 
 static void fill_floats(const sn_survey* survey, job_pass pass, sn_vec4* pixels) {
@@ -94,8 +103,8 @@ sn_status shot_save(const shot* s, sn_context* context, job_pass pass, const cha
     }
     bool is_mask = pass == JOB_PASS_INSTANCES || pass == JOB_PASS_MATERIALS;
     sn_image image;
-    sn_status status = sn_image_create(context, is_mask ? SN_PIXEL_RGBA8 : SN_PIXEL_RGBA32F, s->survey.width,
-                                       s->survey.height, &image, error);
+    sn_status status = sn_image_allocate(context, is_mask ? SN_PIXEL_RGBA8 : SN_PIXEL_RGBA32F,
+                                         s->survey.width, s->survey.height, &image, error);
     if (status == SN_OK && is_mask) {
         status = fill_mask(&s->survey, pass, image.pixels, error);
         status = status == SN_OK ? sn_image_save_png(context, &image, path, error) : status;

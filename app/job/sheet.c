@@ -71,7 +71,7 @@ sn_status sheet_create(const plan* p, sn_image* sheet, sn_diagnostic* error) {
     }
     const subject* model = &p->job->model;
     sn_status status =
-        sn_image_create(model->context, SN_PIXEL_RGBA8, (uint32_t)width, (uint32_t)height, sheet, error);
+        sn_image_allocate(model->context, SN_PIXEL_RGBA8, (uint32_t)width, (uint32_t)height, sheet, error);
     for (uint32_t take = 0; status == SN_OK && take < p->take_count; take++) {
         sn_clip_id id = plan_get_clip(p, take);
         const sn_clip* clip = sn_model_get_clip(model->model, id);

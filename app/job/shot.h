@@ -21,8 +21,13 @@ typedef struct shot {
 // if memory ran out.
 uint32_t* shot_number_instances(const subject* model);
 
-// Adds what the job's passes need of the frame that the stage has just drawn.
-sn_status shot_take_passes(shot* s, const plan* p, const uint32_t* instance_numbers, sn_diagnostic* error);
+// Sets off what the job's passes need of the frame that the stage has just drawn.
+sn_status shot_start_passes(shot* s, const plan* p, sn_readback* readback, const uint32_t* instance_numbers,
+                            sn_diagnostic* error);
+
+// Waits for those and for the picture. The scene may have been posed anew meanwhile.
+sn_status shot_finish(shot* s, const job* j, sn_readback* readback, const uint32_t* instance_numbers,
+                      sn_diagnostic* error);
 
 // Any thread may call this.
 sn_status shot_save(const shot* s, sn_context* context, job_pass pass, const char* path,

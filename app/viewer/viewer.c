@@ -117,7 +117,7 @@ static sn_status run_frame(viewer* v, const sn_input* polled, double seconds, sn
         show_title(v);
     }
     v->animate_ms = advance_ms + lap(&mark);
-    if (polled->minimised) {
+    if (polled->minimized) {
         return SN_OK;
     }
     sn_status status = extract(v, error);

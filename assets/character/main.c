@@ -35,7 +35,7 @@ static void make_character(void) {
 static sn_status save_texture(sn_context* context, const figure* shape, const char* path,
                               sn_diagnostic* error) {
     sn_image image;
-    sn_status status = sn_image_create(context, SN_PIXEL_RGBA8, ATLAS_SIZE, ATLAS_SIZE, &image, error);
+    sn_status status = sn_image_allocate(context, SN_PIXEL_RGBA8, ATLAS_SIZE, ATLAS_SIZE, &image, error);
     if (status == SN_OK) {
         sn_atlas_paint(shape, &image);
         status = sn_image_save_png(context, &image, path, error);

@@ -37,8 +37,8 @@ typedef struct sn_accessor {
     bool normalized; ///< As floats, unsigned integers span 0 to 1 and signed ones -1 to 1.
 } sn_accessor;
 
-/// Bytes; 0 for an unknown component.
-SN_API size_t sn_scalar_get_size(sn_scalar component);
+/// 0 for an unknown component.
+SN_API size_t sn_scalar_get_byte_count(sn_scalar component);
 
 /// One component as a float; 0 for an unknown component.
 SN_API float sn_scalar_read_float(sn_scalar component, bool normalized, const void* bytes);
@@ -48,7 +48,7 @@ SN_API uint32_t sn_element_get_width(sn_element element);
 
 /// Bytes in one element, where each column of a matrix is padded to a multiple of four; 0 if either is
 /// unknown.
-SN_API size_t sn_element_get_size(sn_element element, sn_scalar component);
+SN_API size_t sn_element_get_byte_count(sn_element element, sn_scalar component);
 
 /// Bytes from the start of the first element to the end of the last, which `data` must hold. Saturates.
 SN_API uint64_t sn_accessor_get_byte_count(const sn_accessor* accessor);

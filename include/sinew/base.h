@@ -4,11 +4,12 @@
 // - Metres, seconds and radians; +Y is up; right-handed; matrices are column-major.
 // - A struct that begins with `size` must start from its SN_*_INIT macro, even if a call only writes to it.
 //   A NULL options pointer means the defaults.
-// - Those structs may grow at the end, as may the statistics and input that the library only points to. All
-//   others keep their layout. Enums keep their numbers, and may gain more.
+// - A member named `reserved` is room for later releases. Start its struct from its macro or its defaults, or
+//   else from an initialiser, and leave that member alone. docs/installing.md says what those releases keep.
 // - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
 //   Its outputs are then NULL or zero.
 // - What has `create` and `destroy` has one owner; what has `release` is counted. Both accept NULL.
+//   `free` is for what the library has allocated inside a struct of the caller's.
 #ifndef SINEW_BASE_H
 #define SINEW_BASE_H
 
@@ -126,10 +127,12 @@ typedef struct sn_limits {
     uint64_t image_pixels;  ///< In one image.
     uint64_t decoded_bytes; ///< Companion files and decoded data together.
     uint64_t triangles;     ///< In one model, after instancing.
+    uint64_t reserved[8];
 } sn_limits;
 
 // clang-format off
-#define SN_LIMITS_INIT {256, 4000000, 65536, 65536, 32768, UINT64_C(1) << 28, UINT64_C(8) << 30, 1000000000}
+#define SN_LIMITS_INIT {256, 4000000, 65536, 65536, 32768, UINT64_C(1) << 28, UINT64_C(8) << 30, 1000000000, \
+    {0}}
 // clang-format on
 
 /// A host's heap. Both functions may be called from any thread.

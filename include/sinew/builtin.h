@@ -39,6 +39,7 @@ typedef struct sn_model_component {
     const char* variant;
     uint32_t mask; ///< As in sn_entity_options.
     bool casts_shadows;
+    uint64_t reserved[8];
 } sn_model_component;
 
 typedef enum sn_shape_kind {
@@ -59,10 +60,12 @@ typedef struct sn_shape_component {
     int32_t steps; ///< Of stairs.
     uint32_t mask;
     bool casts_shadows;
+    uint64_t reserved[8];
 } sn_shape_component;
 
 typedef struct sn_crowd_clip {
     const char* name;
+    uint64_t reserved[4];
 } sn_crowd_clip;
 
 /// Members on a grid around the entity's origin. Change them afterwards through the scene.
@@ -77,6 +80,7 @@ typedef struct sn_crowd_component {
     int32_t seed;
     uint32_t mask;
     bool casts_shadows;
+    uint64_t reserved[8];
 } sn_crowd_component;
 
 /// What the entity's model, shape or crowd has placed in the scene, or NULL. It holds until one of them is
@@ -98,6 +102,7 @@ typedef struct sn_material_component {
     bool cutout; ///< Leave out where the texture is transparent.
     sn_asset_id texture;
     sn_entity screen; ///< An offscreen camera, whose picture a loop shows in place of the colour's map.
+    uint64_t reserved[8];
 } sn_material_component;
 
 /// As sn_state.
@@ -107,6 +112,7 @@ typedef struct sn_animator_state {
     const char *x, *y;
     bool once;
     float speed;
+    uint64_t reserved[4];
 } sn_animator_state;
 
 /// Gives the entity's model an animator, which sn_scene_get_animator finds. The fields describe its graph as
@@ -123,6 +129,7 @@ typedef struct sn_animator_component {
     sn_list transitions; ///< Of sn_transition.
     sn_list joints;      ///< Of sn_branch: the layer's mask.
     sn_list events;      ///< Of sn_clip_event.
+    uint64_t reserved[8];
 } sn_animator_component;
 
 typedef struct sn_world_event {
@@ -149,6 +156,7 @@ typedef struct sn_camera_component {
     bool fxaa;
     bool offscreen; ///< It draws into a picture of its own, of the size below, for materials to show.
     int32_t width, height;
+    uint64_t reserved[8];
 } sn_camera_component;
 
 /// The world's camera: of those that are not offscreen, one with the highest priority. Zero if there is none.
@@ -168,6 +176,7 @@ typedef struct sn_light_component {
     uint32_t shadow_mask;
     int32_t shadow_size;
     float shadow_softness, shadow_distance;
+    uint64_t reserved[8];
 } sn_light_component;
 
 /// The light from all around, and what lies behind everything.
@@ -177,6 +186,7 @@ typedef struct sn_environment_component {
     bool sky; ///< Show it, blurred by `blur`, in place of `background`.
     float blur;
     sn_vec3 background;
+    uint64_t reserved[8];
 } sn_environment_component;
 
 /// The first one, which is the one that counts, or NULL.

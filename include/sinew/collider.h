@@ -30,6 +30,7 @@ typedef struct sn_collider_component {
 
     sn_entity visitor; ///< A character that was in the trigger after the last step, players first; or zero.
     bool entered;      ///< `visitor` arrived in that step.
+    uint64_t reserved[8];
 } sn_collider_component;
 
 /// A ray, or with a radius a ball or a capsule: the points within `radius` of the line from `start` to

@@ -48,6 +48,7 @@ typedef struct sn_field {
     const char* asset_kind;        ///< Of an asset.
     const struct sn_layout* items; ///< Of a list.
     bool transient;                ///< A system works it out: it is shown, but not saved.
+    uint64_t reserved[4];
 } sn_field;
 
 /// Begins a field that has the name of its member: {SN_FIELD(door, speed, FLOAT), .max = 10}.
@@ -68,7 +69,7 @@ SN_API const sn_field* sn_layout_find_field(const sn_layout* layout, const char*
 /// The bytes that a field of this type takes.
 SN_API size_t sn_field_get_byte_count(sn_field_type type);
 
-/// A component type's number in its world: below 64, or SN_NONE.
+/// A component type's number in its world: below 64, or SN_NONE. Built-in types will never take over 32.
 typedef uint32_t sn_component;
 
 #define SN_COMPONENT_BIT(component) (UINT64_C(1) << (component))
@@ -133,8 +134,8 @@ SN_API sn_status sn_world_set_field(sn_world* world, sn_entity entity, sn_compon
 
 SN_API void sn_world_remove(sn_world* world, sn_entity entity, sn_component component);
 
-/// The set of the entity's components.
-SN_API uint64_t sn_world_get_mask(const sn_world* world, sn_entity entity);
+/// The SN_COMPONENT_BIT of each component that the entity has.
+SN_API uint64_t sn_world_get_component_bits(const sn_world* world, sn_entity entity);
 
 /// NULL if the entity has none. It holds until a component of that type is added or removed. Writing to it is
 /// neither checked nor applied, and must leave texts, assets and lists alone.

@@ -45,6 +45,7 @@ typedef struct sn_effect {
     sn_tonemap tonemap;
     sn_shader shader;
     float values[8];
+    uint64_t reserved[2];
 } sn_effect;
 
 /// An effect with its kind's defaults.

@@ -117,6 +117,7 @@ typedef struct sn_frame_stats {
     uint32_t draws;
     uint64_t triangles;
     uint32_t lights, shadow_maps;
+    uint64_t reserved[4];
 } sn_frame_stats;
 
 /// Lives in the frame.

@@ -1,7 +1,8 @@
 // An animation graph: layers of state machines, with parameters, events and root motion, from plain data.
 //
-// The parts are made for designated initialisers: what is left out has the usual meaning. They refer to
-// things by name. A clip or joint that has no name can be given as its index in digits.
+// The parts are made for designated initialisers: what is left out has the usual meaning, and `reserved` must
+// be left out. They refer to things by name. A clip or joint with no name can be given as its index in
+// digits.
 #ifndef SINEW_GRAPH_H
 #define SINEW_GRAPH_H
 
@@ -17,6 +18,7 @@ typedef struct sn_parameter {
     float value;      ///< At the start.
     bool trigger;     ///< It returns to 0 when a transition has used it.
     float ease;       ///< Seconds for weights and speeds to follow 63% of a change. Conditions do not wait.
+    uint64_t reserved[4];
 } sn_parameter;
 
 /// One clip of a blend.
@@ -25,6 +27,7 @@ typedef struct sn_blend_clip {
     float x, y;         ///< Its place in a blend space.
     const char* weight; ///< Outside a blend space: the parameter that weighs it. NULL: 1.
     float phase;        ///< Where in it a looping blend's cycle starts, from 0 to 1.
+    uint64_t reserved[4];
 } sn_blend_clip;
 
 /// A state plays one clip, a blend, or with neither nothing, so that the layers below show. The clips of a
@@ -40,6 +43,7 @@ typedef struct sn_state {
     bool once;         ///< Hold the end; do not loop.
     float speed;       ///< 0 means 1. Negative plays in reverse.
     const char* speed_parameter; ///< Multiplies `speed`.
+    uint64_t reserved[4];
 } sn_state;
 
 /// Of those that are due at the same moment, the first is taken.
@@ -58,12 +62,14 @@ typedef struct sn_transition {
     /// Instead, `to` starts at the phase of the state that it replaces. If both are the same one clip, that
     /// simply plays on.
     bool keep_phase;
+    uint64_t reserved[4];
 } sn_transition;
 
 /// A joint and all below it. Later ones win.
 typedef struct sn_branch {
     const char* joint;
     float weight;
+    uint64_t reserved[4];
 } sn_branch;
 
 typedef struct sn_anim_layer {
@@ -77,12 +83,14 @@ typedef struct sn_anim_layer {
     const char* reference; ///< A clip. NULL: the rest pose.
     float reference_time;
     bool additive; ///< Add how it differs from the reference; do not override.
+    uint64_t reserved[4];
 } sn_anim_layer;
 
 typedef struct sn_clip_event {
     const char* name;
     const char* clip;
     float time; ///< Seconds into the clip.
+    uint64_t reserved[4];
 } sn_clip_event;
 
 /// A ready first layer, with the states "idle", "move", "jump", "air" and "fall". Those that it has no clip
@@ -129,6 +137,7 @@ SN_API sn_status sn_graph_create(const sn_model* model, const sn_graph_options* 
                                  sn_diagnostic* error);
 
 /// Animators keep their graph alive by themselves.
+SN_API void sn_graph_retain(const sn_graph* graph);
 SN_API void sn_graph_release(const sn_graph* graph);
 
 #ifdef __cplusplus

@@ -18,7 +18,7 @@ typedef enum sn_pixel_format {
 } sn_pixel_format;
 
 /// Rows run from the top, with no padding.
-typedef struct sn_image { // NOLINT(clang-analyzer-optin.performance.Padding): images are few
+typedef struct sn_image {
     sn_pixel_format format;
     uint32_t width, height;
     void* pixels;
@@ -33,9 +33,9 @@ SN_API size_t sn_image_get_byte_count(const sn_image* image);
 /// One level, which borrows the image's pixels. All zero if there is no such level.
 SN_API sn_image sn_image_get_level(const sn_image* image, uint32_t index);
 
-/// Allocates an image whose pixels are not yet set. Free it with sn_image_free.
-SN_API sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
-                                 sn_image* image, sn_diagnostic* error);
+/// Its pixels are not yet set. Free it with sn_image_free.
+SN_API sn_status sn_image_allocate(sn_context* context, sn_pixel_format format, uint32_t width,
+                                   uint32_t height, sn_image* image, sn_diagnostic* error);
 
 /// Decodes PNG, JPEG, WebP or KTX2 (ETC1S or UASTC, with its levels) to RGBA8, or Radiance HDR or OpenEXR to
 /// RGBA32F, told apart by content. The default limits apply.

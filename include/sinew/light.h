@@ -1,4 +1,4 @@
-// Lights, their shadows, and the masks that say which cameras and lights see an entity.
+// Lights, their shadows, and the ground that catches those.
 //
 // The lights of a model shine wherever an instance of it is, as its pose places, drives and hides them; those
 // of a crowd's model do not. Any entity can carry one more.
@@ -65,13 +65,6 @@ typedef struct sn_ground {
 
 /// NULL takes it away.
 SN_API sn_status sn_scene_set_ground(sn_scene* scene, const sn_ground* ground, sn_diagnostic* error);
-
-/// Changes the `mask` that an instance or a crowd was added with.
-SN_API sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t mask, sn_diagnostic* error);
-
-/// The same for `casts_shadows`.
-SN_API sn_status sn_scene_set_casts_shadows(sn_scene* scene, sn_entity entity, bool casts_shadows,
-                                            sn_diagnostic* error);
 
 #ifdef __cplusplus
 }

@@ -72,6 +72,9 @@ typedef enum sn_map {
     SN_MAP_COUNT = 19,
 } sn_map;
 
+/// The length of arrays by sn_map. Leave those from SN_MAP_COUNT on as they start: they are for later maps.
+#define SN_MAX_MAPS 24
+
 /// UVs are scaled, then turned about the image's top left corner, then offset.
 typedef struct sn_uv_transform {
     sn_vec2 offset;
@@ -115,8 +118,9 @@ typedef struct sn_material_values {
     float diffuse_transmission;
     sn_vec3 diffuse_transmission_color;
 
-    sn_uv_transform uv_transforms[SN_MAP_COUNT];
+    sn_uv_transform uv_transforms[SN_MAX_MAPS];
     uint32_t texture_layer; ///< See sn_texture.
+    float reserved[16];
 } sn_material_values;
 
 typedef enum sn_shading_model {
@@ -172,7 +176,7 @@ typedef struct sn_material {
     /// A set of sn_material_feature. The builder adds those that the values, the maps or a clip call for.
     uint32_t features;
     sn_material_values values;
-    sn_material_map maps[SN_MAP_COUNT];
+    sn_material_map maps[SN_MAX_MAPS];
 } sn_material;
 
 // clang-format off
@@ -181,7 +185,8 @@ typedef struct sn_material {
 #define SN_UV_IDENTITY {{0.0f, 0.0f}, 0.0f, {1.0f, 1.0f}}
 #define SN_FOR_ALL_MAPS(...) {__VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
     __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
-    __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__}
+    __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
+    __VA_ARGS__, __VA_ARGS__}
 #define SN_MATERIAL_VALUES_INIT { \
     {1.0f, 1.0f, 1.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 1.0f, 1.0f, 1.0f, 1.0f, 0.5f, 1.0f, 1.0f, \
     /* specular */ 1.5f, 1.0f, {1.0f, 1.0f, 1.0f}, \
@@ -191,7 +196,7 @@ typedef struct sn_material {
     /* iridescence */ 0.0f, 1.3f, 100.0f, 400.0f, \
     /* anisotropy */ 0.0f, 0.0f, \
     /* diffuse transmission */ 0.0f, {1.0f, 1.0f, 1.0f}, \
-    SN_FOR_ALL_MAPS(SN_UV_IDENTITY), 0}
+    SN_FOR_ALL_MAPS(SN_UV_IDENTITY), 0, {0.0f}}
 #define SN_MATERIAL_INIT {sizeof(sn_material), NULL, NULL, SN_SHADING_PBR, SN_ALPHA_OPAQUE, SN_BLENDING_SORTED, \
     false, 0, SN_MATERIAL_VALUES_INIT, SN_FOR_ALL_MAPS({{SN_NONE}, 0})}
 // clang-format on

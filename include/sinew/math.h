@@ -92,6 +92,13 @@ SN_API bool sn_quat_normalize(sn_quat* q);
 /// Counter-clockwise about `axis`, of any length. An axis with no direction gives the identity.
 SN_API sn_quat sn_quat_from_axis_angle(sn_vec3 axis, float radians);
 
+/// A rotation as world files and editors give it: degrees about X, Y and Z. It rolls about Z, pitches about
+/// X, then turns about Y.
+SN_API sn_quat sn_quat_from_euler_degrees(const double degrees[3]);
+
+/// To a thousandth of a degree. True if those give exactly the same bits again.
+SN_API bool sn_quat_to_euler_degrees(sn_quat rotation, double degrees[3]);
+
 /// Turns -Z, along which cameras look and lights shine, to `direction`, and keeps X level.
 SN_API sn_quat sn_quat_look_along(sn_vec3 direction);
 

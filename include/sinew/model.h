@@ -277,7 +277,7 @@ typedef struct sn_clip {
     /// More channels, which cooking has compressed, in the form that is sampled (see docs/formats.md); or
     /// NULL. They come after `channels`. Read all of a clip through sn_clip_get_channel.
     const void* packed;
-    size_t packed_size;
+    size_t packed_bytes;
 } sn_clip;
 
 typedef struct sn_packet_field {

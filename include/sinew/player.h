@@ -37,6 +37,7 @@ typedef struct sn_character_component {
     sn_vec3 velocity; ///< Apart from that of the ground. Set it to throw the character.
     bool grounded;
     bool jumped, landed; ///< In the last step.
+    uint64_t reserved[8];
 } sn_character_component;
 
 /// Has the entity's animator plant its feet on colliders, unless its character is in the air.
@@ -44,6 +45,7 @@ typedef struct sn_feet_component {
     const char *left, *right; ///< Joints.
     float toe_length;         ///< As in sn_feet_goal.
     uint32_t mask;
+    uint64_t reserved[8];
 } sn_feet_component;
 
 typedef enum sn_camera_view {
@@ -66,6 +68,7 @@ typedef struct sn_camera_controller_component {
     float radius;               ///< How far it keeps from walls.
     uint32_t collides_with;
     uint32_t body_mask; ///< What the target is given while it is in the way, and this camera never sees.
+    uint64_t reserved[8];
 } sn_camera_controller_component;
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// Reading from a renderer for videos and datasets: pictures without waiting, and what each pixel shows.
+// Reading from a renderer for videos and datasets: pictures, and what each pixel shows, without waiting.
 #ifndef SINEW_READBACK_H
 #define SINEW_READBACK_H
 
@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/// Carries one picture at a time from the GPU while later frames are drawn. With two, take turns: draw, start
-/// one, finish the other. It is for its renderer's thread; destroy it before the renderer.
+/// Carries one picture and one survey at a time from the GPU while later frames are drawn. With two, take
+/// turns: draw, start one, finish the other. It is for its renderer's thread; destroy it before the renderer.
 typedef struct sn_readback sn_readback;
 
 SN_API sn_status sn_readback_create(sn_renderer* renderer, sn_readback** readback, sn_diagnostic* error);
@@ -35,11 +35,13 @@ typedef struct sn_survey {
     uint64_t* tags; ///< What each pixel shows, for sn_scene_find_part; 0 for nothing.
 } sn_survey;
 
-/// Draws the frame's instances with one sample a pixel and no light, and waits for the result. Glass is
+/// Draws the frame's instances with one sample a pixel and no light, and does not wait for that. Glass is
 /// solid, and a surface that blends is cut at its alpha cutoff, as a masked one is. Crowds, the ground and
-/// overlays are left out. The renderer's picture stays as it is.
-SN_API sn_status sn_renderer_survey(sn_renderer* renderer, const sn_frame* frame, sn_survey* survey,
-                                    sn_diagnostic* error);
+/// overlays are left out. The renderer's picture stays as it is. It replaces a survey that was not finished.
+SN_API sn_status sn_readback_start_survey(sn_readback* readback, const sn_frame* frame, sn_diagnostic* error);
+
+/// Waits for that survey and for no later frame. Free it with sn_survey_free.
+SN_API sn_status sn_readback_finish_survey(sn_readback* readback, sn_survey* survey, sn_diagnostic* error);
 
 /// Frees the arrays, and zeroes the survey.
 SN_API void sn_survey_free(sn_context* context, sn_survey* survey);

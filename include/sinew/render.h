@@ -148,6 +148,8 @@ typedef enum sn_pass {
     SN_PASS_COUNT = 11,
 } sn_pass;
 
+#define SN_MAX_PASSES 16 ///< With room for later ones.
+
 typedef struct sn_renderer_stats {
     const char* device;
     const char* backend;
@@ -172,9 +174,10 @@ typedef struct sn_renderer_stats {
 
     // Of the last frame known to be finished, on the GPU's clock.
     double gpu_ms;
-    double pass_ms[16]; ///< By sn_pass.
+    double pass_ms[SN_MAX_PASSES]; ///< By sn_pass.
 
-    double pass_cpu_ms[16]; ///< What recording each pass of the last frame drawn took the processor.
+    double
+        pass_cpu_ms[SN_MAX_PASSES]; ///< What recording each pass of the last frame drawn took the processor.
 } sn_renderer_stats;
 
 /// Lives in the renderer, until the next call of this function.

@@ -88,6 +88,13 @@ SN_API sn_status sn_scene_set_poses(sn_scene* scene, uint32_t count, const sn_en
 SN_API sn_status sn_scene_set_variant(sn_scene* scene, sn_entity entity, sn_variant_id variant,
                                       sn_diagnostic* error);
 
+/// Changes the `mask` that an instance or a crowd was added with.
+SN_API sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t mask, sn_diagnostic* error);
+
+/// The same for `casts_shadows`.
+SN_API sn_status sn_scene_set_casts_shadows(sn_scene* scene, sn_entity entity, bool casts_shadows,
+                                            sn_diagnostic* error);
+
 /// Has one node of this instance draw a mesh of any model, with that model's materials. The node's skin and
 /// morph weights pose it. A NULL `model` restores the node's own mesh; a `mesh` of none draws nothing.
 SN_API sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node,

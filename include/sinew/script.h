@@ -15,6 +15,7 @@ extern "C" {
 typedef struct sn_script_component {
     sn_asset_id file;
     bool stopped; ///< An error or a limit sets it. Clearing it starts the script anew.
+    uint64_t reserved[8];
 } sn_script_component;
 
 typedef struct sn_script_limits {

@@ -22,11 +22,13 @@ typedef struct sn_audio_source_component {
     bool spatial;
     float distance, range;
     float time; ///< Seconds into the sound. Set it to seek.
+    uint64_t reserved[8];
 } sn_audio_source_component;
 
 /// The first one counts. Without any, the world's camera listens.
 typedef struct sn_audio_listener_component {
     float gain;
+    uint64_t reserved[8];
 } sn_audio_listener_component;
 
 /// Has the world play through a mixer, or with NULL through none. Each step updates the mixer, which is thus

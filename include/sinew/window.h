@@ -147,6 +147,7 @@ typedef struct sn_input_event {
     /// UTF-8, never NULL: the character typed, the path dropped, or for a key what it types unshifted in the
     /// user's layout, by which shortcuts such as Ctrl+Z should go.
     const char* text;
+    uint64_t reserved[4];
 } sn_input_event;
 
 /// The state after a poll, and what changed since the one before.
@@ -156,7 +157,7 @@ typedef struct sn_input {
     double seconds;         ///< Since the last poll, less any time that it waited while minimised.
     bool focused;           ///< Losing the focus releases every key.
     bool hovered;           ///< The cursor is over the window.
-    bool minimised;         ///< There is nothing to draw on, and the size is the last one.
+    bool minimized;         ///< There is nothing to draw on, and the size is the last one.
     bool close_requested;   ///< Since the last poll. See sn_window_options.confirm_close.
 
     sn_vec2 cursor; ///< In pixels from the top left. It stands still while captured.

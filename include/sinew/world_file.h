@@ -59,13 +59,6 @@ SN_API sn_status sn_world_copy_value(sn_world* world, sn_entity entity, sn_compo
                                      sn_diagnostic* error);
 SN_API void sn_world_free_value(sn_world* world, sn_component component, void* value);
 
-/// A rotation as files give it: degrees about X, Y and Z. It rolls about Z, pitches about X, then turns about
-/// Y.
-SN_API sn_quat sn_rotation_from_degrees(const double degrees[3]);
-
-/// To a thousandth of a degree. True if those give exactly the same bits again.
-SN_API bool sn_rotation_to_degrees(sn_quat rotation, double degrees[3]);
-
 #ifdef __cplusplus
 }
 #endif

@@ -72,7 +72,7 @@ static sn_status copy_with_mips(sn_context* context, const sn_image* image, bool
     if (image->level_count <= 1) {
         return sn_image_make_mips(context, image, srgb, copy, error);
     }
-    sn_status status = sn_image_allocate(context, *image, copy, error);
+    sn_status status = sn_image_allocate_like(context, *image, copy, error);
     if (status == SN_OK) {
         memcpy(copy->pixels, image->pixels, sn_image_get_byte_count(image));
     }

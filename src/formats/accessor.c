@@ -31,7 +31,7 @@ SN_ALWAYS_INLINE size_t get_size(sn_scalar component) {
     return 0;
 }
 
-size_t sn_scalar_get_size(sn_scalar component) {
+size_t sn_scalar_get_byte_count(sn_scalar component) {
     return get_size(component);
 }
 
@@ -45,13 +45,13 @@ static size_t get_column_size(element_shape shape, sn_scalar component) {
     return shape.columns > 1 ? (size + 3) / 4 * 4 : size;
 }
 
-size_t sn_element_get_size(sn_element element, sn_scalar component) {
+size_t sn_element_get_byte_count(sn_element element, sn_scalar component) {
     element_shape shape = get_shape(element);
     return shape.columns * get_column_size(shape, component);
 }
 
 uint64_t sn_accessor_get_byte_count(const sn_accessor* accessor) {
-    uint64_t size = sn_element_get_size(accessor->element, accessor->component), total;
+    uint64_t size = sn_element_get_byte_count(accessor->element, accessor->component), total;
     if (accessor->count == 0) {
         return 0;
     }
@@ -193,7 +193,7 @@ static bool read_values(const sn_accessor* accessor, sn_scalar to, void* values,
     static const uint8_t zeros[sizeof(float[4][4])];
     element_shape shape = get_shape(accessor->element);
     size_t width = sn_element_get_width(accessor->element), to_size = get_size(to);
-    size_t size = sn_element_get_size(accessor->element, accessor->component);
+    size_t size = sn_element_get_byte_count(accessor->element, accessor->component);
     if (size == 0 || (values_stride != 0 && values_stride < width)) {
         return false;
     }

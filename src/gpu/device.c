@@ -223,26 +223,31 @@ sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset
     return finish_download(gpu, staged, bytes, error);
 }
 
+void sn_gpu_record_download(sn_gpu* gpu, sn_gpu_texture* texture, sn_gpu_download* download) {
+    download->size = sn_gpu_get_level_bytes(&texture->desc, 0);
+    if (!gpu->recording.active || gpu->recording.target || !sn_gpu_can_copy_level(&texture->desc, 0)) {
+        sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "this texture cannot be read now");
+    }
+    if (gpu->failure.code == SN_OK && (!download->buffer || download->buffer->size < download->size)) {
+        sn_gpu_destroy_buffer(gpu, download->buffer);
+        sn_gpu_create_heap_buffer(gpu, SN_GPU_HEAP_DOWNLOAD, download->size, &download->buffer,
+                                  &gpu->failure);
+    }
+    if (gpu->failure.code == SN_OK && sn_gpu_use(gpu, texture, __func__) &&
+        sn_gpu_use(gpu, download->buffer, __func__)) {
+        gpu->functions->copy_from_texture(gpu, texture, 0,
+                                          (sn_gpu_span){download->buffer, 0, download->size});
+    }
+}
+
 sn_status sn_gpu_start_download(sn_gpu* gpu, sn_gpu_texture* texture, sn_gpu_download* download,
                                 sn_diagnostic* error) {
-    uint64_t size = sn_gpu_get_level_bytes(&texture->desc, 0);
-    download->size = 0;
-    sn_status status = SN_OK;
-    if (!download->buffer || download->buffer->size < size) {
-        sn_gpu_destroy_buffer(gpu, download->buffer);
-        status = sn_gpu_create_heap_buffer(gpu, SN_GPU_HEAP_DOWNLOAD, size, &download->buffer, error);
+    sn_status status = begin(gpu, false, error);
+    if (status == SN_OK) {
+        sn_gpu_record_download(gpu, texture, download);
+        status = sn_gpu_submit(gpu, NULL, error);
     }
-    status = status == SN_OK ? begin(gpu, false, error) : status;
-    if (status != SN_OK) {
-        return status;
-    }
-    if (!sn_gpu_can_copy_level(&texture->desc, 0)) {
-        sn_gpu_fail(gpu, SN_ERROR_INVALID_ARGUMENT, "this texture cannot be read");
-    } else if (sn_gpu_use(gpu, texture, __func__) && sn_gpu_use(gpu, download->buffer, __func__)) {
-        gpu->functions->copy_from_texture(gpu, texture, 0, (sn_gpu_span){download->buffer, 0, size});
-    }
-    status = sn_gpu_submit(gpu, NULL, error);
-    download->size = status == SN_OK ? size : 0;
+    download->size = status == SN_OK ? download->size : 0;
     return status;
 }
 

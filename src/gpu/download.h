@@ -9,7 +9,10 @@ typedef struct sn_gpu_download {
     uint64_t size;         // of the copy under way; 0 for none
 } sn_gpu_download;
 
-// Submits a copy of level 0, to follow all earlier work. Not while recording.
+// Records a copy of level 0, outside a pass. It is under way only if the submission then succeeds.
+void sn_gpu_record_download(sn_gpu* gpu, sn_gpu_texture* texture, sn_gpu_download* download);
+
+// The same as a submission of its own, to follow all earlier work. Not while recording.
 sn_status sn_gpu_start_download(sn_gpu* gpu, sn_gpu_texture* texture, sn_gpu_download* download,
                                 sn_diagnostic* error);
 

@@ -157,7 +157,7 @@ static void run_rows(sn_context* context, sn_task* task, level_job* job) {
 sn_status sn_image_compress(sn_context* context, const sn_image* image, sn_pixel_format format,
                             sn_image* compressed, sn_image_loss* loss, sn_diagnostic* error) {
     sn_image shape = {format, image->width, image->height, NULL, SN_MAX(image->level_count, 1)};
-    sn_status status = sn_image_allocate(context, shape, compressed, error);
+    sn_status status = sn_image_allocate_like(context, shape, compressed, error);
     sn_bc7_encoder encoder;
     sn_bc7_encoder_init(&encoder);
     for (uint32_t i = 0; status == SN_OK && i < shape.level_count; i++) {
@@ -182,7 +182,7 @@ sn_status sn_image_decompress(sn_context* context, const sn_image* image, sn_ima
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "only a BC7 or BC5 image can be decompressed");
     }
     sn_image shape = {SN_PIXEL_RGBA8, image->width, image->height, NULL, SN_MAX(image->level_count, 1)};
-    sn_status status = sn_image_allocate(context, shape, plain, error);
+    sn_status status = sn_image_allocate_like(context, shape, plain, error);
     for (uint32_t i = 0; status == SN_OK && i < shape.level_count; i++) {
         run_rows(context, decode_rows,
                  &(level_job){.plain = sn_image_get_level(plain, i), .packed = sn_image_get_level(image, i)});

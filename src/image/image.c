@@ -26,7 +26,7 @@ sn_status sn_image_check_limits(const sn_limits* limits, uint32_t width, uint32_
     return status;
 }
 
-sn_status sn_image_allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
+sn_status sn_image_allocate_like(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error) {
     shape.pixels = sn_alloc(context, sn_image_get_byte_count(&shape), 1);
     if (!shape.pixels) {
         return sn_fail_memory(error);
@@ -35,8 +35,8 @@ sn_status sn_image_allocate(sn_context* context, sn_image shape, sn_image* image
     return SN_OK;
 }
 
-sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
-                          sn_image* image, sn_diagnostic* error) {
+sn_status sn_image_allocate(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height,
+                            sn_image* image, sn_diagnostic* error) {
     *image = (sn_image){0};
     if (format != SN_PIXEL_RGBA8 && format != SN_PIXEL_RGBA32F) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "pixel format %d is neither RGBA8 nor RGBA32F",
@@ -49,7 +49,7 @@ sn_status sn_image_create(sn_context* context, sn_pixel_format format, uint32_t 
     if (status != SN_OK) {
         return status;
     }
-    return sn_image_allocate(context, (sn_image){format, width, height, NULL, 1}, image, error);
+    return sn_image_allocate_like(context, (sn_image){format, width, height, NULL, 1}, image, error);
 }
 
 void sn_image_free(sn_context* context, sn_image* image) {
@@ -94,7 +94,7 @@ sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* li
 
 sn_status sn_image_file_allocate(sn_context* context, const sn_image_file* file, sn_image* image,
                                  sn_diagnostic* error) {
-    return sn_image_allocate(context, sn_image_file_describe(file), image, error);
+    return sn_image_allocate_like(context, sn_image_file_describe(file), image, error);
 }
 
 sn_status sn_image_file_decode(sn_context* context, const sn_image_file* file, sn_image* image,

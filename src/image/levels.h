@@ -20,7 +20,7 @@ sn_status sn_image_check_limits(const sn_limits* limits, uint32_t width, uint32_
                                 sn_diagnostic* error);
 
 // An image of that format, size and count of levels, whose pixels are not yet set.
-sn_status sn_image_allocate(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error);
+sn_status sn_image_allocate_like(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error);
 
 // From sRGB to linear light, both from 0 to 1.
 double sn_decode_srgb(double value);

@@ -76,7 +76,7 @@ sn_status sn_image_make_mips(sn_context* context, const sn_image* image, bool sr
                              sn_diagnostic* error) {
     sn_image shape = *image;
     shape.level_count = sn_count_full_levels(image->width, image->height);
-    sn_status status = sn_image_allocate(context, shape, made, error);
+    sn_status status = sn_image_allocate_like(context, shape, made, error);
     if (status != SN_OK) {
         return status;
     }

@@ -132,7 +132,7 @@ static sn_status unfold(sn_context* context, const sn_image faces[FACE_COUNT], c
         }
     }
     uint32_t height = SN_MAX(2 * SN_MIN(faces[0].width, LARGEST_HEIGHT / 2), SMALLEST_HEIGHT);
-    sn_status status = sn_image_create(context, SN_PIXEL_RGBA32F, 2 * height, height, panorama, error);
+    sn_status status = sn_image_allocate(context, SN_PIXEL_RGBA32F, 2 * height, height, panorama, error);
     if (status != SN_OK) {
         return status;
     }
@@ -166,7 +166,7 @@ sn_status sn_image_load_cube(sn_context* context, const char* const paths[6], sn
 
 sn_status sn_image_paint_sky(sn_context* context, sn_vec3 zenith, sn_vec3 horizon, sn_vec3 ground,
                              sn_image* panorama, sn_diagnostic* error) {
-    sn_status status = sn_image_create(context, SN_PIXEL_RGBA32F, 1, GRADIENT_HEIGHT, panorama, error);
+    sn_status status = sn_image_allocate(context, SN_PIXEL_RGBA32F, 1, GRADIENT_HEIGHT, panorama, error);
     for (uint32_t row = 0; status == SN_OK && row < GRADIENT_HEIGHT; row++) {
         float rise = SN_PI / 2 - get_tilt(panorama, row);
         // As in a real sky, most of the change is near the horizon.

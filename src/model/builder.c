@@ -309,7 +309,7 @@ sn_clip_id sn_builder_add_clip(sn_builder* builder, const sn_clip* clip) {
         KEEP_LABELS(builder, item);
         sn_channel* channels = keep(builder, item.channels, item.channel_count, sizeof *channels);
         item.channels = channels;
-        item.packed = keep(builder, item.packed, item.packed_size, 1);
+        item.packed = keep(builder, item.packed, item.packed_bytes, 1);
         for (uint32_t i = 0; channels && i < item.channel_count; i++) {
             KEEP(builder, channels[i].times, channels[i].key_count);
             KEEP(builder, channels[i].values, channels[i].value_count);

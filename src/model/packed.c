@@ -117,8 +117,8 @@ static const char* find_header_fault(const sn_clip* clip) {
     }
     // The first tests keep the size from overflowing, and the counts of channels and of values within 32
     // bits.
-    if (clip->packed_size < sizeof *header || clip->packed_size > INT32_MAX ||
-        header->key_size > clip->packed_size || sn_packed_get_size(header) != clip->packed_size) {
+    if (clip->packed_bytes < sizeof *header || clip->packed_bytes > INT32_MAX ||
+        header->key_size > clip->packed_bytes || sn_packed_get_size(header) != clip->packed_bytes) {
         return "their size is not what their header implies";
     }
     if (header->key_count < 2 && (header->rotation_count > 0 || header->vector_count > 0)) {
@@ -212,7 +212,7 @@ static const char* find_fault(const sn_clip* clip, uint32_t node_count) {
 }
 
 sn_status sn_packed_validate(const sn_clip* clip, uint32_t node_count, sn_diagnostic* error) {
-    const char* fault = clip->packed || clip->packed_size > 0 ? find_fault(clip, node_count) : NULL;
+    const char* fault = clip->packed || clip->packed_bytes > 0 ? find_fault(clip, node_count) : NULL;
     return fault ? SN_FAIL(error, SN_ERROR_INVALID_VALUE, "the clip's packed channels are damaged: %s", fault)
                  : SN_OK;
 }

@@ -51,7 +51,7 @@ sn_status sn_renderer_add_overlay_texture(sn_renderer* renderer, const sn_image*
     sn_image multiplied;
     sn_gpu_texture* made = NULL;
     sn_status status =
-        sn_image_create(renderer->context, SN_PIXEL_RGBA8, image->width, image->height, &multiplied, error);
+        sn_image_allocate(renderer->context, SN_PIXEL_RGBA8, image->width, image->height, &multiplied, error);
     if (status == SN_OK) {
         multiply_by_alpha(image, &multiplied);
         status = sn_renderer_submit(renderer, sn_image_compile(renderer, &multiplied, 1, false, &made, error),

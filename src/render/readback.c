@@ -1,15 +1,5 @@
 // Reading pictures while later frames are drawn.
-#include "render/renderer.h"
-
-#include "gpu/download.h"
-
-#include <sinew/readback.h>
-
-struct sn_readback {
-    sn_renderer* renderer;
-    sn_gpu_download download;
-    uint32_t width, height;
-};
+#include "render/readback.h"
 
 sn_status sn_readback_create(sn_renderer* renderer, sn_readback** readback, sn_diagnostic* error) {
     *readback = sn_alloc_zeroed(renderer->context, 1, sizeof **readback);
@@ -23,6 +13,9 @@ sn_status sn_readback_create(sn_renderer* renderer, sn_readback** readback, sn_d
 void sn_readback_destroy(sn_readback* readback) {
     if (readback) {
         sn_gpu_destroy_buffer(readback->renderer->gpu, readback->download.buffer);
+        for (int i = 0; i < SN_SURVEY_TARGET_COUNT; i++) {
+            sn_gpu_destroy_buffer(readback->renderer->gpu, readback->survey_downloads[i].buffer);
+        }
         sn_free(readback->renderer->context, readback);
     }
 }
@@ -44,8 +37,8 @@ sn_status sn_readback_finish(sn_readback* readback, sn_image* picture, sn_diagno
                        "no picture is on its way: start the readback first");
     }
     sn_renderer* renderer = readback->renderer;
-    sn_status status =
-        sn_image_create(renderer->context, SN_PIXEL_RGBA8, readback->width, readback->height, picture, error);
+    sn_status status = sn_image_allocate(renderer->context, SN_PIXEL_RGBA8, readback->width, readback->height,
+                                         picture, error);
     if (status == SN_OK) {
         status = sn_gpu_finish_download(renderer->gpu, &readback->download, picture->pixels, error);
     }

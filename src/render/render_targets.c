@@ -281,7 +281,7 @@ sn_status sn_renderer_read_texture(sn_renderer* renderer, sn_render_texture text
     }
     const sn_render_target_options* options = &find_target(renderer, texture.target)->options;
     status =
-        sn_image_create(renderer->context, SN_PIXEL_RGBA32F, options->width, options->height, image, error);
+        sn_image_allocate(renderer->context, SN_PIXEL_RGBA32F, options->width, options->height, image, error);
     status = status == SN_OK ? sn_gpu_read_texture(renderer->gpu, found, 0, image->pixels, error) : status;
     if (status != SN_OK) {
         sn_image_free(renderer->context, image);

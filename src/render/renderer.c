@@ -170,7 +170,7 @@ sn_status sn_renderer_read(sn_renderer* renderer, sn_image* picture, sn_diagnost
     }
     const sn_targets* targets = &renderer->targets;
     sn_status status =
-        sn_image_create(renderer->context, SN_PIXEL_RGBA8, targets->width, targets->height, picture, error);
+        sn_image_allocate(renderer->context, SN_PIXEL_RGBA8, targets->width, targets->height, picture, error);
     if (status == SN_OK) {
         status = sn_gpu_read_texture(renderer->gpu, targets->picture, 0, picture->pixels, error);
     }

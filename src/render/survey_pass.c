@@ -1,22 +1,13 @@
 // The survey: a frame drawn once more, for the depth, the normal and the tag of each pixel.
-#include "render/renderer.h"
-
-#include <sinew/readback.h>
+#include "render/readback.h"
 
 #include "forward.vert.h"
 #include "survey.frag.h"
 
-enum {
-    TARGET_POINTS,
-    TARGET_TAGS_LOW,
-    TARGET_TAGS_HIGH,
-    TARGET_COUNT,
-};
-
 static const sn_program survey_program = {
     .vertex = SN_GPU_SHADER(forward_vert),
     .fragment = SN_GPU_SHADER(survey_frag),
-    .color_count = TARGET_COUNT,
+    .color_count = SN_SURVEY_TARGET_COUNT,
     .colors = {{SN_GPU_RGBA32F, SN_GPU_REPLACE},
                {SN_GPU_R32UI, SN_GPU_REPLACE},
                {SN_GPU_R32UI, SN_GPU_REPLACE}},
@@ -71,15 +62,16 @@ static sn_status make_targets(sn_gpu* gpu, const sn_view* view, sn_gpu_pass_desc
                               sn_diagnostic* error) {
     sn_gpu_texture_desc desc = {SN_GPU_DEPTH32F, SN_GPU_TARGET, .width = view->width, .height = view->height};
     sn_status status = sn_gpu_create_texture(gpu, &desc, &pass->depth, error);
-    for (int i = 0; status == SN_OK && i < TARGET_COUNT; i++) {
+    for (int i = 0; status == SN_OK && i < SN_SURVEY_TARGET_COUNT; i++) {
         desc.format = survey_program.colors[i].format;
         status = sn_gpu_create_texture(gpu, &desc, &pass->colors[i], error);
     }
     return status;
 }
 
-static sn_status draw(sn_renderer* renderer, const sn_frame* frame, const sn_gpu_pass_desc* pass,
+static sn_status draw(sn_readback* readback, const sn_frame* frame, const sn_gpu_pass_desc* pass,
                       sn_diagnostic* error) {
+    sn_renderer* renderer = readback->renderer;
     sn_status status = sn_renderer_record(renderer, error);
     if (status != SN_OK) {
         return status;
@@ -92,6 +84,10 @@ static sn_status draw(sn_renderer* renderer, const sn_frame* frame, const sn_gpu
     renderer->forward = SN_FORWARD_OPEN;
     sn_renderer_forward_entities(renderer, frame, SN_LAYER_SOLID);
     sn_gpu_end_pass(renderer->gpu);
+    // In the same submission: only two can be in flight, so more of them would wait for this one.
+    for (int i = 0; i < SN_SURVEY_TARGET_COUNT; i++) {
+        sn_gpu_record_download(renderer->gpu, pass->colors[i], &readback->survey_downloads[i]);
+    }
     renderer->stats.draw_count = draw_count;
     if (renderer->failure.code != SN_OK) {
         status = SN_FAIL(error, renderer->failure.code, "%s", renderer->failure.message);
@@ -99,38 +95,57 @@ static sn_status draw(sn_renderer* renderer, const sn_frame* frame, const sn_gpu
     return sn_renderer_submit(renderer, status, error);
 }
 
-static sn_status read_targets(sn_renderer* renderer, const sn_gpu_pass_desc* pass, sn_survey* survey,
-                              sn_diagnostic* error) {
+sn_status sn_readback_start_survey(sn_readback* readback, const sn_frame* frame, sn_diagnostic* error) {
+    sn_renderer* renderer = readback->renderer;
+    sn_gpu_pass_desc pass = {0};
+    sn_status status = prepare(renderer, frame, error);
+    status = status == SN_OK ? make_targets(renderer->gpu, &frame->view, &pass, error) : status;
+    status = status == SN_OK ? draw(readback, frame, &pass, error) : status;
+    for (int i = 0; i < SN_SURVEY_TARGET_COUNT; i++) {
+        sn_gpu_destroy_texture(renderer->gpu, pass.colors[i]);
+    }
+    sn_gpu_destroy_texture(renderer->gpu, pass.depth);
+    readback->survey_width = frame->view.width;
+    readback->survey_height = frame->view.height;
+    readback->has_survey = status == SN_OK;
+    return status;
+}
+
+// `halves` is working memory: two words for each pixel.
+static sn_status fill_survey(sn_readback* readback, sn_survey* survey, uint32_t* halves,
+                             sn_diagnostic* error) {
     size_t count = (size_t)survey->width * survey->height;
-    survey->points = sn_alloc(renderer->context, count, sizeof *survey->points);
-    survey->tags = sn_alloc(renderer->context, count, sizeof *survey->tags);
-    uint32_t* halves = sn_alloc(renderer->context, 2 * count, sizeof *halves);
-    sn_status status = survey->points && survey->tags && halves ? SN_OK : sn_fail_memory(error);
-    for (size_t i = 0; status == SN_OK && i < TARGET_COUNT; i++) {
-        void* pixels = i == TARGET_POINTS ? (void*)survey->points : halves + (i - TARGET_TAGS_LOW) * count;
-        status = sn_gpu_read_texture(renderer->gpu, pass->colors[i], 0, pixels, error);
+    void* const pixels[SN_SURVEY_TARGET_COUNT] = {[SN_SURVEY_POINTS] = survey->points,
+                                                  [SN_SURVEY_TAGS_LOW] = halves,
+                                                  [SN_SURVEY_TAGS_HIGH] = halves + count};
+    readback->has_survey = false;
+    sn_status status = SN_OK;
+    for (int i = 0; status == SN_OK && i < SN_SURVEY_TARGET_COUNT; i++) {
+        status =
+            sn_gpu_finish_download(readback->renderer->gpu, &readback->survey_downloads[i], pixels[i], error);
     }
     for (size_t i = 0; status == SN_OK && i < count; i++) {
         survey->tags[i] = (uint64_t)halves[count + i] << 32 | halves[i];
     }
-    sn_free(renderer->context, halves);
     return status;
 }
 
-sn_status sn_renderer_survey(sn_renderer* renderer, const sn_frame* frame, sn_survey* survey,
-                             sn_diagnostic* error) {
-    *survey = (sn_survey){.width = frame->view.width, .height = frame->view.height};
-    sn_gpu_pass_desc pass = {0};
-    sn_status status = prepare(renderer, frame, error);
-    status = status == SN_OK ? make_targets(renderer->gpu, &frame->view, &pass, error) : status;
-    status = status == SN_OK ? draw(renderer, frame, &pass, error) : status;
-    status = status == SN_OK ? read_targets(renderer, &pass, survey, error) : status;
-    sn_gpu_destroy_texture(renderer->gpu, pass.depth);
-    for (int i = 0; i < TARGET_COUNT; i++) {
-        sn_gpu_destroy_texture(renderer->gpu, pass.colors[i]);
+sn_status sn_readback_finish_survey(sn_readback* readback, sn_survey* survey, sn_diagnostic* error) {
+    *survey = (sn_survey){0};
+    if (!readback->has_survey) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "no survey is on its way: start one first");
     }
+    sn_context* context = readback->renderer->context;
+    *survey = (sn_survey){.width = readback->survey_width, .height = readback->survey_height};
+    size_t count = (size_t)survey->width * survey->height;
+    survey->points = sn_alloc(context, count, sizeof *survey->points);
+    survey->tags = sn_alloc(context, count, sizeof *survey->tags);
+    uint32_t* halves = sn_alloc(context, 2 * count, sizeof *halves);
+    sn_status status = survey->points && survey->tags && halves ? fill_survey(readback, survey, halves, error)
+                                                                : sn_fail_memory(error);
+    sn_free(context, halves);
     if (status != SN_OK) {
-        sn_survey_free(renderer->context, survey);
+        sn_survey_free(context, survey);
     }
     return status;
 }

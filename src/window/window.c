@@ -124,12 +124,12 @@ static bool measure(sn_window* window) {
     sn_input* input = &window->gathering.input;
     uint32_t width, height;
     get_size(window, &width, &height);
-    input->minimised = width == 0 || height == 0;
-    if (!input->minimised) {
+    input->minimized = width == 0 || height == 0;
+    if (!input->minimized) {
         input->width = width;
         input->height = height;
     }
-    return !input->minimised;
+    return !input->minimized;
 }
 
 static const sn_input* finish_poll(sn_window* window, double seconds) {
@@ -137,7 +137,7 @@ static const sn_input* finish_poll(sn_window* window, double seconds) {
         return NULL;
     }
     sn_input* input = &window->gathering.input;
-    if (input->close_requested && input->minimised) {
+    if (input->close_requested && input->minimized) {
         // The program has a question to show. Restoring the window would be plainer, but GLFW 3.3 then spins
         // for good if the window manager declines while another event is pending.
         glfwRequestWindowAttention(window->handle);

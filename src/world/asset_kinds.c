@@ -96,7 +96,7 @@ static sn_status load_cubemap(void* user, const sn_asset_source* source, void** 
 // NULL if memory ran out.
 static sn_image* make_image(sn_context* context, sn_pixel_format format, uint32_t width, uint32_t height) {
     sn_image* image = sn_alloc(context, 1, sizeof *image);
-    if (image && sn_image_create(context, format, width, height, image, NULL) != SN_OK) {
+    if (image && sn_image_allocate(context, format, width, height, image, NULL) != SN_OK) {
         sn_free(context, image);
         return NULL;
     }

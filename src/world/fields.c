@@ -66,6 +66,9 @@ static const char* find_field_fault(const sn_layout* layout, const sn_field* fie
     if (size == 0) {
         return "has no known type";
     }
+    if (field->reserved[0] | field->reserved[1] | field->reserved[2] | field->reserved[3]) {
+        return "has a `reserved` that is not zero: start it from an initialiser";
+    }
     if (field->offset > layout->byte_count || size > layout->byte_count - field->offset) {
         return "lies outside its struct";
     }

@@ -93,13 +93,14 @@ void sn_world_get_defaults(const sn_world* world, sn_component component, void* 
 
 // ---- Reading
 
-uint64_t sn_world_get_mask(const sn_world* world, sn_entity entity) {
+uint64_t sn_world_get_component_bits(const sn_world* world, sn_entity entity) {
     const sn_entity_record* record = sn_world_find_record(world, entity, NULL);
     return record ? record->mask : 0;
 }
 
 static bool has(const sn_world* world, sn_entity entity, sn_component component) {
-    return component < world->store_count && (sn_world_get_mask(world, entity) & SN_COMPONENT_BIT(component));
+    return component < world->store_count &&
+           (sn_world_get_component_bits(world, entity) & SN_COMPONENT_BIT(component));
 }
 
 static void* get_value(const sn_store* store, sn_entity entity) {

@@ -107,7 +107,8 @@ static void layers_lie_over_each_other(void** state) {
     const sn_state upper[] = {{.name = "none"}, {"hit", "Hit", .once = true}};
     const sn_transition transitions[] = {{"none", "hit", "go", .fade = 0.2f},
                                          {"hit", "none", .exit_time = 1, .fade = 0.2f}};
-    const sn_branch hand = {"Hand", 1}, arm[] = {{"Arm", 1}, {"2", 0}};
+    const sn_branch hand = {.joint = "Hand", .weight = 1},
+                    arm[] = {{.joint = "Arm", .weight = 1}, {.joint = "2", .weight = 0}};
     const sn_anim_layer layers[] = {
         {1, .states = &base},
         {2, upper, 2, transitions, 1, .mask = &hand},
@@ -193,7 +194,8 @@ static void random_play_yields_no_nan_and_loses_no_event(void** state) {
     const sn_anim_layer layers[] = {{1, .states = &base},
                                     {4, states, 3, transitions, .weight = "y"},
                                     {4, states, 3, transitions, .additive = true}};
-    const sn_clip_event events[] = {{"step", "Walk", 0.5f}, {"begin", "Hit", 0}};
+    const sn_clip_event events[] = {{"step", .clip = "Walk", .time = 0.5f},
+                                    {"begin", .clip = "Hit", .time = 0}};
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
     SET_LIST(options.parameters, options.parameter_count, parameters);
     SET_LIST(options.layers, options.layer_count, layers);

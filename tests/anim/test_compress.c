@@ -81,7 +81,7 @@ static sn_status build_whip(test_fixture* fixture, const void* block, size_t siz
                                             .channel_count = block ? 0 : SN_COUNT_OF(channels),
                                             .channels = channels,
                                             .packed = block,
-                                            .packed_size = size});
+                                            .packed_bytes = size});
     return sn_builder_finish(builder, model, &fixture->error);
 }
 
@@ -129,7 +129,7 @@ static void the_bound_holds_between_keys_and_a_looser_one_saves_more(void** stat
         sn_model* model = compress(fixture, source, bounds[i], &savings);
         const sn_clip* clip = model->clips.items;
         assert_near(savings.diagonal, sqrt(123), 1e-5);
-        assert_int_equal(savings.bytes_after, clip->packed_size);
+        assert_int_equal(savings.bytes_after, clip->packed_bytes);
         assert_true(savings.bytes_after < bytes);
         bytes = savings.bytes_after;
         assert_near(clip->duration, 2, 0);
@@ -231,7 +231,7 @@ static void a_damaged_block_is_refused_or_harmless(void** state) {
     sn_clip_savings savings;
     sn_model *compressed = compress(fixture, source, DEFAULT_BOUND, &savings), *model;
     const sn_clip* clip = compressed->clips.items;
-    size_t size = clip->packed_size,
+    size_t size = clip->packed_bytes,
            table_size = (size_t)(sn_packed_open(clip->packed).keys - (const uint8_t*)clip->packed);
     assert_status(fixture, build_whip(fixture, clip->packed, size - 1, &model), SN_ERROR_INVALID_VALUE);
     assert_string_equal(fixture->error.pointer, "/animations/0");
@@ -246,7 +246,7 @@ static void a_damaged_block_is_refused_or_harmless(void** state) {
         memcpy(block, clip->packed, size);
         block[round / 4] =
             round % 2 ? (uint8_t)test_random(&seed) : (uint8_t)(block[round / 4] + round % 4 - 1);
-        if (sn_packed_validate(&(sn_clip){.packed = block, .packed_size = size}, LINKS, NULL) != SN_OK) {
+        if (sn_packed_validate(&(sn_clip){.packed = block, .packed_bytes = size}, LINKS, NULL) != SN_OK) {
             refused_count++;
             continue;
         }
@@ -295,7 +295,7 @@ static void public_clips_are_small(void** state) {
         sn_model* model = compress(fixture, source, DEFAULT_BOUND, &savings);
         const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){cases[i].clip});
         assert_true(!clip || clip->channel_count == 0);
-        assert_in_range(clip ? clip->packed_size : savings.bytes_after, 1, cases[i].most_bytes);
+        assert_in_range(clip ? clip->packed_bytes : savings.bytes_after, 1, cases[i].most_bytes);
         sn_model_release(model);
         sn_model_release(source);
     }

@@ -38,6 +38,7 @@ static void a_bad_state_is_named_with_the_reason(void** state) {
         {{"b", .clip = "5"}, "no clip \"5\""},
         {{.name = "a"}, "state \"a\": another state"},
         {{.clip = "Run"}, "it has no name"},
+        {{"b", .reserved = {0, 0, 0, 1}}, "state \"b\": its `reserved` is not zero"},
         {{"b", "Run", 2, .blend = twins}, "both a clip and a blend"},
         {{"b", .blend_count = 2}, "is NULL"},
         {{"b", .blend_count = 2, .blend = twins, .x = "x"}, "\"Run\" has the same place"},
@@ -76,13 +77,13 @@ static void a_bad_transition_is_named_with_the_reason(void** state) {
 }
 
 static void other_bad_parts_are_refused(void** state) {
-    refuse_layer(*state, (sn_anim_layer){.mask_count = 1, .mask = &(sn_branch){"Tail", 1}},
+    refuse_layer(*state, (sn_anim_layer){.mask_count = 1, .mask = &(sn_branch){.joint = "Tail", .weight = 1}},
                  "/layers/0/mask/0: the mask: the model has no joint \"Tail\"");
     refuse_layer(*state, (sn_anim_layer){.reference = "Run"},
                  "/layers/0: layer 0: it has a reference, but is not additive");
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
     options.event_count = 1;
-    options.events = &(sn_clip_event){"late", "Run", 0.6f};
+    options.events = &(sn_clip_event){"late", .clip = "Run", .time = 0.6f};
     refuse(*state, options, "/events/0: event \"late\": 0.6 s is outside \"Run\", which lasts 0.5 s");
     options.parameter_count = 1;
     options.parameters = &(sn_parameter){.name = "top speed"};
@@ -102,9 +103,11 @@ static void any_allocation_may_fail(void** state) {
     sn_graph_options options = SN_GRAPH_OPTIONS_INIT;
     options.locomotion = &(sn_locomotion)SN_LOCOMOTION_INIT;
     options.layer_count = options.event_count = 1;
-    options.layers = &(sn_anim_layer){
-        .mask_count = 1, .mask = &(sn_branch){"Arm", 1}, .additive = true, .reference = "Run"};
-    options.events = &(sn_clip_event){"step", "Run", 0.1f};
+    options.layers = &(sn_anim_layer){.mask_count = 1,
+                                      .mask = &(sn_branch){.joint = "Arm", .weight = 1},
+                                      .additive = true,
+                                      .reference = "Run"};
+    options.events = &(sn_clip_event){"step", .clip = "Run", .time = 0.1f};
     options.root_axes = SN_ROOT_GROUND;
     sn_joint_override joint = SN_JOINT_OVERRIDE_INIT;
     joint.node = ARM;

@@ -96,8 +96,10 @@ static void a_playback_passes_each_time_once_a_loop(void** state) {
 }
 
 static const sn_clip_event events[] = {
-    {"left", "Walk", 0.25f}, {"right", "Walk", 0.75f}, {"begin", "Hit", 0},      {"end", "Hit", 0.5f},
-    {"left", "Run", 0.15f},  {"right", "Run", 0.4f},   {"still", "Still", 0.0f},
+    {"left", .clip = "Walk", .time = 0.25f},  {"right", .clip = "Walk", .time = 0.75f},
+    {"begin", .clip = "Hit", .time = 0},      {"end", .clip = "Hit", .time = 0.5f},
+    {"left", .clip = "Run", .time = 0.15f},   {"right", .clip = "Run", .time = 0.4f},
+    {"still", .clip = "Still", .time = 0.0f},
 };
 
 static actor make_actor(test_fixture* fixture) {

@@ -114,7 +114,7 @@ static sn_status edit_at_random(desk* d, uint64_t* seed) {
         {test_random_float(seed, -9, 9), 1, 2}, test_random_rotation(seed), {1, 1.5f, 1}};
     char name[16];
     snprintf(name, sizeof name, "n%u", test_random(seed) % 20);
-    sn_crowd_clip clips[] = {{name}, {"second"}};
+    sn_crowd_clip clips[] = {{.name = name}, {.name = "second"}};
     tag value = {name, other, {clips, test_random(seed) % 3}};
     switch (test_random(seed) % 14) {
     case 0:

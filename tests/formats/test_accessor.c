@@ -12,14 +12,14 @@ static const sn_scalar components[] = {SN_SCALAR_I8,  SN_SCALAR_U8,  SN_SCALAR_I
 
 static void sizes_include_column_padding(void** state) {
     (void)state;
-    assert_int_equal(sn_element_get_size(SN_ELEMENT_VEC3, SN_SCALAR_U8), 3);
-    assert_int_equal(sn_element_get_size(SN_ELEMENT_MAT2, SN_SCALAR_I8), 8);
-    assert_int_equal(sn_element_get_size(SN_ELEMENT_MAT3, SN_SCALAR_U8), 12);
-    assert_int_equal(sn_element_get_size(SN_ELEMENT_MAT3, SN_SCALAR_I16), 24);
-    assert_int_equal(sn_element_get_size(SN_ELEMENT_MAT4, SN_SCALAR_F32), 64);
+    assert_int_equal(sn_element_get_byte_count(SN_ELEMENT_VEC3, SN_SCALAR_U8), 3);
+    assert_int_equal(sn_element_get_byte_count(SN_ELEMENT_MAT2, SN_SCALAR_I8), 8);
+    assert_int_equal(sn_element_get_byte_count(SN_ELEMENT_MAT3, SN_SCALAR_U8), 12);
+    assert_int_equal(sn_element_get_byte_count(SN_ELEMENT_MAT3, SN_SCALAR_I16), 24);
+    assert_int_equal(sn_element_get_byte_count(SN_ELEMENT_MAT4, SN_SCALAR_F32), 64);
     assert_int_equal(sn_element_get_width(SN_ELEMENT_MAT3), 9);
     assert_int_equal(sn_element_get_width((sn_element)7), 0);
-    assert_int_equal(sn_scalar_get_size((sn_scalar)5124), 0);
+    assert_int_equal(sn_scalar_get_byte_count((sn_scalar)5124), 0);
 
     sn_accessor accessor = {NULL, 20, 3, SN_ELEMENT_VEC3, SN_SCALAR_F32, false};
     assert_int_equal(sn_accessor_get_byte_count(&accessor), 52);
@@ -42,7 +42,7 @@ static void normalizes_to_exact_ends(void** state) {
 static void check_bulk_read(const sn_accessor* accessor, size_t gap) {
     static const size_t row_counts[] = {1, 2, 3, 4, 2, 3, 4};
     size_t width = sn_element_get_width(accessor->element), rows = row_counts[accessor->element];
-    size_t size = sn_element_get_size(accessor->element, accessor->component);
+    size_t size = sn_element_get_byte_count(accessor->element, accessor->component);
     float values[128];
     for (size_t i = 0; i < SN_COUNT_OF(values); i++) {
         values[i] = 0.123f;
@@ -52,7 +52,7 @@ static void check_bulk_read(const sn_accessor* accessor, size_t gap) {
         size_t element = i / (width + gap), at = i % (width + gap);
         size_t offset = element * (accessor->stride ? accessor->stride : size) +
                         at / rows * (size / (width / rows)) +
-                        at % rows * sn_scalar_get_size(accessor->component);
+                        at % rows * sn_scalar_get_byte_count(accessor->component);
         float expected = 0.123f;
         if (element < accessor->count && at < width) {
             expected = sn_scalar_read_float(accessor->component, accessor->normalized,

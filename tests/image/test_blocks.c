@@ -29,7 +29,7 @@ static void paint_veil(uint32_t x, uint32_t y, uint8_t texel[4]) {
 static sn_image paint(test_fixture* fixture, uint32_t width, uint32_t height, painter* brush) {
     sn_image image;
     assert_ok(fixture,
-              sn_image_create(fixture->context, SN_PIXEL_RGBA8, width, height, &image, &fixture->error));
+              sn_image_allocate(fixture->context, SN_PIXEL_RGBA8, width, height, &image, &fixture->error));
     for (uint32_t i = 0; i < width * height; i++) {
         brush(i % width, i / width, (uint8_t*)image.pixels + (size_t)4 * i);
     }

@@ -52,12 +52,12 @@ static void refuses_other_formats_and_names_the_file(void** state) {
 static void creates_only_sound_sizes(void** state) {
     test_fixture* fixture = *state;
     sn_image image;
-    assert_int_equal(sn_image_create(fixture->context, SN_PIXEL_RGBA8, 0, 4, &image, NULL),
+    assert_int_equal(sn_image_allocate(fixture->context, SN_PIXEL_RGBA8, 0, 4, &image, NULL),
                      SN_ERROR_INVALID_ARGUMENT);
-    assert_int_equal(sn_image_create(fixture->context, SN_PIXEL_RGBA8, 65536, 65536, &image, NULL),
+    assert_int_equal(sn_image_allocate(fixture->context, SN_PIXEL_RGBA8, 65536, 65536, &image, NULL),
                      SN_ERROR_LIMIT);
     test_fail_allocation(fixture, 0);
-    assert_int_equal(sn_image_create(fixture->context, SN_PIXEL_RGBA8, 4, 4, &image, NULL),
+    assert_int_equal(sn_image_allocate(fixture->context, SN_PIXEL_RGBA8, 4, 4, &image, NULL),
                      SN_ERROR_OUT_OF_MEMORY);
     assert_int_equal(image.width, 0);
 }

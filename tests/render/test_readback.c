@@ -66,14 +66,27 @@ static void a_survey_tells_what_each_pixel_shows(void** state) {
     tile_set_normal(&tile, (sn_vec3){0.6f, 0, 0.8f});
     sn_entity pair = tile_place(&tile, 0, 1, 0), thick = place_veil(0.9f, 1, -1);
     place_veil(0.1f, -1, 0);
+    sn_readback* readbacks[2];
+    assert_succeeds(sn_readback_create(canvas.renderer, &readbacks[0], canvas.error));
+    assert_succeeds(sn_readback_create(canvas.renderer, &readbacks[1], canvas.error));
 
     for (sn_projection projection = SN_PERSPECTIVE; projection <= SN_ORTHOGRAPHIC; projection++) {
         canvas.view.projection = projection;
         canvas.view.half_height = 2;
         canvas_take_picture();
         canvas_keep();
+        assert_succeeds(sn_readback_start_survey(readbacks[0], canvas.frame, canvas.error));
+        canvas_read();
+        assert_int_equal(canvas_count_changes(0), 0);
+
+        // A later frame and its survey, which see nothing, leave the first alone.
+        canvas.view.mask = 0;
+        canvas_draw();
+        canvas.view.mask = SN_MASK_ALL;
+        assert_succeeds(sn_readback_start_survey(readbacks[1], canvas.frame, canvas.error));
+
         sn_survey survey;
-        assert_succeeds(sn_renderer_survey(canvas.renderer, canvas.frame, &survey, canvas.error));
+        assert_succeeds(sn_readback_finish_survey(readbacks[0], &survey, canvas.error));
         assert_int_equal(check_point(&survey, -1, 0.5f, pair, 0).copy, 0);
         assert_int_equal(check_point(&survey, 1, 1, pair, 1).copy, 1);
         assert_int_equal(check_point(&survey, 1, -1, thick, 2).copy, SN_NONE);
@@ -82,11 +95,16 @@ static void a_survey_tells_what_each_pixel_shows(void** state) {
                     survey.points[find_pixel(-1, -0.5f)].depth == 0);
         sn_survey_free(canvas.context, &survey);
 
-        canvas_read();
-        assert_int_equal(canvas_count_changes(0), 0);
+        assert_succeeds(sn_readback_finish_survey(readbacks[1], &survey, canvas.error));
+        assert_int_equal(survey.tags[find_pixel(1, 1)], 0);
+        sn_survey_free(canvas.context, &survey);
+        assert_int_equal(sn_readback_finish_survey(readbacks[1], &survey, NULL), SN_ERROR_INVALID_ARGUMENT);
+
         canvas_take_picture();
         assert_int_equal(canvas_count_changes(0), 0);
     }
+    sn_readback_destroy(readbacks[0]);
+    sn_readback_destroy(readbacks[1]);
     sn_scene_part part;
     assert_false(sn_scene_find_part(canvas.scene, 0, &part));
     assert_false(sn_scene_find_part(canvas.scene, UINT64_MAX, &part));
@@ -99,16 +117,20 @@ static void a_survey_survives_each_failed_allocation(void** state) {
     canvas_open(&options);
     place_veil(1, 0, 0);
     canvas_draw();
-    sn_survey survey;
+    sn_readback* readback;
+    assert_succeeds(sn_readback_create(canvas.renderer, &readback, canvas.error));
+    sn_survey survey = {0};
     sn_status status = SN_ERROR_OUT_OF_MEMORY;
     for (long count = 0; status == SN_ERROR_OUT_OF_MEMORY; count++) {
         test_fail_allocation(canvas.fixture, count);
-        status = sn_renderer_survey(canvas.renderer, canvas.frame, &survey, canvas.error);
+        status = sn_readback_start_survey(readback, canvas.frame, canvas.error);
+        status = status == SN_OK ? sn_readback_finish_survey(readback, &survey, canvas.error) : status;
         assert_true((status == SN_OK) == (survey.points != NULL));
     }
     assert_succeeds(status);
     test_fail_allocation(canvas.fixture, -1);
     sn_survey_free(canvas.context, &survey);
+    sn_readback_destroy(readback);
 }
 
 int main(void) {

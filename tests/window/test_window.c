@@ -115,7 +115,7 @@ static void a_minimised_window_waits(void** state) {
     surface->get_size(surface->user, &width, &height);
     assert_int_equal(width + height, 0);
 
-    assert_true(sn_window_wait(desk.window, 0)->minimised);
+    assert_true(sn_window_wait(desk.window, 0)->minimized);
 
     sn_thread thread;
     was_disturbed = false;

@@ -218,7 +218,8 @@ static void shapes_fill_their_boxes_and_share_models(void** state) {
     sn_entity a = spawn_at(fixture, world, "a", NO_ENTITY, 0, 0, 0),
               b = spawn_at(fixture, world, "b", NO_ENTITY, 0, 0, 0);
     for (sn_shape_kind kind = 0; kind < SN_COUNT_OF(shares); kind++) {
-        sn_shape_component shape = {kind, {2, 3, 4}, 4, 1, true};
+        sn_shape_component shape = {
+            .kind = kind, .size = {2, 3, 4}, .steps = 4, .mask = 1, .casts_shadows = true};
         assert_ok(fixture, sn_world_set(world, a, SN_COMPONENT_SHAPE, &shape, &fixture->error));
         assert_ok(fixture, sn_world_set(world, b, SN_COMPONENT_SHAPE, &shape, &fixture->error));
         assert_ptr_equal(sn_world_get_model(world, a), sn_world_get_model(world, b));

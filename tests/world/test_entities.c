@@ -85,8 +85,8 @@ static void values_are_copied_checked_and_dense(void** state) {
     assert_int_equal(values[0].count, 2);
     assert_string_equal(values[0].text, "");
     assert_string_equal(((const stop*)values[0].stops.items)->label, "gate");
-    assert_int_equal(sn_world_get_mask(world, entities[0]), 0);
-    assert_int_equal(sn_world_get_mask(world, entities[1]), SN_COMPONENT_BIT(type));
+    assert_int_equal(sn_world_get_component_bits(world, entities[0]), 0);
+    assert_int_equal(sn_world_get_component_bits(world, entities[1]), SN_COMPONENT_BIT(type));
 
     stops[0].wait = 61;
     assert_status(
@@ -196,7 +196,7 @@ static void bad_types_are_refused(void** state) {
     sn_entity entity = spawn_at(fixture, world, NULL, NO_ENTITY, 0, 0, 0);
     assert_ok(fixture, sn_world_set(world, entity, last, NULL, &fixture->error));
     assert_non_null(sn_world_get(world, entity, last));
-    assert_int_equal(sn_world_get_mask(world, entity), UINT64_C(1) << 63);
+    assert_int_equal(sn_world_get_component_bits(world, entity), UINT64_C(1) << 63);
     sn_world_destroy(world);
 }
 

@@ -32,7 +32,7 @@ typedef struct compressor {
 
 // `seen` has the addresses of the times that are counted already. False if memory ran out.
 static bool count_bytes(const sn_clip* clip, sn_table* seen, uint64_t* bytes) {
-    *bytes += clip->packed_size;
+    *bytes += clip->packed_bytes;
     for (uint32_t index = 0; index < clip->channel_count; index++) {
         const sn_channel* channel = &clip->channels[index];
         bool is_new = sn_table_find(seen, (const void*)&channel->times) == SN_NONE;
@@ -100,7 +100,7 @@ static bool search(compressor* job, sn_clip_id original, sn_curves* curves, sn_c
     }
     for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
         set_tolerances(job, curves);
-        void* block = sn_curves_encode(curves, &clip->packed_size);
+        void* block = sn_curves_encode(curves, &clip->packed_bytes);
         if (!block) {
             return false;
         }
@@ -131,7 +131,7 @@ static bool adopt(compressor* job, sn_clip_id original, sn_clip packed) {
     if (after >= before) {
         return true;
     }
-    packed.packed = sn_arena_copy(&model->arena, packed.packed, packed.packed_size, 1);
+    packed.packed = sn_arena_copy(&model->arena, packed.packed, packed.packed_bytes, 1);
     packed.channels = sn_arena_copy(&model->arena, packed.channels, packed.channel_count, sizeof(sn_channel));
     if (!packed.packed || !packed.channels) {
         return false;

@@ -9,6 +9,7 @@
 static void add_parameter(sn_graph_reader* reader, sn_parameter parameter) {
     sn_graph* graph = reader->graph;
     const char* name = parameter.name = sn_graph_copy_name(reader, parameter.name);
+    sn_graph_check_reserved(reader, parameter.reserved);
     if (strpbrk(name, " \t\r\n<>=!") || strcmp(name, "and") == 0 || strcmp(name, "not") == 0) {
         sn_graph_refuse(reader, SN_ERROR_INVALID_VALUE,
                         "a condition could not tell its name from other words");
@@ -52,6 +53,7 @@ static int compare_events(const void* left, const void* right) {
 
 static sn_graph_event read_event(sn_graph_reader* reader, const sn_clip_event* given, uint32_t index) {
     sn_graph_enter(reader, "events", index, "event \"%s\"", given->name ? given->name : "");
+    sn_graph_check_reserved(reader, given->reserved);
     sn_graph_event event = {.name = sn_graph_copy_name(reader, given->name), .index = index};
     event.clip = sn_graph_read_clip(reader, given->clip).index;
     if (reader->status != SN_OK) {

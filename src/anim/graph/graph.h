@@ -77,8 +77,6 @@ struct sn_graph {
     const uint32_t* first_events;       // for each clip, and after the last
 };
 
-void sn_graph_retain(const sn_graph* graph);
-
 // SN_NONE if there is none. `name` may be NULL.
 uint32_t sn_graph_find_parameter(const sn_graph* graph, const char* name, size_t length);
 const sn_graph_state* sn_graph_find_state(const sn_graph_layer* layer, const char* name);
@@ -102,6 +100,7 @@ typedef struct sn_graph_reader {
 void sn_graph_enter(sn_graph_reader* reader, const char* list, uint32_t index, const char* format, ...)
     SN_PRINTF(4, 5);
 void sn_graph_refuse(sn_graph_reader* reader, sn_status code, const char* format, ...) SN_PRINTF(3, 4);
+void sn_graph_check_reserved(sn_graph_reader* reader, const uint64_t reserved[4]);
 
 // Zeroed room for a copy of `count` items. NULL if `source` is missing or memory ran out.
 void* sn_graph_allocate(sn_graph_reader* reader, const void* source, size_t count, size_t size);

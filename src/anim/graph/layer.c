@@ -8,6 +8,7 @@ static bool is_share(float value) {
 }
 
 static void read_clip(sn_graph_reader* reader, const sn_blend_clip* given, sn_graph_state* state) {
+    sn_graph_check_reserved(reader, given->reserved);
     sn_graph_clip clip = {.id = sn_graph_read_clip(reader, given->clip), .phase = given->phase};
     clip.weight = sn_graph_read_parameter(reader, given->weight);
     if (reader->status != SN_OK) {
@@ -38,6 +39,7 @@ static void read_clip(sn_graph_reader* reader, const sn_blend_clip* given, sn_gr
 }
 
 static void check_state(sn_graph_reader* reader, const sn_state* given) {
+    sn_graph_check_reserved(reader, given->reserved);
     if (given->clip && given->blend_count > 0) {
         sn_graph_refuse(reader, SN_ERROR_INVALID_VALUE, "it has both a clip and a blend");
     }
@@ -92,6 +94,7 @@ static const sn_graph_state* read_state_name(sn_graph_reader* reader, const sn_g
 }
 
 static void read_transition(sn_graph_reader* reader, const sn_transition* given, sn_graph_layer* layer) {
+    sn_graph_check_reserved(reader, given->reserved);
     sn_graph_transition* transition = &layer->transitions[layer->transition_count++];
     *transition =
         (sn_graph_transition){.from = given->from ? read_state_name(reader, layer, given->from) : NULL,
@@ -130,6 +133,7 @@ static void read_mask(sn_graph_reader* reader, const sn_anim_layer* given, sn_gr
     for (uint32_t i = 0; reader->status == SN_OK && i < given->mask_count; i++) {
         sn_graph_enter(reader, "mask", i, "the mask");
         const sn_branch* branch = &given->mask[i];
+        sn_graph_check_reserved(reader, branch->reserved);
         sn_mask_set_branch(layer->mask, sn_graph_read_joint(reader, branch->joint), branch->weight);
         if (!is_share(branch->weight)) {
             sn_graph_refuse(reader, SN_ERROR_INVALID_VALUE, "a weight must be from 0 to 1");
@@ -154,6 +158,7 @@ static void read_reference(sn_graph_reader* reader, const sn_anim_layer* given, 
 }
 
 void sn_graph_read_layer(sn_graph_reader* reader, const sn_anim_layer* given, sn_graph_layer* layer) {
+    sn_graph_check_reserved(reader, given->reserved);
     layer->weight = sn_graph_read_parameter(reader, given->weight);
     layer->additive = given->additive;
     layer->states = sn_graph_allocate(reader, given->states, given->state_count, sizeof *layer->states);

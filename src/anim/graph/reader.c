@@ -31,6 +31,13 @@ void sn_graph_refuse(sn_graph_reader* reader, sn_status code, const char* format
     sn_diagnostic_set_pointer(reader->error, "%s", reader->pointer);
 }
 
+void sn_graph_check_reserved(sn_graph_reader* reader, const uint64_t reserved[4]) {
+    if (reserved[0] | reserved[1] | reserved[2] | reserved[3]) {
+        sn_graph_refuse(reader, SN_ERROR_INVALID_ARGUMENT,
+                        "its `reserved` is not zero: start each part from an initialiser");
+    }
+}
+
 void* sn_graph_allocate(sn_graph_reader* reader, const void* source, size_t count, size_t size) {
     if (!source && count > 0) {
         sn_graph_refuse(reader, SN_ERROR_INVALID_ARGUMENT, "a list has a count of %zu, and is NULL", count);

@@ -64,6 +64,25 @@ static void pass_texture(sn_archive* a, void* item) {
         "an array's image is not its first layer");
 }
 
+// The room that a material has for later numbers and maps is not stored.
+enum {
+    STORED_NUMBER_COUNT = 43,
+    STORED_MAP_COUNT = 19,
+};
+
+_Static_assert(offsetof(sn_material_values, uv_transforms) == STORED_NUMBER_COUNT * sizeof(float) &&
+                   sizeof(((sn_material_values*)NULL)->reserved) == 16 * sizeof(float) &&
+                   (int)SN_MAP_COUNT == STORED_MAP_COUNT,
+               "the cooked format stores materials: give their section a new version");
+
+static void pass_values(sn_archive* a, sn_material_values* values) {
+    sn_archive_words(a, values, STORED_NUMBER_COUNT);
+    for (int map = 0; map < STORED_MAP_COUNT; map++) {
+        SN_PASS_WORDS(a, values->uv_transforms[map], 5);
+    }
+    SN_PASS_WORD(a, values->texture_layer);
+}
+
 static void pass_material(sn_archive* a, void* item) {
     sn_material* material = item;
     PASS_LABELS(a, material);
@@ -72,8 +91,10 @@ static void pass_material(sn_archive* a, void* item) {
     SN_PASS_WORD(a, material->blending);
     sn_archive_flag(a, &material->double_sided);
     SN_PASS_WORD(a, material->features);
-    SN_PASS_WORDS(a, material->values, 43 + 19 * 5 + 1);
-    SN_PASS_WORDS(a, material->maps, 19 * 2);
+    pass_values(a, &material->values);
+    for (int map = 0; map < STORED_MAP_COUNT; map++) {
+        SN_PASS_WORDS(a, material->maps[map], 2);
+    }
 }
 
 static void pass_variant(sn_archive* a, void* item) {
@@ -171,13 +192,13 @@ static void pass_clip(sn_archive* a, void* item) {
     PASS_LABELS(a, clip);
     SN_PASS_WORD(a, clip->channel_count);
     SN_PASS_LIST(a, clip->channels, clip->channel_count, pass_channel);
-    uint32_t packed_size = (uint32_t)clip->packed_size;
-    SN_PASS_WORD(a, packed_size);
+    uint32_t packed_bytes = (uint32_t)clip->packed_bytes;
+    SN_PASS_WORD(a, packed_bytes);
     if (sn_archive_is_reading(a)) {
-        clip->packed_size = packed_size;
+        clip->packed_bytes = packed_bytes;
     }
-    sn_archive_require(a, packed_size == clip->packed_size, "a packed block takes 4 GiB or more");
-    sn_archive_array(a, &clip->packed, packed_size, 1);
+    sn_archive_require(a, packed_bytes == clip->packed_bytes, "a packed block takes 4 GiB or more");
+    sn_archive_array(a, &clip->packed, packed_bytes, 1);
 }
 
 static void pass_packet_field(sn_archive* a, void* item) {

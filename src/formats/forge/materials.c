@@ -102,7 +102,7 @@ static void read_material(material_reader* r, const sn_json_value* object) {
 
 static void fetch_image(sn_forge* forge, image_job* job) {
     if (forge->options.skip_images) {
-        job->status = sn_image_create(forge->context, SN_PIXEL_RGBA8, 1, 1, &job->image, &job->problem);
+        job->status = sn_image_allocate(forge->context, SN_PIXEL_RGBA8, 1, 1, &job->image, &job->problem);
         if (job->status == SN_OK) {
             memset(job->image.pixels, UINT8_MAX, sn_image_get_byte_count(&job->image));
         }

@@ -20,7 +20,7 @@ static bool is_unsigned(sn_scalar component) {
 static sn_scalar read_component(sn_gltf* gltf, const sn_json_value* object) {
     const sn_json_value* value = sn_gltf_require(gltf, object, "componentType", SN_JSON_NUMBER);
     uint64_t number = sn_gltf_to_integer(gltf, value, SN_SCALAR_F32);
-    if (number > SN_SCALAR_F32 || sn_scalar_get_size((sn_scalar)number) == 0) {
+    if (number > SN_SCALAR_F32 || sn_scalar_get_byte_count((sn_scalar)number) == 0) {
         sn_gltf_fail(gltf, value, SN_ERROR_INVALID_VALUE, "%" PRIu64 " is not a component type", number);
         return SN_SCALAR_F32;
     }
@@ -36,7 +36,7 @@ static void place_in_view(sn_gltf* gltf, const sn_json_value* object, bool is_sp
         return;
     }
     const sn_gltf_view* view = &gltf->views[index];
-    size_t element_size = sn_element_get_size(accessor->element, accessor->component);
+    size_t element_size = sn_element_get_byte_count(accessor->element, accessor->component);
     accessor->stride = is_sparse || view->stride == 0 ? element_size : view->stride;
     uint64_t size = sn_accessor_get_byte_count(accessor);
     if (accessor->stride < element_size) {
@@ -146,7 +146,7 @@ sn_gltf_accessor* sn_gltf_find_accessor(sn_gltf* gltf, const sn_json_value* refe
     }
     sn_gltf_accessor* accessor = &gltf->accessors[index];
     sn_scalar component = accessor->dense.component;
-    size_t result_size = sn_scalar_get_size(use->result);
+    size_t result_size = sn_scalar_get_byte_count(use->result);
     sn_text key = sn_json_get_key(&gltf->json, reference);
     if (use->elements && !(use->elements & 1u << accessor->dense.element)) {
         sn_gltf_fail(gltf, reference, SN_ERROR_INVALID_VALUE,
@@ -154,7 +154,7 @@ sn_gltf_accessor* sn_gltf_find_accessor(sn_gltf* gltf, const sn_json_value* refe
                      element_names[__builtin_ctz(use->elements)], use->widens_to_vec4 ? " or VEC4" : "",
                      index, element_names[accessor->dense.element]);
     } else if (use->result != SN_SCALAR_F32 &&
-               (!is_unsigned(component) || sn_scalar_get_size(component) > result_size)) {
+               (!is_unsigned(component) || sn_scalar_get_byte_count(component) > result_size)) {
         sn_gltf_fail(
             gltf, reference, SN_ERROR_INVALID_VALUE,
             "%.*s needs unsigned integers of at most %zu bits, but accessor %u has component type %d",
@@ -178,7 +178,7 @@ static void convert(sn_accessor elements, const sn_gltf_use* use, void* values, 
 void sn_gltf_decode_into(const sn_gltf_accessor* accessor, const sn_gltf_use* use, void* values,
                          size_t stride) {
     convert(accessor->dense, use, values, stride);
-    size_t byte_stride = stride * sn_scalar_get_size(use->result);
+    size_t byte_stride = stride * sn_scalar_get_byte_count(use->result);
     for (uint32_t i = 0; accessor->sparse && i < accessor->sparse->values.count; i++) {
         convert(get_element(&accessor->sparse->values, i), use,
                 (uint8_t*)values + get_sparse_index(accessor, i) * byte_stride, stride);
@@ -197,7 +197,7 @@ static void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_glt
         accessor->spare_floats = NULL;
         return values;
     }
-    values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_scalar_get_size(use->result));
+    values = sn_gltf_alloc(gltf, accessor->dense.count, width * sn_scalar_get_byte_count(use->result));
     if (values) {
         sn_gltf_decode_into(accessor, use, values, width);
     }

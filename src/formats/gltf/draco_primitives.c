@@ -27,7 +27,7 @@ static void fill_accessor(sn_gltf* gltf, const sn_json_value* id_value, sn_gltf_
                           const sn_gltf_draco_stream* stream, uint32_t id) {
     sn_accessor* dense = &accessor->dense;
     uint32_t count = stream->result.point_count;
-    size_t element_size = sn_element_get_size(dense->element, dense->component);
+    size_t element_size = sn_element_get_byte_count(dense->element, dense->component);
     // Floats are most often in their final form already.
     bool is_kept = dense->component == SN_SCALAR_F32;
     sn_gltf_charge(gltf, id_value, (uint64_t)count * element_size);

@@ -101,7 +101,7 @@ static void decode_images(void* data, uint32_t begin, uint32_t end, uint32_t wor
 }
 
 static void make_white_pixel(sn_gltf* gltf, sn_image* image) {
-    if (sn_image_create(gltf->context, SN_PIXEL_RGBA8, 1, 1, image, NULL) == SN_OK) {
+    if (sn_image_allocate(gltf->context, SN_PIXEL_RGBA8, 1, 1, image, NULL) == SN_OK) {
         memset(image->pixels, UINT8_MAX, sn_image_get_byte_count(image));
     } else {
         sn_gltf_fail_memory(gltf);

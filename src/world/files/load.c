@@ -78,8 +78,8 @@ static sn_status read_rotation(loader* load, const sn_toml* node, sn_quat* rotat
     sn_status status = sn_document_read_field(&load->document, node, &field, rotation);
     if (status == SN_OK && node->count == 3) {
         const sn_toml* angles = node->children;
-        *rotation =
-            sn_rotation_from_degrees((const double[]){angles[0].number, angles[1].number, angles[2].number});
+        *rotation = sn_quat_from_euler_degrees(
+            (const double[]){angles[0].number, angles[1].number, angles[2].number});
     }
     sn_quat unit = *rotation;
     if (status == SN_OK && !sn_quat_normalize(&unit)) {

@@ -74,7 +74,7 @@ static void write_transform(sn_saver* save, const sn_transform* transform) {
     }
     if (begin_line(save, q.x != 0 || q.y != 0 || q.z != 0 || q.w != 1, "rotation", NULL)) {
         double degrees[3];
-        if (sn_rotation_to_degrees(q, degrees)) {
+        if (sn_quat_to_euler_degrees(q, degrees)) {
             sn_write_numbers(&save->out, degrees, 3);
         } else {
             sn_write_floats(&save->out, (const float[]){q.x, q.y, q.z, q.w}, 4);
