@@ -140,13 +140,15 @@ sn_status grid_set_members(const grid* g, sn_diagnostic* error) {
     return status;
 }
 
-// Members take memory only once they are set, so the renderer is asked first whether they fit the device.
-sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error) {
+sn_status grid_add_empty_crowd(const grid* g, sn_diagnostic* error) {
     sn_entity_options options = get_options(g);
     sn_status status = sn_scene_add_crowd(g->model->scene, &options, g->count, &g->model->entity, error);
-    if (status == SN_OK) {
-        status = wardrobe_dress(g->model, g->model->entity, error);
-    }
+    return status == SN_OK ? wardrobe_dress(g->model, g->model->entity, error) : status;
+}
+
+// Members take memory only once they are set, so the renderer is asked first whether they fit the device.
+sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error) {
+    sn_status status = grid_add_empty_crowd(g, error);
     if (status == SN_OK) {
         status = sn_scene_extract(g->model->scene, &s->view, s->frame, error);
     }

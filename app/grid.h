@@ -36,6 +36,9 @@ sn_status grid_add_lights(const grid* g, uint32_t count, sn_diagnostic* error);
 
 sn_status grid_add_entities(const grid* g, sn_diagnostic* error);
 
+// Adds a crowd, which becomes the subject's entity, and sets none of its members.
+sn_status grid_add_empty_crowd(const grid* g, sn_diagnostic* error);
+
 // Adds the copies as one crowd, which becomes the subject's entity. The stage must have been aimed.
 sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error);
 

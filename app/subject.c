@@ -87,6 +87,7 @@ sn_load_options subject_get_load_options(const subject* s) {
     options.never_map = s->stays_open;
     options.limits = s->limits;
     options.observer = s->observer;
+    options.progress = s->progress;
     return options;
 }
 

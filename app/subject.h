@@ -25,6 +25,7 @@ struct subject {
     sn_limits limits;  // subject_add_options sets the defaults
     wardrobe wardrobe; // of a command that draws
     sn_load_observer observer;
+    sn_load_progress progress;
 
     // Set by subject_start.
     sn_context* context;

@@ -20,11 +20,12 @@ exit_status run_view(int argc, char** argv) {
                     "sinew view Helmet.glb --environment sunset.hdr --background sky",
     };
     viewer v = {0};
+    v.wanted.scene.index = SN_NONE;
     v.options.stays_open = true;
     subject_add_options(&v.options, &line);
     wardrobe_add_options(&v.options.wardrobe, &line);
     stage_add_options(&v.stage, &line);
-    cli_add_count(&line, "crowd", &v.crowd.count, 1, GRID_MAX_COUNT,
+    cli_add_count(&line, "crowd", &v.wanted.crowd_count, 1, GRID_MAX_COUNT,
                   "Show this many on a grid, each with its own clip unless --clip is given");
     cli_add_count(&line, "frames", &v.frame_limit, 1, UINT32_MAX, "Close after this many frames");
     v.stage.view.width = 1280;

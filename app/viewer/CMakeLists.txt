@@ -5,13 +5,15 @@ target_link_libraries(sinew_viewer PUBLIC sinew_core)
 
 target_sources(sinew PRIVATE
     actions.c
-    arrange.c
+    adopt.c
+    arrangement.c
     exhibit.c
     inspector.c
     lists.c
     loader.c
     look_panel.c
     model_panel.c
+    notice.c
     panels.c
     time_panel.c
     timeline.c

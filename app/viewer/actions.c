@@ -76,11 +76,17 @@ static bool* get_switch(viewer* v, action what) {
     return switches[what];
 }
 
-static void choose_file(viewer* v, load_kind kind, const char* heading, const char* extensions) {
-    bool starts_at_model = !v->panels.files.folder[0] && v->shown->files.model[0];
+void actions_choose_file(viewer* v, load_kind kind) {
+    chooser* files = &v->panels.files;
+    const char* start = !files->folder[0] && v->shown->files.model[0] ? v->shown->files.model : NULL;
     v->panels.chosen_kind = kind;
-    chooser_open(&v->panels.files, heading, extensions, starts_at_model ? v->shown->files.model : NULL,
-                 false);
+    if (kind == LOAD_ENVIRONMENT) {
+        chooser_open(files, "Open an environment", ".hdr .exr", start, false);
+    } else if (kind == LOAD_CLIPS) {
+        chooser_open(files, "Use clips from", MODEL_FILES " .fanim .fanims", start, false);
+    } else {
+        chooser_open(files, "Open a model", MODEL_FILES, start, false);
+    }
 }
 
 static void perform(viewer* v, action what) {
@@ -92,13 +98,13 @@ static void perform(viewer* v, action what) {
     }
     switch (v->shown ? what : ACTION_COUNT) {
     case OPEN_MODEL:
-        choose_file(v, LOAD_MODEL, "Open a model", MODEL_FILES);
+        actions_choose_file(v, LOAD_MODEL);
         break;
     case OPEN_CLIPS:
-        choose_file(v, LOAD_CLIPS, "Use clips from", MODEL_FILES " .fanim .fanims");
+        actions_choose_file(v, LOAD_CLIPS);
         break;
     case OPEN_ENVIRONMENT:
-        choose_file(v, LOAD_ENVIRONMENT, "Open an environment", ".hdr .exr");
+        actions_choose_file(v, LOAD_ENVIRONMENT);
         break;
     case RELOAD:
         loader_ask(v, LOAD_AGAIN, "");

@@ -1,13 +1,22 @@
-// Loading files on a thread, one at a time, and noticing when they are saved again.
+// The course of a load, and noticing when files are saved again.
 #include "viewer/viewer.h"
 
 #include "base/path.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #define CHECK_SECONDS 0.2
+
+// A step of preparing takes as long as drawing did, within these seconds. So a slow device still loads at
+// half its speed.
+#define SHORTEST_STEP 0.008
+#define LONGEST_STEP 0.1
+
+// That the progress bar needs to appear.
+#define SETTLING_STEPS 3
 
 static bool has_extension(const char* path, const char* first, const char* second) {
     const char* extension = sn_path_get_extension(path);
@@ -15,6 +24,11 @@ static bool has_extension(const char* path, const char* first, const char* secon
 }
 
 static void enqueue(viewer* v, load_kind kind, const char* path) {
+    const loader* l = &v->loader;
+    bool is_repeat = l->waiting.count > 0 && l->waiting.items[l->waiting.count - 1].kind == kind;
+    if (is_repeat && (kind == LOAD_AGAIN || kind == LOAD_ARRANGEMENT)) {
+        return;
+    }
     load_request request = {.kind = kind};
     snprintf(request.path, sizeof request.path, "%s", path);
     sn_diagnostic error;
@@ -36,7 +50,21 @@ void loader_ask(viewer* v, load_kind kind, const char* path) {
     enqueue(v, kind, path);
 }
 
-static exit_status load_model(loader* l) {
+// A second file starts its stages again, and the bar does not go back for that.
+static void advance(loader* l, int stage_number, float fraction) {
+    float progress = (float)stage_number + fminf(fraction, 0.999f);
+    atomic_store(&l->progress, fmaxf(progress, atomic_load(&l->progress)));
+}
+
+static void follow_load(void* user, sn_load_stage load_stage, float fraction) {
+    advance(user, (int)load_stage, fraction);
+}
+
+static exit_status read_model(loader* l) {
+    if (!l->made) {
+        sn_diagnostic error;
+        return report_status(sn_fail_memory(&error), &error);
+    }
     exit_status status = exhibit_load(l->made);
     const sn_model_counts* counts = status == EXIT_DONE ? sn_model_get_counts(l->made->model.model) : NULL;
     if (l->fallback && counts && counts->meshes == 0 && counts->clips > 0) {
@@ -49,24 +77,39 @@ static exit_status load_model(loader* l) {
     return status;
 }
 
+static exit_status arrange(loader* l) {
+    advance(l, STAGE_OF_MEASURING, 0);
+    load_kind kind = l->request.kind;
+    arrangement* a = &l->arranged;
+    a->model = l->made ? l->made->model : l->choices;
+    if (kind == LOAD_FIRST || load_keeps_model(kind)) {
+        a->crowd.count = l->wanted.crowd_count;
+        if (l->wanted.scene.index < sn_model_get_counts(a->model.model)->scenes) {
+            a->model.model_scene = l->wanted.scene;
+        }
+    }
+    carry_choices(&l->choices, &a->model, kind, a->crowd.count > 0);
+    return arrangement_build(a);
+}
+
 static void work(void* data) {
-    viewer* v = data;
-    loader* l = &v->loader;
-    sn_diagnostic error;
+    loader* l = data;
     if (l->request.kind == LOAD_ENVIRONMENT) {
-        l->status =
-            report_status(sn_image_load(v->options.context, l->request.path, &l->panorama, &error), &error);
+        sn_diagnostic error;
+        sn_status status = sn_image_load(l->arranged.stage.context, l->request.path, &l->panorama, &error);
+        l->status = report_status(status, &error);
     } else {
-        l->status = l->made ? load_model(l) : report_status(sn_fail_memory(&error), &error);
+        l->status = l->request.kind == LOAD_ARRANGEMENT ? EXIT_DONE : read_model(l);
+        l->status = l->status == EXIT_DONE ? arrange(l) : l->status;
     }
     snprintf(l->problem, sizeof l->problem, "%s", viewer_get_last_error());
-    atomic_store(&l->is_done, true);
-    sn_window_wake(v->window);
+    atomic_store(&l->thread_is_done, true);
 }
 
 // The command line chooses for the first load, and its names mean nothing in another model.
-static exhibit* prepare_exhibit(const viewer* v, load_kind kind, const char* path) {
+static exhibit* create_exhibit(viewer* v, load_kind kind, const char* path) {
     subject options = v->options;
+    options.progress = (sn_load_progress){follow_load, &v->loader};
     exhibit_files files = {0};
     if (kind == LOAD_FIRST) {
         snprintf(files.clips, sizeof files.clips, "%s", options.donor.file ? options.donor.file : "");
@@ -100,50 +143,49 @@ static void begin(viewer* v) {
     l->request = l->waiting.items[0];
     memmove(l->waiting.items, l->waiting.items + 1, --l->waiting.count * sizeof(load_request));
     load_kind kind = l->request.kind;
-    l->made = kind == LOAD_ENVIRONMENT ? NULL : prepare_exhibit(v, kind, l->request.path);
-    if (kind == LOAD_DROPPED && v->shown && sn_model_get_counts(v->shown->model.model)->meshes > 0) {
-        l->fallback = prepare_exhibit(v, LOAD_CLIPS, l->request.path);
+    if (kind != LOAD_ENVIRONMENT && kind != LOAD_ARRANGEMENT) {
+        l->made = create_exhibit(v, kind, l->request.path);
     }
-    const char* path = kind == LOAD_AGAIN && v->shown ? v->shown->files.model : l->request.path;
+    if (kind == LOAD_DROPPED && sn_model_get_counts(v->shown->model.model)->meshes > 0) {
+        l->fallback = create_exhibit(v, LOAD_CLIPS, l->request.path);
+    }
+    l->choices = viewer_get_choices(v);
+    l->wanted = v->wanted;
+    l->arranged.stage = v->stage;
+    l->arranged.stage.frame = NULL;
+
+    const char* path = l->request.path[0] || !v->shown ? l->request.path : v->shown->files.model;
     snprintf(l->label.text, sizeof l->label.text, "%.200s",
              path[0] ? sn_path_get_name(path) : "the built-in character");
-    l->is_busy = true;
+    l->phase = LOAD_ON_THREAD;
+    l->step_count = 0;
     l->started = sn_clock_get_seconds();
-    atomic_store(&l->is_done, false);
-    sn_thread_start(&l->thread, work, v);
+    atomic_store(&l->progress, 0);
+    atomic_store(&l->thread_is_done, false);
+    sn_thread_start(&l->thread, work, l);
     ui_refresh();
 }
 
 static void clear(viewer* v) {
     loader* l = &v->loader;
+    arrangement_free(&l->arranged);
     exhibit_destroy(l->made);
     exhibit_destroy(l->fallback);
     sn_image_free(v->options.context, &l->panorama);
     l->made = l->fallback = NULL;
     l->panorama = (sn_image){0};
-    l->is_busy = false;
+    l->phase = LOAD_IDLE;
 }
 
-static exit_status take_result(viewer* v) {
+static exit_status finish(viewer* v, exit_status status, const char* problem) {
     loader* l = &v->loader;
-    if (l->request.kind == LOAD_ENVIRONMENT) {
-        sn_diagnostic error;
-        return report_status(sn_renderer_set_environment(v->stage.renderer, &l->panorama, &error), &error);
-    }
-    exit_status status = viewer_adopt(v, l->made, l->request.kind);
-    l->made = status == EXIT_DONE ? NULL : l->made;
-    return status;
-}
-
-static exit_status finish(viewer* v) {
-    loader* l = &v->loader;
-    sn_thread_join(&l->thread);
     load_kind kind = l->request.kind;
-    exit_status status = l->status == EXIT_DONE ? take_result(v) : l->status;
-    if (status != EXIT_DONE) {
-        viewer_notify(v, true, "Could not load %s.\n%s", l->label.text,
-                      l->status == EXIT_DONE ? viewer_get_last_error() : l->problem);
-    } else if (kind != LOAD_FIRST) {
+    if (status != EXIT_DONE && kind == LOAD_ARRANGEMENT) {
+        viewer_notify(v, true, "Could not show that.\n%s", problem);
+        viewer_reset_layout(v);
+    } else if (status != EXIT_DONE) {
+        viewer_notify(v, true, "Could not load %s.\n%s", l->label.text, problem);
+    } else if (kind != LOAD_FIRST && kind != LOAD_ARRANGEMENT) {
         viewer_notify(v, false, "%s %s", kind == LOAD_AGAIN ? "Reloaded" : "Loaded", l->label.text);
     }
     if (kind == LOAD_AGAIN && l->made) {
@@ -157,28 +199,68 @@ static exit_status finish(viewer* v) {
     return kind == LOAD_FIRST ? status : EXIT_DONE;
 }
 
-exit_status loader_update(viewer* v) {
+// Filtering cannot be divided, so the window first gets to say what it is about to do.
+static exit_status step_environment(viewer* v) {
     loader* l = &v->loader;
-    if (l->is_busy) {
-        return atomic_load(&l->is_done) ? finish(v) : EXIT_DONE;
+    advance(l, STAGE_OF_FILTERING, 0);
+    if (++l->step_count <= SETTLING_STEPS) {
+        return EXIT_DONE;
     }
+    sn_diagnostic error;
+    sn_status status = sn_renderer_set_environment(v->stage.renderer, &l->panorama, &error);
+    return finish(v, report_status(status, &error), viewer_get_last_error());
+}
+
+static exit_status step_model(viewer* v) {
+    loader* l = &v->loader;
+    double seconds = fmin(fmax(v->draw_ms / 1000, SHORTEST_STEP), LONGEST_STEP);
+    float done;
+    sn_diagnostic error;
+    exit_status status = report_status(
+        sn_renderer_prepare_step(v->stage.renderer, l->arranged.stage.frame, seconds, &done, &error), &error);
+    if (status == EXIT_DONE && done < 1) {
+        advance(l, STAGE_OF_PREPARING, done);
+        return EXIT_DONE;
+    }
+    status = status == EXIT_DONE ? viewer_adopt(v, &l->made, &l->arranged, l->request.kind) : status;
+    return finish(v, status, viewer_get_last_error());
+}
+
+static void watch_files(viewer* v) {
     double now = sn_clock_get_seconds();
-    if (v->shown && l->waiting.count == 0 && now - l->last_check >= CHECK_SECONDS) {
-        l->last_check = now;
+    if (v->shown && now - v->loader.last_check >= CHECK_SECONDS) {
+        v->loader.last_check = now;
         if (exhibit_is_stale(v->shown)) {
             loader_ask(v, LOAD_AGAIN, "");
         }
     }
-    if (l->waiting.count > 0) {
+}
+
+exit_status loader_update(viewer* v) {
+    loader* l = &v->loader;
+    if (l->phase == LOAD_ON_THREAD && atomic_load(&l->thread_is_done)) {
+        sn_thread_join(&l->thread);
+        if (l->status != EXIT_DONE) {
+            return finish(v, l->status, l->problem);
+        }
+        l->phase = LOAD_IN_STEPS;
+    }
+    if (l->phase == LOAD_IN_STEPS) {
+        return l->request.kind == LOAD_ENVIRONMENT ? step_environment(v) : step_model(v);
+    }
+    if (l->phase == LOAD_IDLE && l->waiting.count == 0) {
+        watch_files(v);
+    }
+    if (l->phase == LOAD_IDLE && l->waiting.count > 0) {
         begin(v);
     }
     return EXIT_DONE;
 }
 
 void loader_stop(viewer* v) {
-    if (v->loader.is_busy) {
+    if (v->options.context) {
         sn_thread_join(&v->loader.thread);
+        clear(v);
+        sn_free(v->options.context, v->loader.waiting.items);
     }
-    clear(v);
-    sn_free(v->options.context, v->loader.waiting.items);
 }

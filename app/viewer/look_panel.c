@@ -28,8 +28,7 @@ static void show_overlays(viewer* v) {
 static void show_environment(viewer* v) {
     sn_view* view = &v->stage.view;
     if (ui_button("Open...")) {
-        v->panels.chosen_kind = LOAD_ENVIRONMENT;
-        chooser_open(&v->panels.files, "Open an environment", ".hdr .exr", NULL, false);
+        actions_choose_file(v, LOAD_ENVIRONMENT);
     }
     ui_same_line();
     if (ui_button("Use the studio")) {
@@ -69,7 +68,7 @@ static void show_light(viewer* v) {
     ui_same_line();
     ui_checkbox("Shadows", &s->view.shadows);
     if (changed) {
-        viewer_rearrange(v);
+        loader_ask(v, LOAD_ARRANGEMENT, "");
     }
 }
 

@@ -2,7 +2,6 @@
 #include "viewer/viewer.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define MEBIBYTE (1024.0 * 1024.0)
 #define LARGEST_CROWD 100000.0f
@@ -53,23 +52,22 @@ static title name_camera(const viewer* v, uint32_t node) {
 // One line of a combo. True if it has become the choice.
 static bool offer(title name, uint32_t index, uint32_t* choice) {
     ui_push_id(index);
-    bool taken = ui_selectable(name.text, index == *choice);
+    bool taken = ui_selectable(name.text, index == *choice) && index != *choice;
     ui_pop_id();
     *choice = taken ? index : *choice;
     return taken;
 }
 
 static void show_scenes(viewer* v) {
-    subject* s = &v->shown->model;
-    uint32_t count = sn_model_get_counts(s->model)->scenes;
-    uint32_t scene = s->model_scene.index != SN_NONE ? s->model_scene.index
-                                                     : sn_model_get_asset(s->model)->default_scene.index;
+    const sn_model* model = v->shown->model.model;
+    uint32_t count = sn_model_get_counts(model)->scenes;
+    uint32_t scene = v->wanted.scene.index < count ? v->wanted.scene.index
+                                                   : sn_model_get_asset(model)->default_scene.index;
     if (count > 1 && ui_begin_combo("Scene", name_scene(v, scene).text)) {
         for (uint32_t i = 0; i < count; i++) {
             if (offer(name_scene(v, i), i, &scene)) {
-                s->model_scene.index = scene;
-                viewer_rearrange(v);
-                viewport_fit(v);
+                v->wanted.scene.index = scene;
+                loader_ask(v, LOAD_ARRANGEMENT, "");
             }
         }
         ui_end_combo();
@@ -101,23 +99,25 @@ static void show_variants(viewer* v) {
             changed |= offer(name_variant(v, i), i, &s->variant.index);
         }
         ui_end_combo();
-        sn_diagnostic error;
-        viewer_check(v, changed ? sn_scene_set_variant(s->scene, s->entity, s->variant, &error) : SN_OK,
-                     &error);
+        if (changed) {
+            sn_diagnostic error;
+            viewer_check(v, sn_scene_set_variant(s->scene, s->entity, s->variant, &error), &error);
+            viewer_select(v, v->selected_node, SN_NONE); // the node may have another material now
+        }
     }
 }
 
+// The crowd is made when the slider is let go.
 static void show_crowd(viewer* v) {
-    ui_log_slider("Crowd", &v->panels.crowd_count, 1, fmaxf(LARGEST_CROWD, (float)v->crowd.count), "%.0f");
-    uint32_t before = v->crowd.count, count = (uint32_t)v->panels.crowd_count;
-    count = count > 1 ? count : 0;
-    if (ui_was_deactivated() && count != before) {
-        const sn_scene* scene = v->shown->model.scene;
-        v->crowd.count = count;
-        viewer_rearrange(v);
-        v->crowd.count = v->shown->model.scene != scene ? count : before;
-        v->panels.crowd_count = (float)SN_MAX(v->crowd.count, 1);
-        viewport_fit(v);
+    float* count = &v->panels.crowd_count;
+    ui_log_slider("Crowd", count, 1, fmaxf(LARGEST_CROWD, (float)v->wanted.crowd_count), "%.0f");
+    uint32_t chosen = *count >= 2 ? (uint32_t)*count : 0;
+    if (ui_was_deactivated() && chosen != v->wanted.crowd_count) {
+        v->wanted.crowd_count = chosen;
+        loader_ask(v, LOAD_ARRANGEMENT, "");
+    }
+    if (!ui_is_active()) {
+        *count = (float)SN_MAX(v->wanted.crowd_count, 1);
     }
 }
 

@@ -2,17 +2,10 @@
 #include "viewer/viewer.h"
 
 #include <math.h>
-#include <stdio.h>
-
-// Shorter loads are not worth a flicker.
-#define PROGRESS_DELAY 0.15
-
-static bool has_room(const viewer* v) {
-    return (float)v->stage.view.width >= ui_em(36) && (float)v->stage.view.height >= ui_em(20);
-}
 
 bool panels_are_shown(const viewer* v) {
-    return !v->panels.hidden && has_room(v);
+    bool has_room = (float)v->stage.view.width >= ui_em(36) && (float)v->stage.view.height >= ui_em(20);
+    return has_room && !v->panels.hidden;
 }
 
 static void show_tab(viewer* v, const char* label, bool bring_forward, void (*show)(viewer* v)) {
@@ -77,33 +70,6 @@ static ui_rect show_docked(viewer* v, float width, float height) {
     show_panel(v, "Right", (ui_rect){width - right, top, right, middle}, show_right);
     show_panel(v, "Timeline", (ui_rect){0, height - bottom, width, bottom}, show_timeline);
     return (ui_rect){left, top, width - left - right, middle};
-}
-
-static void show_notice(viewer* v) {
-    panels* p = &v->panels;
-    double now = sn_clock_get_seconds(), waited = now - v->loader.started;
-    bool is_loading = v->loader.is_busy && waited > PROGRESS_DELAY;
-    if (now >= p->notice_end) {
-        p->notice[0] = '\0';
-    }
-    float width = fminf(ui_em(p->notice_is_error && !is_loading ? 32 : 20), v->viewport.width - ui_em(1));
-    ui_rect place = {v->viewport.x + floorf((v->viewport.width - width) / 2), v->viewport.y + ui_em(0.6f),
-                     width, 0};
-    if (!(is_loading || p->notice[0]) || !has_room(v) ||
-        !ui_begin_panel("Notice", place, UI_PANEL_FLOATING)) {
-        return;
-    }
-    if (is_loading) {
-        char text[300];
-        snprintf(text, sizeof text, "Loading %s, %.0f s", v->loader.label.text, waited);
-        ui_progress(-1, text);
-    } else {
-        ui_paragraph(p->notice_is_error ? UI_ERROR : UI_PLAIN, p->notice);
-        if (p->notice_is_error && ui_button("Dismiss")) {
-            p->notice[0] = '\0';
-        }
-    }
-    ui_end_panel();
 }
 
 void panels_show(viewer* v, const sn_input* input) {

@@ -42,8 +42,7 @@ static void show_track(viewer* v) {
         transport_seek(v, time);
     }
     if (!v->panels.has_marks) {
-        transport_mark_keys(v, v->panels.marks);
-        v->panels.has_marks = true;
+        transport_mark_keys(v);
     }
     draw_ruler(v, track, duration);
 }
@@ -107,6 +106,11 @@ void show_timeline(viewer* v) {
     float duration = transport_get_duration(v);
     ui_textf(UI_PLAIN, "  %.3f of %.3f s    frame %.0f of %.0f", t->now.time, duration,
              floor(t->now.time * t->frame_rate + 0.01), floor((double)duration * t->frame_rate + 0.01));
+    if (t->fade > 0) {
+        ui_same_line();
+        ui_textf(UI_ACCENT, "   fading in, %.0f%%", 100 * (1 - t->fade));
+    }
+    ui_note("fade", v->viewport, "%.4f", t->fade);
     ui_note("time", v->viewport, "%.3f", t->now.time);
     ui_pop_disabled();
 }

@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include <math.h>
+#include <string.h>
 
 // Keys closer than this to the present time count as being at it.
 #define KEY_TOLERANCE 1e-4
@@ -18,22 +19,32 @@ bool transport_is_moving(const viewer* v) {
     const transport* t = &v->transport;
     bool has_clips = sn_model_get_counts(v->shown->model.model)->clips > 0;
     bool plays = transport_get_duration(v) > 0 || (v->crowd.count > 0 && has_clips);
-    return t->fade_left > 0 || (plays && !t->paused && !t->is_scrubbing);
+    return (plays || t->fade > 0) && !t->paused && !t->is_scrubbing;
 }
 
 void transport_seek(viewer* v, double time) {
     v->transport.now.time = fmin(fmax(time, 0), transport_get_duration(v));
-    v->transport.fade_left = 0;
+    v->transport.fade = 0;
     v->transport.needs_posing = true;
     ui_refresh();
 }
 
+static bool has_ended(const viewer* v) {
+    return get_clip(v) && !v->transport.now.loop && v->transport.now.time >= transport_get_duration(v);
+}
+
 void transport_play(viewer* v, uint32_t clip) {
     transport* t = &v->transport;
+    exhibit* e = v->shown;
+    t->paused &= !has_ended(v); // then it was not the user who paused
+    t->fades_from_still = t->fade > 0;
+    if (t->fades_from_still) {
+        sn_pose_blend(e->fading_pose, e->pose, e->pose, 0);
+    }
     t->fading = t->now;
-    t->now.clip.index = v->shown->model.clip.index = clip;
+    t->now.clip.index = e->model.clip.index = clip;
     transport_seek(v, 0);
-    t->fade_left = t->paused || v->crowd.count > 0 ? 0 : t->fade_seconds;
+    t->fade = !t->paused && v->crowd.count == 0 && t->fade_seconds > 0 ? 1 : 0;
     v->panels.has_marks = false;
 }
 
@@ -49,7 +60,7 @@ void transport_step_clip(viewer* v, int way) {
 void transport_toggle(viewer* v) {
     transport* t = &v->transport;
     t->paused = !t->paused;
-    if (!t->paused && !t->now.loop && t->now.time >= transport_get_duration(v)) {
+    if (!t->paused && has_ended(v)) {
         transport_seek(v, 0);
     }
 }
@@ -107,14 +118,13 @@ typedef struct key_marks {
 
 static void mark_key(void* user, float time) {
     const key_marks* all = user;
-    all->marks[lroundf(fminf(fmaxf(time / all->duration, 0), 1) * (TIMELINE_MARK_COUNT - 1))] = true;
+    all->marks[(int)(SN_MIN(SN_MAX(time / all->duration, 0), 1) * (TIMELINE_MARK_COUNT - 1) + 0.5f)] = true;
 }
 
-void transport_mark_keys(const viewer* v, bool marks[TIMELINE_MARK_COUNT]) {
-    for (int i = 0; i < TIMELINE_MARK_COUNT; i++) {
-        marks[i] = false;
-    }
-    visit_keys(v, mark_key, &(key_marks){marks, transport_get_duration(v)});
+void transport_mark_keys(viewer* v) {
+    memset(v->panels.marks, 0, sizeof v->panels.marks);
+    visit_keys(v, mark_key, &(key_marks){v->panels.marks, transport_get_duration(v)});
+    v->panels.has_marks = true;
 }
 
 void transport_set_morph(viewer* v, morph_setting setting) {
@@ -138,16 +148,17 @@ void transport_advance(viewer* v, double seconds) {
     }
     transport* t = &v->transport;
     const subject* s = &v->shown->model;
-    double played = t->paused ? 0 : seconds;
-    sn_playback_advance(&t->now, s->model, played);
-    if (t->fade_left > 0) {
-        sn_playback_advance(&t->fading, s->model, played);
-        t->fade_left = fmaxf(t->fade_left - (float)seconds, 0);
+    sn_playback_advance(&t->now, s->model, seconds);
+    if (t->fade > 0) {
+        t->fading.speed = t->now.speed;
+        sn_playback_advance(&t->fading, s->model, seconds);
+        t->fade =
+            t->fade_seconds > 0 ? fmaxf(t->fade - (float)seconds * t->now.speed / t->fade_seconds, 0) : 0;
     }
-    t->paused |= !t->now.loop && get_clip(v) && t->now.time >= transport_get_duration(v);
+    t->paused = has_ended(v) && t->fade == 0;
     // A crowd follows the scene's clock by itself.
     t->needs_posing |= v->crowd.count == 0;
-    sn_scene_update(s->scene, played * t->now.speed);
+    sn_scene_update(s->scene, seconds * t->now.speed);
 }
 
 void transport_pose(viewer* v) {
@@ -164,9 +175,11 @@ void transport_pose(viewer* v) {
         return;
     }
     sn_pose_sample(e->pose, t->now.clip, (float)t->now.time);
-    if (t->fade_left > 0) {
-        sn_pose_sample(e->fading_pose, t->fading.clip, (float)t->fading.time);
-        sn_pose_blend(e->pose, e->pose, e->fading_pose, t->fade_left / t->fade_seconds);
+    if (t->fade > 0) {
+        if (!t->fades_from_still) {
+            sn_pose_sample(e->fading_pose, t->fading.clip, (float)t->fading.time);
+        }
+        sn_pose_blend(e->pose, e->pose, e->fading_pose, t->fade);
     }
     for (uint32_t i = 0; i < t->morphs.count; i++) {
         const morph_setting* morph = &t->morphs.items[i];

@@ -10,7 +10,6 @@
 
 #define WATCH_SECONDS 0.25
 #define PROGRESS_SECONDS 0.05
-#define NOTICE_SECONDS 3.0
 
 static _Thread_local char last_error[1024];
 
@@ -25,16 +24,6 @@ static void print_and_keep(void* user, bool is_error, sn_status code, const char
 
 const char* viewer_get_last_error(void) {
     return last_error;
-}
-
-void viewer_notify(viewer* v, bool is_error, const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(v->panels.notice, sizeof v->panels.notice, format, arguments);
-    va_end(arguments);
-    v->panels.notice_is_error = is_error;
-    v->panels.notice_end = is_error ? INFINITY : sn_clock_get_seconds() + NOTICE_SECONDS;
-    ui_refresh();
 }
 
 bool viewer_check(viewer* v, sn_status status, const sn_diagnostic* error) {
@@ -130,28 +119,43 @@ static sn_status run_frame(viewer* v, const sn_input* polled, double seconds, sn
 
 // Seconds until the picture must be drawn again.
 static double get_patience(const viewer* v) {
-    if (v->shown && (v->frame_limit > 0 || transport_is_moving(v))) {
+    const loader* l = &v->loader;
+    if (l->phase == LOAD_IN_STEPS || (v->shown && (v->frame_limit > 0 || transport_is_moving(v)))) {
         return 0;
     }
-    double patience = fmin(ui_get_patience(), v->loader.is_busy ? PROGRESS_SECONDS : INFINITY);
-    return v->panels.notice[0] ? fmin(patience, fmax(v->panels.notice_end - sn_clock_get_seconds(), 0))
-                               : patience;
+    double patience = ui_get_patience();
+    if (l->phase == LOAD_ON_THREAD && atomic_load(&l->progress) != v->panels.shown_progress) {
+        patience = fmin(patience, PROGRESS_SECONDS);
+    }
+    if (v->panels.notice[0]) {
+        patience = fmin(patience, fmax(v->panels.notice_end - sn_clock_get_seconds(), 0));
+    }
+    return patience;
+}
+
+// `*is_needed` is false if it woke only to look at the files and the loader. NULL once the window is closed.
+static const sn_input* wait_for_input(viewer* v, double patience, bool* is_needed) {
+    double nap = v->loader.phase == LOAD_ON_THREAD ? PROGRESS_SECONDS : WATCH_SECONDS;
+    double start = sn_clock_get_seconds();
+    const sn_input* input =
+        patience > 0 ? sn_window_wait(v->window, fmin(patience, nap)) : sn_window_poll(v->window);
+    // A window that is uncovered or resized wakes early, with no event.
+    *is_needed = patience <= nap || (input && input->event_count > 0) || sn_clock_get_seconds() < start + nap;
+    return input;
 }
 
 static exit_status run_loop(viewer* v) {
     sn_diagnostic error;
     sn_status status = SN_OK;
     double last_frame = sn_clock_get_seconds();
-    for (uint32_t frame = 0;
-         status == SN_OK && !v->wants_to_quit && (v->frame_limit == 0 || frame < v->frame_limit);) {
-        double patience = get_patience(v), asleep = sn_clock_get_seconds();
-        const sn_input* input = patience > 0 ? sn_window_wait(v->window, fmin(patience, WATCH_SECONDS))
-                                             : sn_window_poll(v->window);
+    uint32_t frame_count = 0;
+    while (status == SN_OK && !v->wants_to_quit && (v->frame_limit == 0 || frame_count < v->frame_limit)) {
+        double patience = get_patience(v);
+        bool is_needed;
+        const sn_input* input = wait_for_input(v, patience, &is_needed);
         if (!input) {
             break;
         }
-        bool slept_on =
-            patience > WATCH_SECONDS && input->event_count == 0 && lap(&asleep) >= 1000 * WATCH_SECONDS;
         uint32_t load_count = v->load_count;
         exit_status loaded = loader_update(v);
         if (loaded != EXIT_DONE) {
@@ -160,9 +164,9 @@ static exit_status run_loop(viewer* v) {
         // No clip moves on while the window sleeps, or takes in a new model.
         double seconds = lap(&last_frame) / 1000;
         seconds = patience > 0 || load_count != v->load_count ? 0 : fmin(seconds, input->seconds);
-        if (!slept_on) {
+        if (is_needed) {
             status = run_frame(v, input, seconds, &error);
-            frame += v->shown != NULL;
+            frame_count += v->shown != NULL;
         }
     }
     return report_status(status == SN_OK ? sn_renderer_wait(v->stage.renderer, &error) : status, &error);
@@ -193,7 +197,8 @@ exit_status viewer_run(viewer* v, const char* file) {
     }
     sn_context* context = v->options.context;
     v->transport = (transport){.now = SN_PLAYBACK_INIT, .fade_seconds = 0.2f, .frame_rate = 30};
-    v->panels = (panels){.left_ems = 17, .right_ems = 20, .files.arena.context = context};
+    v->panels =
+        (panels){.left_ems = 17, .right_ems = 20, .shown_progress = -1, .files.arena.context = context};
     v->selected_node = v->selected_material = SN_NONE;
     v->camera = v->stage.view;
     v->shows_grid = true;
@@ -203,20 +208,16 @@ exit_status viewer_run(viewer* v, const char* file) {
     if (started != SN_OK) {
         return report_status(started, &error);
     }
+    loader_ask(v, LOAD_FIRST, file ? file : "");
     // The first model is framed in the viewport, which only a frame of the panels can give.
     const sn_input* input = sn_window_poll(v->window);
     status = input ? report_status(run_frame(v, input, 0, &error), &error) : EXIT_DONE;
-    if (!input || status != EXIT_DONE) {
-        return status;
-    }
-    loader_ask(v, LOAD_FIRST, file ? file : "");
-    return run_loop(v);
+    return input && status == EXIT_DONE ? run_loop(v) : status;
 }
 
 void viewer_close(viewer* v) {
     sn_context* context = v->options.context;
     if (context) {
-        loader_stop(v);
         ui_stop();
         chooser_free(&v->panels.files);
         sn_free(context, v->panels.clips.rows.items);
@@ -225,6 +226,7 @@ void viewer_close(viewer* v) {
     }
     stage_close(&v->stage);
     sn_window_destroy(v->window);
+    loader_stop(v); // after the window has gone, because it may have to wait
     sn_scene_destroy(v->blank);
     exhibit_destroy(v->shown);
     subject_close(&v->options);

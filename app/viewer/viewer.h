@@ -1,47 +1,14 @@
 // The state of `sinew view`, and what its files offer one another.
 #pragma once
 
-#include "base/system.h"
-#include "grid.h"
 #include "ui/chooser.h"
 #include "ui/ui.h"
-#include "viewer/exhibit.h"
+#include "viewer/loader.h"
 #include "viewer/orbit.h"
-
-#include <stdatomic.h>
 
 enum {
     TIMELINE_MARK_COUNT = 1024
 };
-
-typedef enum load_kind {
-    LOAD_FIRST,
-    LOAD_AGAIN,
-    LOAD_MODEL,
-    LOAD_CLIPS,
-    LOAD_DROPPED, // clips if it has those and no mesh, else a model
-    LOAD_ENVIRONMENT,
-} load_kind;
-
-typedef struct load_request {
-    load_kind kind;
-    char path[SN_PATH_CAPACITY];
-} load_request;
-
-// While `is_busy` and not `is_done`, all from `request` on belongs to the thread.
-typedef struct loader {
-    SN_ARRAY(load_request) waiting;
-    sn_thread thread;
-    bool is_busy;
-    atomic_bool is_done;
-    double started, last_check;
-    title label;
-    load_request request;
-    exhibit *made, *fallback; // the second: the present model with a dropped file's clips
-    sn_image panorama;
-    exit_status status;
-    char problem[1024];
-} loader;
 
 typedef struct morph_setting {
     uint32_t node, target;
@@ -50,7 +17,9 @@ typedef struct morph_setting {
 
 typedef struct transport {
     sn_playback now, fading;
-    float fade_seconds, fade_left;
+    float fade_seconds;
+    float fade;            // the share that `fading` still has in the pose
+    bool fades_from_still; // a fade was cut short, and its last pose stands in for `fading`
     uint32_t frame_rate;
     bool paused, is_scrubbing;
     bool needs_posing;
@@ -72,25 +41,27 @@ typedef struct panels {
     bool has_marks;
     sn_overlay_texture thumbnails[SN_MAP_COUNT];
     bool has_thumbnails;
-    float crowd_count;
+    float crowd_count; // under the slider
     chooser files;
     load_kind chosen_kind;
     char notice[1200];
     bool notice_is_error;
     double notice_end;
+    float shown_progress; // the loader's, as the bar last showed it; below 0 without a bar
 } panels;
 
 typedef struct viewer {
     // Options.
     subject options; // also owns the context
     stage stage;
-    grid crowd;           // its count is 0 for the model alone
+    layout wanted;        // what is shown follows, once it has been arranged
     uint32_t frame_limit; // 0 for none
 
     sn_window* window;
     char window_title[600];
     exhibit* shown;  // NULL until the first has loaded
     sn_scene* blank; // drawn until then
+    grid crowd;      // its count is 0 for the model alone
     uint32_t load_count;
     loader loader;
     transport transport;
@@ -110,7 +81,6 @@ typedef struct viewer {
 // viewer.c
 exit_status viewer_run(viewer* v, const char* file);
 void viewer_close(viewer* v);
-void viewer_notify(viewer* v, bool is_error, const char* format, ...) SN_PRINTF(3, 4);
 const char* viewer_get_last_error(void);                                    // that this thread reported
 bool viewer_check(viewer* v, sn_status status, const sn_diagnostic* error); // shows a failure
 
@@ -119,9 +89,11 @@ void loader_ask(viewer* v, load_kind kind, const char* path);
 exit_status loader_update(viewer* v); // only the first load can fail
 void loader_stop(viewer* v);
 
-// arrange.c
-exit_status viewer_adopt(viewer* v, exhibit* made, load_kind kind); // takes `made` if it succeeds
-void viewer_rearrange(viewer* v); // after the scene, the lights or the crowd's count has changed
+// adopt.c
+subject viewer_get_choices(const viewer* v); // the subject shown, at the present time and without its scene
+void carry_choices(const subject* old, subject* s, load_kind kind, bool is_crowd);
+exit_status viewer_adopt(viewer* v, exhibit** made, arrangement* a, load_kind kind); // may take `*made`
+void viewer_reset_layout(viewer* v);                                                 // wants what is shown
 void viewer_select(viewer* v, uint32_t node, uint32_t material);
 
 // transport.c
@@ -133,7 +105,7 @@ void transport_toggle(viewer* v);
 void transport_seek(viewer* v, double time);
 void transport_step_frame(viewer* v, int way);
 void transport_step_key(viewer* v, int way);
-void transport_mark_keys(const viewer* v, bool marks[TIMELINE_MARK_COUNT]);
+void transport_mark_keys(viewer* v);
 void transport_set_morph(viewer* v, morph_setting setting);
 void transport_advance(viewer* v, double seconds);
 void transport_pose(viewer* v);
@@ -146,6 +118,7 @@ sn_status viewport_add_guides(viewer* v, sn_diagnostic* error);
 
 // actions.c
 void actions_obey(viewer* v, const sn_input* input);
+void actions_choose_file(viewer* v, load_kind kind);
 void actions_show_menus(viewer* v);
 void actions_show_keys(viewer* v);
 
@@ -159,3 +132,7 @@ void show_model(viewer* v);
 void show_inspector(viewer* v);
 void show_look(viewer* v);
 void show_times(viewer* v);
+
+// notice.c
+void viewer_notify(viewer* v, bool is_error, const char* format, ...) SN_PRINTF(3, 4);
+void show_notice(viewer* v);

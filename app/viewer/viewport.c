@@ -6,7 +6,7 @@
 #include <math.h>
 
 void viewport_fit(viewer* v) {
-    v->stage.camera_node.index = v->shown ? SN_NONE : v->stage.camera_node.index;
+    v->stage.camera_node.index = SN_NONE;
     sn_view_fit(&v->camera, v->bounds);
     float size =
         fmaxf(sn_box_get_diagonal(v->bounds), sn_vec3_length(sn_vec3_sub(v->camera.eye, v->camera.target)));
