@@ -95,6 +95,11 @@ SN_API sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t m
 SN_API sn_status sn_scene_set_casts_shadows(sn_scene* scene, sn_entity entity, bool casts_shadows,
                                             sn_diagnostic* error);
 
+/// The mesh of one node of an instance or a crowd keeps only these bits of the entity's mask. Every node
+/// starts with all bits, and its children have their own.
+SN_API sn_status sn_scene_set_node_mask(sn_scene* scene, sn_entity entity, sn_node_id node, uint32_t mask,
+                                        sn_diagnostic* error);
+
 /// Has one node of this instance draw a mesh of any model, with that model's materials. The node's skin and
 /// morph weights pose it. A NULL `model` restores the node's own mesh; a `mesh` of none draws nothing.
 SN_API sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id node,
@@ -116,6 +121,10 @@ SN_API sn_status sn_scene_override_values(sn_scene* scene, sn_entity entity, sn_
 /// Has this instance shade `original`, or what replaces it, by another model; NULL restores its own.
 SN_API sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_material_id original,
                                            const sn_shading_model* shading, sn_diagnostic* error);
+
+/// The same for its `blending`.
+SN_API sn_status sn_scene_override_blending(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                            const sn_blending* blending, sn_diagnostic* error);
 
 /// Instances that differ only in this still share a draw. A crowd's members each have their own.
 SN_API sn_status sn_scene_set_texture_layer(sn_scene* scene, sn_entity entity, uint32_t layer,

@@ -27,7 +27,7 @@ typedef struct sn_frame_shape {
     uint32_t features;   // the sn_material_feature that it is drawn with
     const sn_skin* skin; // NULL unless it is skinned; its model is among the frame's
     uint32_t feeds;      // in the frame's array; SN_NONE if it samples no render target
-    uint32_t zero;
+    uint32_t blending;   // an sn_blending
 } sn_frame_shape;
 
 // The textures of render targets that stand in for a material's maps.
@@ -63,6 +63,7 @@ typedef struct sn_frame_draw {
 // One primitive of one node of a crowd's model.
 typedef struct sn_frame_crowd_part {
     uint32_t shape;
+    uint32_t mask;
     uint32_t values;                   // in the frame's array
     uint32_t transform;                // among the member's transforms; a palette's first
     uint32_t winding_transform;        // the one whose determinant says whether the part is mirrored
@@ -111,6 +112,15 @@ struct sn_frame {
 
 // Whether it casts shadows: it has triangles, and does not let light through as glass does.
 bool sn_frame_shape_is_solid(const sn_frame_shape* shape);
+
+// Whether a shape whose alpha mode is "blend" is sorted in this view.
+static inline bool sn_view_sorts(const sn_view* view, const sn_frame_shape* shape) {
+    bool is_wanted = view->transparency == SN_TRANSPARENCY_BY_MATERIAL
+                         ? shape->blending == SN_BLENDING_SORTED
+                         : view->transparency == SN_TRANSPARENCY_SORTED;
+    return is_wanted || (shape->features & SN_FEATURE_TRANSMISSION) ||
+           sn_debug_view_paints_surfaces(view->debug);
+}
 
 // Empties the frame and keeps its memory.
 void sn_frame_clear(sn_frame* frame);

@@ -56,12 +56,3 @@ static inline bool sn_frame_look_develops_first(const sn_frame_look* look) {
 static inline bool sn_debug_view_paints_surfaces(sn_debug_view view) {
     return view != SN_DEBUG_NONE && view <= SN_DEBUG_WIREFRAME;
 }
-
-// Whether a material whose alpha mode is "blend" is sorted in this view. `features` are those it is drawn
-// with.
-static inline bool sn_view_sorts(const sn_view* view, const sn_material* material, uint32_t features) {
-    bool is_wanted = view->transparency == SN_TRANSPARENCY_BY_MATERIAL
-                         ? material->blending == SN_BLENDING_SORTED
-                         : view->transparency == SN_TRANSPARENCY_SORTED;
-    return is_wanted || (features & SN_FEATURE_TRANSMISSION) || sn_debug_view_paints_surfaces(view->debug);
-}

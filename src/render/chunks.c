@@ -25,12 +25,24 @@ sn_status sn_renderer_prepare_levels(sn_renderer* renderer, const sn_frame* fram
                                    : SN_OK;
 }
 
-static member_needs get_needs(const sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t layers) {
+// Which of a crowd's parts are drawn.
+typedef struct part_filter {
+    uint32_t layers, mask;
+} part_filter;
+
+// NULL if the part is not drawn.
+static const sn_prepared_shape* find_shape(const sn_renderer* renderer, const sn_frame_crowd_part* part,
+                                           part_filter filter) {
+    const sn_prepared_shape* shape = &renderer->shapes.items[part->shape];
+    return (shape->layer & filter.layers) && (part->mask & filter.mask) ? shape : NULL;
+}
+
+static member_needs get_needs(const sn_renderer* renderer, const sn_frame_crowd* crowd, part_filter filter) {
     member_needs needs = {0};
     for (uint32_t i = 0; i < crowd->part_count; i++) {
-        const sn_prepared_shape* shape = &renderer->shapes.items[crowd->parts[i].shape];
+        const sn_prepared_shape* shape = find_shape(renderer, &crowd->parts[i], filter);
         uint32_t most_clusters = 0;
-        for (uint32_t level = 0; (shape->layer & layers) && level < shape->primitive->level_count; level++) {
+        for (uint32_t level = 0; shape && level < shape->primitive->level_count; level++) {
             most_clusters = SN_MAX(most_clusters, shape->primitive->levels[level].cluster_count);
             needs.draws += 2;
         }
@@ -52,14 +64,14 @@ static uint32_t get_chunk_size(const sn_renderer* renderer, const sn_frame_crowd
 }
 
 // Every draw has room for every member, so the GPU can append to it without counting first.
-static bool list_draws(sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t layers,
+static bool list_draws(sn_renderer* renderer, const sn_frame_crowd* crowd, part_filter filter,
                        uint32_t chunk_size) {
     sn_batch* batch = &renderer->batch;
     sn_batch_clear(batch);
     for (uint32_t i = 0; i < crowd->part_count; i++) {
         const sn_frame_crowd_part* part = &crowd->parts[i];
-        const sn_prepared_shape* shape = &renderer->shapes.items[part->shape];
-        if (!(shape->layer & layers)) {
+        const sn_prepared_shape* shape = find_shape(renderer, part, filter);
+        if (!shape) {
             continue;
         }
         sn_batch_part listed = {batch->draws.count,
@@ -113,21 +125,22 @@ static void choose_levels(sn_renderer* renderer, const sn_frame_crowd* crowd, ui
 
 static void record_crowd(sn_renderer* renderer, const sn_frame* frame, uint32_t index, uint32_t layers) {
     const sn_frame_crowd* crowd = &frame->crowds.items[index];
-    member_needs needs = get_needs(renderer, crowd, layers);
+    part_filter filter = {layers, frame->view.mask};
+    member_needs needs = get_needs(renderer, crowd, filter);
     if (!crowd->in_view || needs.draws == 0) {
         return;
     }
     sn_renderer_close_forward_pass(renderer);
     uint32_t chunk_size = get_chunk_size(renderer, crowd, needs);
-    if (!list_draws(renderer, crowd, layers, chunk_size) ||
+    if (!list_draws(renderer, crowd, filter, chunk_size) ||
         !bind_chunk_buffers(renderer, crowd, chunk_size)) {
         return;
     }
     renderer->batch.most_clusters = chunk_size * needs.clusters;
     // A crowd comes here for each layer that it has parts in.
     bool is_solid = layers == SN_LAYER_SOLID;
-    uint32_t earlier_layers = (layers - 1) & ~layers;
-    bool counts_members = !renderer->draws_veil && get_needs(renderer, crowd, earlier_layers).draws == 0;
+    part_filter earlier = {(layers - 1) & ~layers, filter.mask};
+    bool counts_members = !renderer->draws_veil && get_needs(renderer, crowd, earlier).draws == 0;
 
     for (uint32_t first = 0, count; first < crowd->member_count; first += count) {
         count = SN_MIN(chunk_size, crowd->member_count - first);

@@ -23,7 +23,7 @@ static sn_layer choose_layer(const sn_view* view, const sn_frame_shape* shape, c
         return is_blended ? SN_LAYER_BLENDED_GLASS : SN_LAYER_GLASS;
     }
     if (is_blended) {
-        return sn_view_sorts(view, material, shape->features) ? SN_LAYER_BLENDED : SN_LAYER_OIT;
+        return sn_view_sorts(view, shape) ? SN_LAYER_BLENDED : SN_LAYER_OIT;
     }
     return is_triangles ? SN_LAYER_SOLID : SN_LAYER_THIN;
 }

@@ -141,6 +141,7 @@ static bool see_from_light(sn_renderer* renderer, const sn_frame* frame, const s
                            sn_frame* seen) {
     *seen = *frame;
     seen->camera = map->camera;
+    seen->view.mask = map->mask;
     seen->draws.items = map->draw_count > 0 ? &frame->shadow_draws.items[map->first_draw] : NULL;
     seen->draws.count = map->draw_count;
     seen->crowds.items = renderer->shadows.crowds.items;

@@ -126,8 +126,8 @@ static void visit_casters(sn_scene* scene, sn_caster* casters) {
             }
             uint32_t at = scene->lighting.caster_starts.items[2 * part->shape_index + part->mirrored]++;
             if (casters) {
-                casters[at] = (sn_caster){part->bounds, instance->mask, part->shape_index, part->mirrored,
-                                          sn_part_get_record(instance, part)};
+                casters[at] = (sn_caster){part->bounds, sn_part_get_mask(instance, part), part->shape_index,
+                                          part->mirrored, sn_part_get_record(instance, part)};
             }
         }
     }

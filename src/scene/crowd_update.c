@@ -92,6 +92,7 @@ static bool add_crowd(const sn_scene* scene, sn_frame* frame, const sn_instance*
         sn_frame_crowd_part* part = &frame->crowd_parts.items[frame->crowd_parts.count++];
         *part = crowd->parts[i];
         part->shape = instance->parts.items[i].shape_index;
+        part->mask = sn_part_get_mask(instance, &instance->parts.items[i]);
         if (!sn_part_add_values(instance, &instance->parts.items[i], frame, &part->values)) {
             return false;
         }

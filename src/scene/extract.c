@@ -57,6 +57,7 @@ static void cull_instance(const extraction* job, sn_instance* instance) {
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         sn_part* part = &instance->parts.items[i];
         part->visible = in_view && !part->hidden &&
+                        (sn_part_get_mask(instance, part) & job->frame->view.mask) &&
                         (instance->parts.count == 1 || sn_frustum_touches(&job->frustum, part->bounds));
         part->in_frame = part->visible || (instance->in_shadow_map && !part->hidden);
         instance->in_view |= part->visible;
@@ -101,9 +102,8 @@ static bool copy_shapes(sn_scene* scene, sn_frame* frame) {
         const sn_material* material = sn_model_get_material(shape->material_model, shape->material);
         frame->shapes.items[i] = *shape;
         frame->values.items[i] = material->values;
-        scene->batches.items[i] =
-            (sn_shape_batches){.blended = material->alpha_mode == SN_ALPHA_BLEND &&
-                                          sn_view_sorts(&frame->view, material, shape->features)};
+        scene->batches.items[i] = (sn_shape_batches){.blended = material->alpha_mode == SN_ALPHA_BLEND &&
+                                                                sn_view_sorts(&frame->view, shape)};
     }
     return true;
 }

@@ -49,13 +49,14 @@ static bool add_sampled(sn_frame* frame, sn_render_texture texture) {
     return SN_ARRAY_PUSH(frame->context, frame->sampled, texture);
 }
 
-static bool add_instance(sn_frame* frame, const sn_instance* instance) {
+static bool add_part(sn_frame* frame, const sn_instance* instance, const sn_part* part) {
+    if (part->shape.feeds == SN_NONE || !(sn_part_get_mask(instance, part) & frame->view.mask)) {
+        return true;
+    }
+    const sn_material_override* override = &instance->material_overrides.items[part->values_override];
     bool done = true;
-    for (uint32_t i = 0; done && i < instance->material_overrides.count; i++) {
-        const sn_material_override* override = &instance->material_overrides.items[i];
-        for (uint32_t map = 0; done && override->fed_maps >> map != 0; map++) {
-            done = !(override->fed_maps >> map & 1) || add_sampled(frame, override->feeds.maps[map]);
-        }
+    for (uint32_t map = 0; done && override->fed_maps >> map != 0; map++) {
+        done = !(override->fed_maps >> map & 1) || add_sampled(frame, override->feeds.maps[map]);
     }
     return done;
 }
@@ -72,7 +73,10 @@ bool sn_scene_extract_feeds(const sn_scene* scene, sn_frame* frame) {
     bool done = true;
     for (uint32_t i = 0; done && i < scene->instances.count; i++) {
         const sn_instance* instance = &scene->instances.items[i];
-        done = !(instance->mask & frame->view.mask) || add_instance(frame, instance);
+        for (uint32_t p = 0; done && instance->material_overrides.count > 0 && p < instance->parts.count;
+             p++) {
+            done = add_part(frame, instance, &instance->parts.items[p]);
+        }
     }
     return done;
 }

@@ -113,6 +113,7 @@ void sn_scene_remove_instance(sn_scene* scene, uint32_t index) {
     sn_pose_destroy(instance->earlier_pose);
     sn_free(scene->context, instance->matrices);
     sn_free(scene->context, instance->light_options);
+    sn_free(scene->context, instance->dropped_bits);
     sn_free(scene->context, instance->parts.items);
     release_placed_model(scene, instance->placed);
 

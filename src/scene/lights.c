@@ -171,6 +171,28 @@ sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t mask, sn
     return status;
 }
 
+sn_status sn_scene_set_node_mask(sn_scene* scene, sn_entity entity, sn_node_id node, uint32_t mask,
+                                 sn_diagnostic* error) {
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance_or_crowd(scene, entity, &instance, error);
+    if (status != SN_OK) {
+        return status;
+    }
+    uint32_t count = instance->placed->model->nodes.count;
+    if (node.index >= count) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist: the model has %u",
+                       node.index, count);
+    }
+    if (!instance->dropped_bits) {
+        instance->dropped_bits = sn_alloc_zeroed(scene->context, count, sizeof *instance->dropped_bits);
+        if (!instance->dropped_bits) {
+            return sn_fail_memory(error);
+        }
+    }
+    instance->dropped_bits[node.index] = ~mask;
+    return SN_OK;
+}
+
 sn_status sn_scene_set_casts_shadows(sn_scene* scene, sn_entity entity, bool casts_shadows,
                                      sn_diagnostic* error) {
     sn_instance* instance;

@@ -41,11 +41,12 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
         .values_override = model == own_model ? find_material_override(instance, material) : SN_NONE,
     };
     sn_frame_shape* shape = &part.shape;
-    uint32_t shading = SN_NONE;
+    uint32_t shading = SN_NONE, blending = SN_NONE;
     if (part.values_override != SN_NONE) {
         const sn_material_override* override = &instance->material_overrides.items[part.values_override];
         shape->features = override->features;
         shading = override->shading;
+        blending = override->blending;
         if (override->model) {
             shape->material_model = override->model;
             shape->material = override->material;
@@ -53,6 +54,7 @@ static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const 
     }
     const sn_material* drawn = sn_model_get_material(shape->material_model, shape->material);
     shape->shading = (uint16_t)(shading == SN_NONE ? (uint32_t)drawn->shading : shading);
+    shape->blending = blending == SN_NONE ? (uint32_t)drawn->blending : blending;
     shape->features = sn_features_keep_usable(shape->features | drawn->features, shape->shading);
     part.has_driven_values = !instance->crowd && shape->material_model == own_model &&
                              sn_rig_drives_material(instance->placed->rig, shape->material);
@@ -238,8 +240,9 @@ sn_status sn_scene_get_material_override(sn_scene* scene, sn_entity entity, sn_m
         return status;
     }
     if (find_material_override(*instance, original) == SN_NONE) {
-        if (!SN_ARRAY_PUSH(scene->context, (*instance)->material_overrides,
-                           (sn_material_override){.original = original, .shading = SN_NONE})) {
+        if (!SN_ARRAY_PUSH(
+                scene->context, (*instance)->material_overrides,
+                (sn_material_override){.original = original, .shading = SN_NONE, .blending = SN_NONE})) {
             return sn_fail_memory(error);
         }
         sn_instance_list_parts(scene, *instance);
@@ -297,6 +300,21 @@ sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_materi
     sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
     if (status == SN_OK) {
         override->shading = shading ? (uint32_t)*shading : SN_NONE;
+        sn_instance_list_parts(scene, instance);
+    }
+    return status;
+}
+
+sn_status sn_scene_override_blending(sn_scene* scene, sn_entity entity, sn_material_id original,
+                                     const sn_blending* blending, sn_diagnostic* error) {
+    if (blending && (uint32_t)*blending > SN_BLENDING_ORDER_INDEPENDENT) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the way of blending is not a known one");
+    }
+    sn_instance* instance = NULL;
+    sn_material_override* override = NULL;
+    sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
+    if (status == SN_OK) {
+        override->blending = blending ? (uint32_t)*blending : SN_NONE;
         sn_instance_list_parts(scene, instance);
     }
     return status;

@@ -68,6 +68,7 @@ typedef struct sn_material_override {
     const sn_model* model; // retained; NULL if only the values differ
     bool has_values;
     uint32_t shading;  // an sn_shading_model, or SN_NONE for the material's own
+    uint32_t blending; // likewise, an sn_blending
     uint32_t features; // all that its values have ever needed
     sn_material_values values;
     uint32_t fed_maps; // a bit for each of `feeds` that is set
@@ -97,6 +98,7 @@ typedef struct sn_instance {
     uint32_t* palette_offsets;       // set by culling, one a skin: as a part's transform_offset, or SN_NONE
     bool* shown;                     // one a node, while the pose can hide any
     sn_light_options* light_options; // one for each of the model's lights; NULL for the defaults
+    uint32_t* dropped_bits;          // of `mask`, one word a node; NULL if no node has a mask
     sn_box bounds;
     SN_ARRAY(sn_part) parts;
     SN_ARRAY(sn_mesh_override) mesh_overrides;
@@ -211,6 +213,10 @@ static inline bool sn_instance_is_playing(const sn_instance* instance) {
 
 static inline const sn_mat4* sn_instance_get_palette(const sn_instance* instance, sn_skin_id skin) {
     return instance->matrices + instance->placed->palette_starts[skin.index];
+}
+
+static inline uint32_t sn_part_get_mask(const sn_instance* instance, const sn_part* part) {
+    return instance->mask & ~(instance->dropped_bits ? instance->dropped_bits[part->node.index] : 0);
 }
 
 // Where a part that is not skinned is. The matrix of a copy is made in `storage`.

@@ -2,6 +2,7 @@
 #include "render/wall.h"
 
 #include "base/memory.h"
+#include "render/renderer.h"
 
 #include <sinew/builder.h>
 #include <sinew/crowd.h>
@@ -289,6 +290,53 @@ static void masks_choose_what_is_seen_and_what_casts(void** state) {
     assert_no_new_content(before);
 }
 
+static void a_node_s_mask_narrows_its_entity_s(void** state) {
+    (void)state;
+    const uint32_t casts = 4;
+    test_tile tile = tile_describe(1, 1, 1);
+    sn_member member = SN_MEMBER_INIT;
+    member.transform.translation = sn_vec3_make(1, 0.5f, 1);
+    for (int in_crowd = 0; in_crowd < 2; in_crowd++) {
+        wall_begin(1, 3);
+        wall_light sun = describe_sun();
+        sun.options.shadow_mask = casts | BLOCKER_MASK;
+        wall_add_light(&sun);
+        sn_entity entity = in_crowd ? tile_place_crowd(&tile, 1, &member) : tile_place(&tile, 1, 0.5f, 1);
+        assert_succeeds(sn_scene_set_mask(canvas.scene, entity, WALL_MASK | BLOCKER_MASK, canvas.error));
+        assert_succeeds(sn_scene_set_node_mask(canvas.scene, entity, (sn_node_id){0}, casts, canvas.error));
+        assert_int_equal(wall_check(0).lit, CANVAS_SIDE * CANVAS_SIDE);
+        assert_succeeds(
+            sn_scene_set_node_mask(canvas.scene, entity, (sn_node_id){0}, BLOCKER_MASK, canvas.error));
+        wall_expect_blocker(wall_describe_blocker(1, 0.5f, 1, 1));
+        assert_true(wall_check(MARGIN).shadowed > 150);
+        assert_fails(sn_scene_set_node_mask(canvas.scene, entity, (sn_node_id){1}, 1, canvas.error),
+                     SN_ERROR_INVALID_ARGUMENT);
+    }
+}
+
+static void a_crowd_in_tiny_chunks_casts_the_same_shadows(void** state) {
+    (void)state;
+    begin_in_the_sun();
+    sn_member members[5];
+    for (size_t i = 0; i < SN_COUNT_OF(members); i++) {
+        sn_vec3 at = {(float)(i % 3) - 0.5f, 0.7f * (float)i - 1.2f, 0.5f};
+        members[i] = (sn_member)SN_MEMBER_INIT;
+        members[i].transform.translation = at;
+        members[i].transform.scale = sn_vec3_make(0.3f, 0.3f, 0.3f);
+        wall_expect_blocker(wall_describe_blocker(at.x, at.y, at.z, 0.3f));
+    }
+    test_tile tile = tile_describe(1, 1, 1);
+    hide(tile_place_crowd(&tile, SN_COUNT_OF(members), members));
+    assert_true(wall_check(MARGIN).shadowed >= 20);
+    canvas_keep();
+
+    uint64_t usual = canvas.renderer->options.chunk_bytes;
+    canvas.renderer->options.chunk_bytes = 2 * sizeof(sn_affine); // so two members at most
+    canvas_take_picture();
+    canvas.renderer->options.chunk_bytes = usual;
+    assert_int_equal(canvas_count_changes(0), 0);
+}
+
 static void only_the_sun_casts_unless_told_otherwise(void** state) {
     (void)state;
     wall_begin(1, 3);
@@ -393,6 +441,8 @@ int main(void) {
         canvas_test(a_shadow_lies_where_the_pose_puts_the_mesh),
         canvas_test(holes_let_light_through),
         canvas_test(masks_choose_what_is_seen_and_what_casts),
+        canvas_test(a_node_s_mask_narrows_its_entity_s),
+        canvas_test(a_crowd_in_tiny_chunks_casts_the_same_shadows),
         canvas_test(only_the_sun_casts_unless_told_otherwise),
         canvas_test(a_sun_and_twelve_spots_of_which_six_cast),
         canvas_test(cascades_hold_near_and_far_shadows),

@@ -150,6 +150,27 @@ static void a_clear_coat_reflects_and_dims_what_is_under_it(void** state) {
     check_sunlit(0, 1, make_grey(0.04f * 4));
 }
 
+// Half of the target moves the tile by 1, and leans its normal by 80 degrees.
+static void a_clear_coat_follows_a_morph(void** state) {
+    (void)state;
+    sn_vec3 shift = {2, 0, 0}, turn = sn_vec3_scale(sn_vec3_sub(lean(80), lean(0)), 2);
+    test_tile tile = describe(0, false);
+    tile_set_normal(&tile, lean(0));
+    tile.primitive.target_count = 1;
+    tile.primitive.targets = &(sn_morph_target){.positions = (sn_vec3[]){shift, shift, shift, shift},
+                                                .normals = (sn_vec3[]){turn, turn, turn, turn}};
+    tile.morph_weights = &(float){0.5f};
+    place(tile);
+    canvas.view.projection = SN_ORTHOGRAPHIC;
+    canvas.view.half_height = 2;
+    values->specular = 0;
+    values->clearcoat = 1;
+    show();
+    float share = get_fresnel(0.04f, lean(80).z);
+    assert_shows(1.5f, 0, share, share, share);
+    assert_shows(-0.5f, 0, 0, 0, 0);
+}
+
 // With Conty and Kulla's fit at roughness 1, lambda is 0 head-on and 3.155 at 80 degrees.
 static void sheen_shows_at_grazing_light(void** state) {
     (void)state;
@@ -499,6 +520,7 @@ int main(void) {
         canvas_test(no_layer_gains_or_loses_in_a_white_furnace),
         canvas_test(the_index_and_specular_set_what_is_reflected),
         canvas_test(a_clear_coat_reflects_and_dims_what_is_under_it),
+        canvas_test(a_clear_coat_follows_a_morph),
         canvas_test(sheen_shows_at_grazing_light),
         canvas_test(a_film_cancels_or_strengthens_a_colour),
         canvas_test(glass_shows_what_is_behind_it),

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <sinew/light.h>
+#include <sinew/overlay.h>
 #include <sinew/target.h>
 
 #include <string.h>
@@ -133,6 +134,43 @@ static void a_target_holds_colour_data_and_depth(void** state) {
     assert_shows(-0.5f, 0, 0, 0, 0);
 }
 
+// The overlay covers the top left corner, and the line runs along the last row.
+static void a_target_gets_its_view_s_effects_lines_and_overlay(void** state) {
+    (void)state;
+    sn_render_texture color = {make_target(NULL), 0};
+    test_tile tile = tile_describe(0.5f, 0, 0);
+    place(&tile, 1);
+    sn_effect dimming = sn_effect_make(SN_EFFECT_EXPOSURE);
+    dimming.strength = 0.5f;
+    sn_view view = describe_view(1, color);
+    view.effects = &dimming;
+    view.effect_count = 1;
+    assert_succeeds(sn_scene_extract(canvas.scene, &view, canvas.frame, canvas.error));
+
+    sn_line_style blue = SN_LINE_STYLE_INIT;
+    blue.color = (sn_vec4){0, 0, 1, 1};
+    blue.width = 2;
+    assert_succeeds(sn_frame_add_lines(canvas.frame, (sn_vec3[]){{-1, -0.875f, 1}, {1, -0.875f, 1}}, 1, &blue,
+                                       canvas.error));
+    sn_overlay overlay = SN_OVERLAY_INIT;
+    overlay.vertices = (sn_overlay_vertex[]){{{0, 0}, {0, 0}, {0, 255, 0, 255}},
+                                             {{4, 0}, {0, 0}, {0, 255, 0, 255}},
+                                             {{0, 4}, {0, 0}, {0, 255, 0, 255}}};
+    overlay.indices = (uint32_t[]){0, 1, 2};
+    overlay.parts = &(sn_overlay_part){.index_count = 3};
+    overlay.vertex_count = overlay.index_count = 3;
+    overlay.part_count = 1;
+    assert_succeeds(sn_frame_add_overlay(canvas.frame, &overlay, canvas.error));
+    assert_succeeds(sn_renderer_draw(canvas.renderer, canvas.frame, canvas.error));
+
+    assert_near(read_texel(color, 4, 4).x, 0.25, 0.01);
+    assert_near(read_texel(color, 0, 0).y, 1, 0.01);
+    assert_near(read_texel(color, 4, SIDE - 1).z, 1, 0.01);
+    canvas_take_picture();
+    assert_shows(0, 0, 0.5f, 0, 0);
+    assert_shows(-1.9f, 1.9f, 0, 0, 0);
+}
+
 static void a_cycle_is_reported_by_name(void** state) {
     (void)state;
     sn_render_texture door = {make_target("door"), 0}, yard = {make_target("yard"), 0};
@@ -197,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(views_are_drawn_before_those_that_sample_them),
         canvas_test(a_target_holds_colour_data_and_depth),
+        canvas_test(a_target_gets_its_view_s_effects_lines_and_overlay),
         canvas_test(a_cycle_is_reported_by_name),
         canvas_test(wrong_targets_are_refused),
         canvas_test(making_one_survives_each_failed_allocation),

@@ -54,6 +54,26 @@ static void crossing_films_look_the_same_in_either_order(void** state) {
     assert_shows(0.55f, 0, 0.25f, 0, 0.5f);
 }
 
+static void an_instance_chooses_how_its_material_blends(void** state) {
+    (void)state;
+    show_cross(true, SN_BLENDING_ORDER_INDEPENDENT, 1);
+    canvas_keep();
+    show_cross(true, SN_BLENDING_SORTED, 1);
+    const sn_blending any_order = SN_BLENDING_ORDER_INDEPENDENT, unknown = (sn_blending)2;
+    sn_entity red = sn_scene_get_first_child(canvas.scene, (sn_entity){0});
+    sn_entity films[] = {red, sn_scene_get_next_sibling(canvas.scene, red)};
+    for (int restores = 0; restores < 2; restores++) {
+        for (int i = 0; i < 2; i++) {
+            assert_succeeds(sn_scene_override_blending(canvas.scene, films[i], (sn_material_id){0},
+                                                       restores ? NULL : &any_order, canvas.error));
+        }
+        canvas_take_picture();
+        assert_int_equal(canvas_count_changes(1) > 0, restores);
+    }
+    assert_fails(sn_scene_override_blending(canvas.scene, red, (sn_material_id){0}, &unknown, canvas.error),
+                 SN_ERROR_INVALID_ARGUMENT);
+}
+
 static void one_film_is_exact_and_what_is_opaque_hides_it(void** state) {
     (void)state;
     test_tile film = describe_film(0.8f, 0.4f, 0, 0.25f, SN_BLENDING_ORDER_INDEPENDENT);
@@ -140,6 +160,7 @@ static void a_crowd_blends_as_its_members_would(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(crossing_films_look_the_same_in_either_order),
+        canvas_test(an_instance_chooses_how_its_material_blends),
         canvas_test(one_film_is_exact_and_what_is_opaque_hides_it),
         canvas_test(a_film_shows_through_glass),
         canvas_test(a_crowd_blends_as_its_members_would),
