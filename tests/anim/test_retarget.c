@@ -2,6 +2,7 @@
 // and bone axes.
 #include "anim/poser.h"
 
+#include "anim/compress/compress.h"
 #include "base/memory.h"
 
 #include <sinew/retarget.h>
@@ -453,6 +454,66 @@ static void nodes_and_morph_targets_are_bound_by_name(void** state) {
     sn_model_release(model);
 }
 
+// An arm that swings, with a hand that is bent at rest. Its clip holds the hand so.
+static sn_model* make_arm(test_fixture* fixture, float bend) {
+    enum {
+        COUNT = 60
+    };
+    float times[COUNT];
+    sn_quat swings[COUNT];
+    for (int key = 0; key < COUNT; key++) {
+        times[key] = (float)key / COUNT;
+        swings[key] = sn_quat_from_axis_angle((sn_vec3){0, 0, 1}, times[key] * times[key]);
+    }
+    sn_builder* builder;
+    assert_ok(fixture, sn_builder_create(fixture->context, &builder, &fixture->error));
+    sn_node node = SN_NODE_INIT;
+    node.name = "arm";
+    node.parent = sn_builder_add_node(builder, &node);
+    node.name = "hand";
+    node.transform.translation.x = 1 + bend;
+    node.transform.rotation = sn_quat_from_axis_angle((sn_vec3){0, 1, 0}, bend);
+    sn_builder_add_node(builder, &node);
+    const sn_channel channels[] = {{{0},
+                                    SN_PROPERTY_ROTATION,
+                                    .key_count = COUNT,
+                                    .times = times,
+                                    .value_count = 4 * COUNT,
+                                    .values = &swings->x},
+                                   {{1},
+                                    SN_PROPERTY_ROTATION,
+                                    .key_count = 1,
+                                    .times = times,
+                                    .value_count = 4,
+                                    .values = &node.transform.rotation.x}};
+    sn_clip clip = SN_CLIP_INIT;
+    clip.channel_count = SN_COUNT_OF(channels);
+    clip.channels = channels;
+    sn_builder_add_clip(builder, &clip);
+    sn_model* model;
+    assert_ok(fixture, sn_builder_finish(builder, &model, &fixture->error));
+    return model;
+}
+
+static void a_compressed_clip_still_holds_what_it_left_out(void** state) {
+    test_fixture* fixture = *state;
+    sn_model *source = make_arm(fixture, 1), *target = make_arm(fixture, 0), *compressed, *model;
+    assert_ok(fixture,
+              sn_model_compress_clips(source, 1e-3f, &compressed, &(sn_clip_savings){0}, &fixture->error));
+    assert_int_equal(sn_clip_get_channel_count(sn_model_get_clip(compressed, (sn_clip_id){0})), 1);
+    assert_ok(fixture, sn_model_borrow_clips(target, compressed, NULL, &model, &fixture->error));
+    poser subject = poser_create(fixture, model, SN_ANIM_FASTEST);
+    sn_pose_sample(subject.pose, (sn_clip_id){1}, 0.5f);
+    sn_transform hand = sn_pose_get_transform(subject.pose, (sn_node_id){1});
+    assert_same_rotation(hand.rotation, sn_quat_from_axis_angle((sn_vec3){0, 1, 0}, 1), 1e-6);
+    assert_vec3_near(hand.translation, 1, 0, 0, 0);
+    poser_destroy(&subject);
+    const sn_model* models[] = {source, target, compressed, model};
+    for (size_t i = 0; i < SN_COUNT_OF(models); i++) {
+        sn_model_release(models[i]);
+    }
+}
+
 static void any_allocation_may_fail(void** state) {
     test_fixture* fixture = *state;
     const sn_model* source = make_figure(fixture, plain);
@@ -483,6 +544,7 @@ int main(void) {
         fixture_test(a_foot_that_sinks_a_little_stands_and_one_that_dives_does_not),
         fixture_test(a_live_pose_is_adapted_without_allocating),
         fixture_test(nodes_and_morph_targets_are_bound_by_name),
+        fixture_test(a_compressed_clip_still_holds_what_it_left_out),
         fixture_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

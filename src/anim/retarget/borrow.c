@@ -27,6 +27,7 @@ typedef struct borrower {
 
     // Of the clip at hand.
     SN_ARRAY(sn_channel) channels;
+    uint8_t* driven; // by the target's node: a bit for each sn_property of its transform that has a channel
     sn_times times;
     SN_ARRAY(sn_transform) recording;      // [key][posed node]
     const float *source_times, *own_times; // of the last channel that was copied
@@ -164,6 +165,45 @@ static bool add_recorded_channel(borrower* job, uint32_t column, sn_property pro
     return values && SN_ARRAY_PUSH(job->model->context, job->channels, channel);
 }
 
+static bool add_held_channel(borrower* job, uint32_t node, sn_property property) {
+    static const float start = 0;
+    const sn_transform* held =
+        &job->retarget->source.model->nodes.items[job->retarget->links[node].source].transform;
+    if (job->driven[node] >> property & 1 ||
+        is_same(held, &job->model->nodes.items[node].transform, property)) {
+        return true;
+    }
+    sn_quad value = get_value(held, property);
+    sn_channel channel = {{node},
+                          property,
+                          .key_count = 1,
+                          .times = &start,
+                          .value_count = property == SN_PROPERTY_ROTATION ? 4 : 3};
+    channel.values = sn_arena_copy(&job->model->arena, &value, channel.value_count, sizeof(float));
+    return channel.values && SN_ARRAY_PUSH(job->model->context, job->channels, channel);
+}
+
+// Compressing leaves out what holds the source's rest pose, which need not be the target's. Bones keep their
+// own lengths unless the skeletons are one.
+static bool restore_held_channels(borrower* job) {
+    const sn_retarget* retarget = job->retarget;
+    memset(job->driven, 0, job->model->nodes.count);
+    for (uint32_t i = 0; i < job->channels.count; i++) {
+        const sn_channel* channel = &job->channels.items[i];
+        job->driven[channel->node.index] |=
+            sn_property_moves_node(channel->property) ? 1u << channel->property : 0;
+    }
+    bool done = true;
+    for (uint32_t i = 0; done && i < job->posed.count; i++) {
+        uint32_t node = job->posed.items[i];
+        if (retarget->target.is_joint[node] && retarget->links[node].source != SN_NONE) {
+            done = add_held_channel(job, node, SN_PROPERTY_ROTATION) &&
+                   (!retarget->is_same || add_held_channel(job, node, SN_PROPERTY_TRANSLATION));
+        }
+    }
+    return done;
+}
+
 static sn_status record_poses(borrower* job, sn_clip_id id, sn_diagnostic* error) {
     if (!list_times(job, sn_model_get_clip(job->retarget->source.model, id)) ||
         job->times.count > UINT32_MAX / 4 ||
@@ -198,6 +238,8 @@ static sn_status borrow_clip(borrower* job, sn_clip_id id, sn_diagnostic* error)
     sn_status status = copy_channels(job, source) ? SN_OK : sn_fail_memory(error);
     if (status == SN_OK && job->retarget->method == SN_RETARGET_ADAPT) {
         status = record_poses(job, id, error);
+    } else if (status == SN_OK && source->packed && !restore_held_channels(job)) {
+        status = sn_fail_memory(error);
     }
     if (status != SN_OK) {
         return status;
@@ -267,7 +309,8 @@ static bool list_nodes(borrower* job) {
     uint32_t source_count = retarget->source.model->nodes.count;
     job->first_follower = sn_arena_alloc(&job->scratch, source_count, sizeof(uint32_t));
     job->next_follower = sn_arena_alloc(&job->scratch, job->model->nodes.count, sizeof(uint32_t));
-    if (!job->first_follower || !job->next_follower ||
+    job->driven = sn_arena_alloc(&job->scratch, job->model->nodes.count, sizeof *job->driven);
+    if (!job->first_follower || !job->next_follower || !job->driven ||
         !SN_ARRAY_RESERVE(job->model->context, job->posed, job->model->nodes.count)) {
         return false;
     }
