@@ -1,11 +1,16 @@
 // sinew play: runs a world, in a window or without one.
 #include "commands/commands.h"
 
+#include "base/folder.h"
+#include "base/location.h"
+#include "base/path.h"
 #include "play/courtyard.h"
 #include "play/game.h"
 #include "stage/topics.h"
 
 #include <signal.h>
+#include <string.h>
+#include <strings.h>
 
 #define CONTROLS                                                                                      \
     "Unless the settings say otherwise: WASD moves, the mouse or the arrows look, Shift runs, Space " \
@@ -65,11 +70,43 @@ static sn_status run_headless(game* g, sn_diagnostic* error) {
     return status;
 }
 
+static bool is_same_file(const char* a, const char* b) {
+    char first[SN_PATH_CAPACITY], second[SN_PATH_CAPACITY];
+    return a && b && sn_path_resolve(a, first) && sn_path_resolve(b, second) && strcmp(first, second) == 0;
+}
+
+// They are written at the end, when a mistake in a name would lose all that was played.
+static exit_status check_outputs(const game* g, const char* file) {
+    const char* paths[] = {g->record_path, g->sound_path, g->state_path, g->stage.output};
+    for (size_t i = 0; i < SN_COUNT_OF(paths); i++) {
+        char folder[SN_PATH_CAPACITY];
+        sn_path_get_folder(paths[i] ? paths[i] : "", folder);
+        if (!sn_path_is_folder(folder)) {
+            return report_error(EXIT_FAULT, "%s: cannot write the file: its folder does not exist", paths[i]);
+        }
+        if (is_same_file(paths[i], file) || is_same_file(paths[i], g->settings_path)) {
+            return report_error(EXIT_USAGE,
+                                "'%s' is the world or its settings, which an output would replace", paths[i]);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static bool read_sound_path(const cli_option* option, const char* text) {
+    static const char* const endings[] = {".wav", ".flac", ".ogg", ".mp3"};
+    bool is_known = false;
+    for (size_t i = 0; i < SN_COUNT_OF(endings); i++) {
+        is_known |= strcasecmp(sn_path_get_extension(text), endings[i]) == 0;
+    }
+    return cli_read_text(option, text) && is_known;
+}
+
 static exit_status play(game* g, const char* file) {
     if (g->headless && g->step_limit == SN_NONE && !g->replay_path) {
         return report_error(EXIT_USAGE, "--headless needs --steps or --replay, to know when to end");
     }
-    exit_status status = game_open(g, file);
+    exit_status status = check_outputs(g, file);
+    status = status == EXIT_DONE ? game_open(g, file) : status;
     if (status != EXIT_DONE) {
         return status;
     }
@@ -99,8 +136,9 @@ static void add_options(game* g, cli* line) {
     stage_add_size_option(s, line);
     line->topic = "Output, at the end";
     stage_add_output_option(s, line, "Write a picture");
-    cli_add_text(line, "sound", "FILE", &g->sound_path,
-                 "Write all that was heard, as .wav, .flac, .ogg or .mp3");
+    cli_add(line, (cli_option){"sound", 0, "FILE", "Write all that was heard, as .wav, .flac, .ogg or .mp3",
+                               "a name that ends in .wav, .flac, .ogg or .mp3", read_sound_path,
+                               &g->sound_path, 0, 0});
     cli_add_text(line, "state", "FILE", &g->state_path, "Write every entity as JSON; - is standard output");
     stage_add_device_options(s, line);
     s->renderer_options.sample_count = 0;

@@ -67,6 +67,11 @@ static void mistakes_are_explained(void** state) {
     shell_refuse(sh, 1, "sinew play w.toml --headless --replay " WALK, "60 steps a second");
     shell_refuse(sh, 1, "sinew play w.toml --headless --steps 1 --state no/s.json", "folder does not exist");
     shell_refuse(sh, 1, "env -u DISPLAY sinew play w.toml", "--headless");
+
+    // Before the window opens, so that nobody plays in vain.
+    shell_refuse(sh, 1, "env -u DISPLAY sinew play w.toml --record no/r.toml", "folder does not exist");
+    shell_refuse(sh, 2, "env -u DISPLAY sinew play w.toml --sound out.aac", ".wav, .flac");
+    shell_refuse(sh, 2, "env -u DISPLAY sinew play w.toml --record ./w.toml", "would replace");
 }
 
 static void the_settings_choose_the_backend_unless_an_option_does(void** state) {
