@@ -42,7 +42,7 @@ static void add_options(batch* b, cli* line) {
     cli_add_text(line, "base", "DIR", &b->base,
                  "Name outputs by their paths below this folder\n(default: the one that holds all inputs)");
     cli_add_count(line, "workers", &b->worker_count, 1, SN_MAX_WORKERS,
-                  "Processes that render (default: one a processor, up to 16)");
+                  "Processes that render (default: one a processor, up to 8)");
     subject_add_threads_option(&b->job.model, line, "Threads in each (default: its share of the processors)");
     cli_add(line, (cli_option){"time-limit", 0, "SECONDS", "For each file (default: 300)",
                                "from 0.001 to 1000000 seconds", cli_read_number, &b->time_limit, 1e-3, 1e6});

@@ -30,7 +30,7 @@ bool name_output(const cook_request* request, const char* folder, const char* so
 
 static void show_report(const cook_request* request, const char* output, const sn_cook_report* report) {
     if (!request->as_json) {
-        print_cook_report(request->subject.model, output, report);
+        print_cook_report(request, output, report);
         return;
     }
     sn_json_writer json = {.stream = stdout};
@@ -57,7 +57,6 @@ static exit_status cook_file(cook_request* request, const char* file) {
         if (!name_output(request, output, sn_path_get_name(file), path, sizeof path)) {
             return report_error(EXIT_USAGE, "the path of the output is too long");
         }
-        sn_path_make_folders(path);
         output = path;
     } else if (would_replace_source(request, file)) {
         return report_error(EXIT_USAGE, "'%s' is named like a source, which it might replace; end it in %s",
@@ -65,12 +64,14 @@ static exit_status cook_file(cook_request* request, const char* file) {
     } else if (request->options.format == SN_COOK_FORGE) {
         snprintf(path, sizeof path, "%.*s%s", (int)(sn_path_get_extension(output) - output), output,
                  get_cooked_extension(SN_COOK_FORGE));
-        sn_path_make_folders(path); // a set usually has one to itself
         output = path;
     }
     exit_status status = subject_load(&request->subject, file);
     sn_cook_report report = SN_COOK_REPORT_INIT;
     sn_diagnostic error;
+    if (status == EXIT_DONE && output == path) {
+        sn_path_make_folders(path); // one was named, or a set usually has one to itself
+    }
     if (status == EXIT_DONE) {
         status = report_status(
             sn_model_cook(request->subject.model, output, &request->options, &report, &error), &error);
@@ -97,7 +98,7 @@ exit_status run_cook(int argc, char** argv) {
     cook_request request = {.options = SN_COOK_OPTIONS_INIT};
     uint32_t format = SN_COOK_SINEW;
     bool force = false;
-    double clip_percent = 100.0 * request.options.clip_bound;
+    double clip_percent = 0;
     cli_add(&line, (cli_option){"output", 'o', "OUT", "The cooked file, or the folder for them", "a path",
                                 cli_read_text, &request.output, 0, 0});
     cli_add_flag(&line, "lossless", &request.options.lossless, "Compress neither images nor clips");
@@ -117,9 +118,13 @@ exit_status run_cook(int argc, char** argv) {
     if (!request.output) {
         return report_error(EXIT_USAGE, "no output was given; add -o OUT");
     }
+    if (clip_percent > 0 && (request.options.lossless || format == SN_COOK_FORGE)) {
+        return report_error(
+            EXIT_USAGE, "--clip-error cannot go with --lossless or --format forge, which compress no clip");
+    }
     bool is_folder = sn_path_is_folder(line.file);
     request.options.format = format;
-    request.options.clip_bound = (float)(clip_percent / 100);
+    request.options.clip_bound = clip_percent > 0 ? (float)(clip_percent / 100) : request.options.clip_bound;
     request.options.skip_unchanged = is_folder && !force;
     status = is_folder ? cook_folder(&request, line.file) : cook_file(&request, line.file);
     subject_close(&request.subject);

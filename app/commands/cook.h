@@ -31,7 +31,7 @@ typedef struct size_text {
 } size_text;
 size_text format_size(uint64_t bytes);
 
-void print_cook_report(const sn_model* model, const char* output, const sn_cook_report* report);
+void print_cook_report(const cook_request* request, const char* output, const sn_cook_report* report);
 
 // The members of an object.
 void write_cook_report(sn_json_writer* json, const sn_cook_report* report);

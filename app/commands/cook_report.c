@@ -34,16 +34,17 @@ static void print_image_loss(const sn_model* model, const sn_cook_report* report
            make_safe(worst->name).text, report->image_psnr, report->max_texel_error);
 }
 
-static void print_clip_loss(const sn_cook_report* report) {
+// Splines in forge-gpu's files are not exact, and have had a warning.
+static void print_clip_loss(sn_cook_format format, const sn_cook_report* report) {
     if (report->compressed_clips == 0) {
-        printf("   exact\n");
+        printf("   %s\n", format == SN_COOK_FORGE ? "not compressed" : "exact");
         return;
     }
     printf("   %u compressed; no vertex is off by over %.2g%% of the model's diagonal\n",
            report->compressed_clips, 100 * report->clip_error);
 }
 
-void print_cook_report(const sn_model* model, const char* output, const sn_cook_report* report) {
+void print_cook_report(const cook_request* request, const char* output, const sn_cook_report* report) {
     const sn_cook_sizes *source = &report->source, *cooked = &report->cooked;
     printf("%s\n%-9s %11s %11s\n", make_safe(output).text, "", "as loaded", "cooked");
     if (print_sizes("geometry", source->geometry, cooked->geometry)) {
@@ -55,10 +56,10 @@ void print_cook_report(const sn_model* model, const char* output, const sn_cook_
                report->most_levels, 100 * report->level_error);
     }
     if (print_sizes("images", source->images, cooked->images)) {
-        print_image_loss(model, report);
+        print_image_loss(request->subject.model, report);
     }
     if (print_sizes("clips", source->clips, cooked->clips)) {
-        print_clip_loss(report);
+        print_clip_loss(request->options.format, report);
     }
     print_sizes("total", source->total, cooked->total);
     printf("\n");

@@ -26,6 +26,9 @@ static void a_wrong_command_line_loses_nothing(void** state) {
     shell_refuse(sh, 2, "sinew cook models/slide.gltf -o models/slide.gltf", "named like a source");
     shell_refuse(sh, 2, "cp models/slide.gltf a.vrm && sinew cook a.vrm -o ./a.vrm", "named like a source");
     shell_refuse(sh, 1, "sinew cook models/slide.gltf -o none/out.sinew", "folder does not exist");
+    shell_refuse(sh, 2, "sinew cook models/slide.gltf -o out.sinew --lossless --clip-error 1",
+                 "compress no clip");
+    shell_refuse(sh, 1, "sinew cook absent.gltf -o made/ || test -e made/", "cannot open");
     shell_refuse(sh, 1, "mkdir empty && sinew cook empty -o out", "no model");
 }
 
