@@ -205,6 +205,30 @@ static void feet_stand_at_different_heights_on_a_kerb(void** state) {
     sn_world_destroy(y.world);
 }
 
+// Above a kerb, in the air.
+static float jump_and_get_ankle_height(test_fixture* fixture, bool sets_animator) {
+    yard y = make_yard(fixture, 60);
+    add_solid(&y, SN_SHAPE_BOX, V(1, 0, 0), V(2, 0.16f, 9));
+    set_component(&y, y.player, SN_COMPONENT_FEET, NULL);
+    dress(&y, SN_BUILTIN_CHARACTER, false);
+    hold(&y, REST, 0.3);
+    get_character(&y)->gravity = 0;
+    get_character(&y)->velocity.y = 0.2f;
+    assert_int_equal(hold(&y, REST, 0.25), 15);
+    if (sets_animator) {
+        set_component(&y, y.player, SN_COMPONENT_ANIMATOR,
+                      sn_world_get(y.world, y.player, SN_COMPONENT_ANIMATOR));
+    }
+    take_step(&y, REST);
+    float height = get_ankle_height(&y, "RightFoot");
+    sn_world_destroy(y.world);
+    return height;
+}
+
+static void setting_the_animator_leaves_the_feet_alone(void** state) {
+    assert_near(jump_and_get_ankle_height(*state, true), jump_and_get_ankle_height(*state, false), 0);
+}
+
 // The entities that the camera has in its picture, with nothing but the player and its hat in the world.
 static uint32_t count_seen(const yard* y, sn_entity camera) {
     sn_view view = SN_VIEW_INIT;
@@ -244,6 +268,7 @@ int main(void) {
         fixture_test(the_knight_can_be_the_player),
         fixture_test(root_motion_moves_the_character_as_far_as_walls_allow),
         fixture_test(feet_stand_at_different_heights_on_a_kerb),
+        fixture_test(setting_the_animator_leaves_the_feet_alone),
         fixture_test(only_its_own_eyes_do_not_see_the_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -41,10 +41,12 @@ static sn_status find_foot(const sn_model* model, const char* name, sn_node_id* 
 
 static sn_status plant(const sn_visit* visit, sn_animator* animator, footing* feet, sn_diagnostic* error) {
     const sn_feet_component* value = visit->value;
+    const footing* before = ((const feet_state*)visit->state)->feet;
     const sn_model* model = sn_world_get_model(visit->world, visit->entity);
     *feet = (footing){sn_world_get_space(visit->world), {.layers = value->mask}, SN_FEET_GOAL_INIT};
     feet->goal.ground = (sn_ground_probe){find_ground, feet};
     feet->goal.toe_length = value->toe_length;
+    feet->goal.weight = before ? before->goal.weight : 1;
     sn_status status = find_foot(model, value->left, &feet->goal.legs[0].foot, error);
     if (status == SN_OK) {
         status = find_foot(model, value->right, &feet->goal.legs[1].foot, error);
@@ -63,21 +65,25 @@ static void release(const sn_visit* visit) {
     state->feet = NULL;
 }
 
+// Any change to the animator or the model comes here too, so feet that are planted already must not jump.
 // Joints that do not suit the model are no failure, since the model may come later, or change.
 static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
-    release(visit);
+    feet_state* state = visit->state;
     sn_animator* animator = sn_scene_get_animator(visit->world->scene, visit->entity);
     if (!animator) {
+        release(visit);
         return SN_OK;
     }
     sn_diagnostic fault;
     footing* feet = sn_alloc(visit->world->context, 1, sizeof *feet);
     sn_status status = feet ? plant(visit, animator, feet, &fault) : SN_ERROR_OUT_OF_MEMORY;
     if (status == SN_OK) {
-        ((feet_state*)visit->state)->feet = feet;
+        sn_free(visit->world->context, state->feet);
+        state->feet = feet;
         return SN_OK;
     }
     sn_free(visit->world->context, feet);
+    release(visit);
     if (status == SN_ERROR_OUT_OF_MEMORY) {
         return sn_fail_memory(error);
     }
