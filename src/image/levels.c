@@ -44,7 +44,7 @@ double sn_decode_srgb(double value) {
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static double encode_srgb(double light) {
+double sn_encode_srgb(double light) {
     return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - 0.055;
 }
 
@@ -76,7 +76,7 @@ void sn_image_shrink(const sn_image* image, uint32_t step, bool srgb, uint8_t* s
             double mean[4];
             average_square(image, x, y, step, colors, mean);
             for (int i = 0; i < 4; i++) {
-                *shrunk++ = (uint8_t)lround(srgb && i < 3 ? 255 * encode_srgb(mean[i]) : mean[i]);
+                *shrunk++ = (uint8_t)lround(srgb && i < 3 ? 255 * sn_encode_srgb(mean[i]) : mean[i]);
             }
         }
     }

@@ -22,8 +22,9 @@ sn_status sn_image_check_limits(const sn_limits* limits, uint32_t width, uint32_
 // An image of that format, size and count of levels, whose pixels are not yet set.
 sn_status sn_image_allocate_like(sn_context* context, sn_image shape, sn_image* image, sn_diagnostic* error);
 
-// From sRGB to linear light, both from 0 to 1.
+// From sRGB to linear light and back, both from 0 to 1.
 double sn_decode_srgb(double value);
+double sn_encode_srgb(double light);
 
 // Writes the means of squares of `step` pixels a side, taken from an RGBA8 image's first level; with `srgb`,
 // colours are averaged in linear light. `shrunk` takes each side divided by `step`, rounded up.

@@ -87,10 +87,6 @@ typedef struct sn_scripts {
     uint64_t last_step; // in which the waiting messages were sent
 } sn_scripts;
 
-static inline bool sn_asset_is_equal(sn_asset_id a, sn_asset_id b) {
-    return a.index == b.index && a.generation == b.generation;
-}
-
 static inline sn_machine* sn_lua_get_machine(lua_State* lua) {
     return *(sn_machine**)lua_getextraspace(lua);
 }

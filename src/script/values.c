@@ -7,7 +7,6 @@
 #include "world/files/document.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -147,17 +146,6 @@ static uint32_t read_choice(lua_State* lua, int index, const sn_field* field) {
     sn_lua_fail(lua, "%s cannot be \"%s\"%s", field->name, guess.typed, guess.hint);
 }
 
-static void read_hex_color(lua_State* lua, int index, const char* what, float color[3]) {
-    const char* text = lua_tostring(lua, index);
-    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
-        sn_lua_fail(lua, "%s needs 3 numbers, or \"#rrggbb\"", what);
-    }
-    long bytes = strtol(text + 1, NULL, 16);
-    for (int i = 0; i < 3; i++) {
-        color[i] = sn_color_from_byte((int)(bytes >> (16 - 8 * i)) & 0xff);
-    }
-}
-
 static sn_list read_list(lua_State* lua, int index, const sn_field* field) {
     check_type(lua, index, field->name, LUA_TTABLE);
     if (lua_rawlen(lua, index) > LONGEST_LIST) {
@@ -212,10 +200,10 @@ void sn_lua_read_field(lua_State* lua, int index, const sn_field* field, void* m
         *(sn_list*)member = read_list(lua, index, field);
         break;
     default:
-        if (field->type == SN_FIELD_COLOR && lua_type(lua, index) == LUA_TSTRING) {
-            read_hex_color(lua, index, name, member);
-        } else {
+        if (field->type != SN_FIELD_COLOR || lua_type(lua, index) != LUA_TSTRING) {
             sn_lua_read_floats(lua, index, name, member, sn_field_count_floats(field->type));
+        } else if (!sn_color_from_text(lua_tostring(lua, index), member)) {
+            sn_lua_fail(lua, "%s needs 3 numbers, or \"#rrggbb\"", name);
         }
     }
 }

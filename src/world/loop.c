@@ -146,8 +146,7 @@ static void update_environment(sn_loop* loop) {
     const sn_environment_component* environment = sn_world_get_environment(loop->world);
     sn_asset_id id = environment ? environment->file : (sn_asset_id){0};
     sn_asset_info info = sn_assets_get_info(assets, id);
-    bool is_same = id.index == loop->environment.index && id.generation == loop->environment.generation &&
-                   info.revision == loop->environment_revision;
+    bool is_same = sn_asset_is_equal(id, loop->environment) && info.revision == loop->environment_revision;
     if (is_same || info.state == SN_ASSET_LOADING) {
         return;
     }

@@ -95,6 +95,10 @@ static inline bool sn_entity_is_equal(sn_entity a, sn_entity b) {
     return a.index == b.index && a.generation == b.generation;
 }
 
+static inline bool sn_asset_is_equal(sn_asset_id a, sn_asset_id b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
 // ---- world.c
 
 // All of sn_world_create. That is in src/script, and passes the one type which this folder may not know.

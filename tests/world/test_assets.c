@@ -5,9 +5,11 @@
 #include "base/memory.h"
 #include "scene/scene.h"
 
+#include <sinew/cook.h>
 #include <sinew/loop.h>
 
 #include <sched.h>
+#include <stdio.h>
 #include <unistd.h>
 
 // A kind of asset whose files must not begin with "bad", and whose loads wait at a gate.
@@ -273,6 +275,70 @@ static void an_animator_plays_its_states_and_gives_events(void** state) {
     sn_world_destroy(world);
 }
 
+static void an_absurd_speed_gives_only_so_many_events(void** state) {
+    test_fixture* fixture = *state;
+    sn_world* world = make_world(fixture);
+    assert_ok(fixture, load_text(fixture, world,
+                                 "version = 1\n[[entity]]\nname = 'a'\nmodel.file = 'builtin:character'\n"
+                                 "animator.states = [{ name = 'blur', clip = 'Walk', speed = 1e12 }]\n"
+                                 "animator.events = [{ name = 'step', clip = 'Walk', time = 0.1 }]"));
+    uint32_t count;
+    assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
+    sn_world_get_events(world, &count);
+    assert_int_equal(count, 1024);
+
+    sn_animator* animator =
+        sn_scene_get_animator(sn_world_get_scene(world), sn_world_find(world, NO_ENTITY, "a"));
+    assert_ok(fixture, sn_animator_play(animator, "Idle", 0, &fixture->error));
+    assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
+    sn_world_get_events(world, &count);
+    assert_int_equal(count, 0);
+    sn_world_destroy(world);
+}
+
+static void cook_box(test_fixture* fixture, sn_world* world, float width, const char* name) {
+    sn_entity box = spawn_at(fixture, world, NULL, NO_ENTITY, 0, 0, 0);
+    assert_ok(fixture, sn_world_set_field(world, box, SN_COMPONENT_SHAPE, "size", &(sn_vec3){width, 1, 1},
+                                          &fixture->error));
+    assert_ok(fixture, sn_model_cook(sn_world_get_model(world, box), test_get_path(fixture, name).text, NULL,
+                                     NULL, &fixture->error));
+    sn_world_despawn(world, box);
+}
+
+static double measure_width(test_fixture* fixture, sn_world* world, const char* name) {
+    sn_measure measure; // which reads every vertex
+    assert_ok(fixture, sn_scene_measure(sn_world_get_scene(world), sn_world_find(world, NO_ENTITY, name),
+                                        &measure, &fixture->error));
+    return measure.bounds.max.x - measure.bounds.min.x;
+}
+
+// As cp does it: the file is emptied, and then filled.
+static void a_cooked_file_may_be_written_over_in_place(void** state) {
+    test_fixture* fixture = *state;
+    sn_world* world = make_world(fixture);
+    cook_box(fixture, world, 2, "box.sinew");
+    cook_box(fixture, world, 3, "wider.sinew");
+    assert_ok(fixture,
+              load_text(fixture, world, "version = 1\nentity = [{ name = 'a', model.file = 'box.sinew' }]"));
+    sn_world_refresh(world, true);
+
+    FILE* stream = fopen(test_get_path(fixture, "box.sinew").text, "wb");
+    assert_non_null(stream);
+    reload(world);
+    assert_int_equal(fixture->last_logged, SN_WARNING_ASSET_KEPT);
+    assert_near(measure_width(fixture, world, "a"), 2, 0);
+
+    sn_file wider;
+    assert_ok(fixture, sn_file_read(fixture->context, test_get_path(fixture, "wider.sinew").text, &wider,
+                                    &fixture->error));
+    assert_int_equal(fwrite(wider.bytes, 1, wider.size, stream), wider.size);
+    assert_int_equal(fclose(stream), 0);
+    sn_free(fixture->context, wider.bytes);
+    reload(world);
+    assert_near(measure_width(fixture, world, "a"), 3, 0);
+    sn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_path_loads_once_however_it_is_spelt),
@@ -281,6 +347,8 @@ int main(void) {
         fixture_test(a_missing_model_has_a_placeholder_until_it_comes),
         fixture_test(shapes_fill_their_boxes_and_share_models),
         fixture_test(an_animator_plays_its_states_and_gives_events),
+        fixture_test(an_absurd_speed_gives_only_so_many_events),
+        fixture_test(a_cooked_file_may_be_written_over_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

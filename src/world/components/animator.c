@@ -1,15 +1,34 @@
 // The animator component, and the events of a step.
 #include "world/components/placement.h"
 
+#include "anim/animator/animator.h"
 #include "world/components/graph.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_EVENTS = 1024 // of one animator in one step: a state of absurd speed would fill the memory
+};
+
 const sn_world_event* sn_world_get_events(const sn_world* world, uint32_t* count) {
     *count = world->events.count;
     return world->events.items;
+}
+
+// False if memory ran out.
+static bool take_events(sn_world* world, sn_entity entity, sn_animator* animator) {
+    sn_animator_event taken;
+    for (uint32_t count = 0; count < MOST_EVENTS && sn_animator_take_event(animator, &taken); count++) {
+        sn_world_event event = {.entity = entity, .weight = taken.weight};
+        snprintf(event.name, sizeof event.name, "%s", taken.name);
+        if (!SN_ARRAY_PUSH(world->context, world->events, event)) {
+            return false;
+        }
+    }
+    animator->run_count = 0;
+    return true;
 }
 
 static sn_status gather_events(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
@@ -19,12 +38,8 @@ static sn_status gather_events(sn_world* world, const sn_step* step, void* user,
     sn_components all = sn_world_get_all(world, SN_COMPONENT_ANIMATOR);
     for (uint32_t i = 0; i < all.count; i++) {
         sn_animator* animator = sn_scene_get_animator(world->scene, all.entities[i]);
-        for (sn_animator_event taken; animator && sn_animator_take_event(animator, &taken);) {
-            sn_world_event event = {.entity = all.entities[i], .weight = taken.weight};
-            snprintf(event.name, sizeof event.name, "%s", taken.name);
-            if (!SN_ARRAY_PUSH(world->context, world->events, event)) {
-                return sn_fail_memory(error);
-            }
+        if (animator && !take_events(world, all.entities[i], animator)) {
+            return sn_fail_memory(error);
         }
     }
     return SN_OK;
@@ -54,7 +69,7 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     sn_status status =
         has_model ? hold_graph(visit, sn_world_get_model(world, visit->entity), &graph, error) : SN_OK;
     sn_animator* animator = sn_scene_get_animator(world->scene, visit->entity);
-    bool is_new = !animator || graph.index != held->index || graph.generation != held->generation;
+    bool is_new = !animator || !sn_asset_is_equal(graph, *held);
     if (status == SN_OK && has_model && is_new) {
         status = sn_scene_add_animator(world->scene, visit->entity, sn_assets_get(world->assets, graph),
                                        &animator, error);

@@ -1,6 +1,7 @@
 // The camera and environment components, and the view that they give.
 #include "world/world.h"
 
+#include "image/levels.h"
 #include "scene/scene.h"
 
 #include <sinew/player.h>
@@ -28,14 +29,11 @@ const sn_environment_component* sn_world_get_environment(const sn_world* world) 
     return all.count > 0 ? all.values : NULL;
 }
 
-static float encode_srgb(float linear) {
-    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
-}
-
 static void set_surroundings(const sn_environment_component* environment, sn_view* view) {
     sn_vec3 color = environment->background;
     view->background = environment->sky ? SN_BACKGROUND_SKY : SN_BACKGROUND_COLOR;
-    view->background_color = (sn_vec3){encode_srgb(color.x), encode_srgb(color.y), encode_srgb(color.z)};
+    view->background_color = (sn_vec3){(float)sn_encode_srgb(color.x), (float)sn_encode_srgb(color.y),
+                                       (float)sn_encode_srgb(color.z)};
     view->environment_intensity = environment->intensity;
     view->environment_rotation = environment->rotation;
     view->sky_blur = environment->blur;

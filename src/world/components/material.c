@@ -134,8 +134,8 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
         return status;
     }
     bool is_renamed = previous && strcmp(previous->name, value->name) != 0;
-    bool only_values = previous && !is_renamed && previous->unlit == value->unlit &&
-                       own.index == held->index && own.generation == held->generation;
+    bool only_values =
+        previous && !is_renamed && previous->unlit == value->unlit && sn_asset_is_equal(own, *held);
     sn_assets_drop(visit->world->assets, *held);
     *held = own;
     if (is_renamed) {

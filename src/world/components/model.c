@@ -1,9 +1,9 @@
 // The model component.
 #include "world/components/placement.h"
 
+#include "anim/graph/graph.h"
 #include "scene/scene.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const sn_model* sn_world_get_model(const sn_world* world, sn_entity entity) {
@@ -48,10 +48,7 @@ sn_clip_id sn_world_find_clip(const sn_visit* visit, sn_component component, sn_
     }
     const sn_model* model = sn_assets_get(visit->world->assets, file);
     uint32_t count = sn_model_get_counts(model)->clips;
-    sn_clip_id clip = sn_model_find_clip(model, name);
-    if (clip.index == SN_NONE && !name[strspn(name, "0123456789")] && strtoull(name, NULL, 10) < count) {
-        clip.index = (uint32_t)strtoull(name, NULL, 10);
-    }
+    sn_clip_id clip = sn_graph_find_clip(model, name);
     if (clip.index == SN_NONE) {
         sn_guess guess = {.typed = name};
         for (uint32_t i = 0; i < count; i++) {

@@ -75,8 +75,7 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     sn_audio_source_component* source = visit->value;
     const sn_audio_source_component* previous = visit->previous;
     source_state* state = visit->state;
-    bool is_another = previous && (previous->file.index != source->file.index ||
-                                   previous->file.generation != source->file.generation);
+    bool is_another = previous && !sn_asset_is_equal(previous->file, source->file);
     if (is_another && previous->time == source->time) {
         source->time = 0;
     }

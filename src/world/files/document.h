@@ -70,7 +70,7 @@ sn_status sn_document_read_value(sn_document* document, const sn_toml* table, co
 // ---- units.c: what files say in other terms than the engine.
 
 float sn_angle_from_degrees(double degrees);
-float sn_color_from_byte(int byte);
+bool sn_color_from_text(const char* text, float color[3]); // false unless it is "#rrggbb"
 
 // Each of these finds the plainest numbers that give exactly the same bits again. The last may find none.
 double sn_float_to_decimal(float number);

@@ -2,12 +2,12 @@
 // NOLINTBEGIN(misc-no-recursion)
 #include "world/files/document.h"
 
-#include "base/json.h"
 #include "world/assets.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static sn_status read_whole(const sn_document* document, const sn_toml* node, double least, double most,
                             void* member) {
@@ -49,15 +49,10 @@ static sn_status read_color(const sn_document* document, const sn_toml* node, fl
     if (node->type == SN_TOML_ARRAY) {
         return read_vector(document, node, 3, color);
     }
-    bool is_hex = node->type == SN_TOML_STRING && node->text[0] == '#' && strlen(node->text) == 7;
-    for (int i = 0; is_hex && i < 3; i++) {
-        int byte = sn_text_read_hex_byte(node->text + 1 + 2 * i);
-        color[i] = sn_color_from_byte(byte);
-        is_hex = byte >= 0;
-    }
-    return is_hex ? SN_OK
-                  : sn_document_fail(document, node, SN_ERROR_INVALID_VALUE,
-                                     "expected \"#rrggbb\", or an array of 3 linear numbers");
+    return node->type == SN_TOML_STRING && sn_color_from_text(node->text, color)
+               ? SN_OK
+               : sn_document_fail(document, node, SN_ERROR_INVALID_VALUE,
+                                  "expected \"#rrggbb\", or an array of 3 linear numbers");
 }
 
 static sn_status read_choice(const sn_document* document, const sn_toml* node, const char* const* choices,

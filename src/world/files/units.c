@@ -1,10 +1,14 @@
 // Degrees and sRGB colours, to and from the engine's radians and linear light.
 #include "world/files/document.h"
 
+#include "base/json.h"
+#include "image/levels.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RADIANS_PER_DEGREE (M_PI / 180)
 
@@ -12,9 +16,18 @@ float sn_angle_from_degrees(double degrees) {
     return (float)(degrees * RADIANS_PER_DEGREE);
 }
 
-float sn_color_from_byte(int byte) {
-    double encoded = byte / 255.0;
-    return (float)(encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4));
+static float decode_byte(int byte) {
+    return (float)sn_decode_srgb(byte / 255.0);
+}
+
+bool sn_color_from_text(const char* text, float color[3]) {
+    bool is_hex = text[0] == '#' && strlen(text) == strlen("#rrggbb");
+    for (size_t i = 0; is_hex && i < 3; i++) {
+        int byte = sn_text_read_hex_byte(text + 1 + 2 * i);
+        color[i] = decode_byte(byte);
+        is_hex = byte >= 0;
+    }
+    return is_hex;
 }
 
 // The plainest decimal that, times `unit`, rounds to `number`.
@@ -38,10 +51,8 @@ double sn_angle_to_degrees(float angle) {
 
 bool sn_color_to_bytes(const float color[3], int bytes[3]) {
     for (int i = 0; i < 3; i++) {
-        double linear = fmin(fmax(color[i], 0), 1);
-        bytes[i] =
-            (int)lround(255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055));
-        if (sn_color_from_byte(bytes[i]) != color[i]) {
+        bytes[i] = (int)lround(255 * sn_encode_srgb(fmin(fmax(color[i], 0), 1)));
+        if (decode_byte(bytes[i]) != color[i]) {
             return false;
         }
     }
