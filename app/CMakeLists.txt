@@ -4,6 +4,7 @@ add_subdirectory(editor)
 add_executable(sinew
     main.c
     cli.c
+    cli_values.c
     donor.c
     grid.c
     report.c
@@ -33,7 +34,9 @@ add_executable(sinew
     stage/effects.c
     stage/environment.c
     stage/lights.c
-    stage/look.c)
+    stage/look.c
+    stage/masks.c
+    stage/screens.c)
 add_subdirectory(batch)
 add_subdirectory(job)
 add_subdirectory(viewer)

@@ -2,66 +2,17 @@
 #include "cli.h"
 
 #include "base/memory.h"
-#include "image/levels.h"
 
 #include <assert.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // getopt_long returns an option's letter, or this plus its position.
 enum {
     FIRST_LONG_CODE = 256
 };
-
-bool cli_parse_numbers(const char* text, char separator, double* numbers, int count) {
-    for (int i = 0; i < count; i++) {
-        // Only decimals: "0x10" as a size is not sixteen.
-        char digits[64];
-        text += strspn(text, " ");
-        size_t length = strspn(text, "0123456789+-.eE");
-        if (length == 0 || length >= sizeof digits || text[length] != (i + 1 < count ? separator : '\0')) {
-            return false;
-        }
-        snprintf(digits, sizeof digits, "%.*s", (int)length, text);
-        char* end;
-        numbers[i] = strtod(digits, &end);
-        if (*end != '\0' || !isfinite((float)numbers[i])) {
-            return false;
-        }
-        text += length + 1;
-    }
-    return true;
-}
-
-bool cli_parse_point(const char* text, sn_vec3* point) {
-    double xyz[3];
-    if (!cli_parse_numbers(text, ',', xyz, 3)) {
-        return false;
-    }
-    *point = (sn_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
-    return true;
-}
-
-bool cli_parse_color(const char* text, sn_vec3* color) {
-    const char* digits = text + (text[0] == '#');
-    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6) {
-        return false;
-    }
-    unsigned long rgb = strtoul(digits, NULL, 16);
-    *color = (sn_vec3){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 255) / 255, (float)(rgb & 255) / 255};
-    return true;
-}
-
-bool cli_parse_linear_color(const char* text, sn_vec3* color) {
-    sn_vec3 encoded = {0};
-    bool is_read = cli_parse_color(text, &encoded);
-    *color = (sn_vec3){(float)sn_decode_srgb(encoded.x), (float)sn_decode_srgb(encoded.y),
-                       (float)sn_decode_srgb(encoded.z)};
-    return is_read;
-}
 
 static bool parse_in_range(const cli_option* option, const char* text, double* number) {
     return cli_parse_numbers(text, ',', number, 1) && *number >= option->least && *number <= option->most;
@@ -92,18 +43,7 @@ static bool read_count(const cli_option* option, const char* text) {
 }
 
 static bool read_choice(const cli_option* option, const char* text) {
-    const char* choice = option->value_name;
-    for (uint32_t position = 0;; position++) {
-        size_t length = strcspn(choice, "|");
-        if (strlen(text) == length && strncmp(text, choice, length) == 0) {
-            *(uint32_t*)option->target = position;
-            return true;
-        }
-        if (choice[length] == '\0') {
-            return false;
-        }
-        choice += length + 1;
-    }
+    return cli_parse_choice(text, option->value_name, option->target);
 }
 
 void cli_add(cli* line, cli_option option) {

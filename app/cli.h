@@ -22,7 +22,8 @@ struct cli_option {
 };
 
 enum {
-    CLI_MAX_OPTIONS = 128
+    CLI_MAX_OPTIONS = 128,
+    CLI_SETTING_CAPACITY = 256, // of one KEY=VALUE
 };
 
 // Hears each option that was read, with its value or NULL, and each operand, with a NULL option.
@@ -68,6 +69,19 @@ bool cli_parse_point(const char* text, sn_vec3* point);
 // "#RRGGBB", with or without the #, as sRGB from 0 to 1.
 bool cli_parse_color(const char* text, sn_vec3* color);
 bool cli_parse_linear_color(const char* text, sn_vec3* color); // the same, decoded
+
+// Decimal, or hexadecimal after 0x.
+bool cli_parse_mask(const char* text, uint32_t* mask);
+
+// `choices` is "first|second|...".
+bool cli_parse_choice(const char* text, const char* choices, uint32_t* position);
+
+// Where NAME ends in "NAME[:KEY=VALUE]...". The name may have colons of its own.
+const char* cli_find_settings(const char* text);
+
+// Calls `parse` for each ":KEY=VALUE" of the text, which has nothing else.
+bool cli_parse_settings(const char* text, bool (*parse)(void* user, const char* key, const char* value),
+                        void* user);
 
 bool cli_has_option(const cli* line, const char* name);
 

@@ -110,6 +110,10 @@ static const char* get_material_name(const sn_model* model, uint32_t index) {
     return sn_model_get_material(model, (sn_material_id){index})->name;
 }
 
+static const char* get_light_name(const sn_model* model, uint32_t index) {
+    return sn_model_get_light(model, (sn_light_id){index})->name;
+}
+
 // Many files name only the camera's node.
 static const char* get_camera_name(const sn_model* model, uint32_t index) {
     const char* name = sn_model_get_camera(model, (sn_camera_id){index})->name;
@@ -210,13 +214,23 @@ exit_status subject_find_material(const subject* s, const char* text, sn_materia
     return choose(s, all, text, &material->index);
 }
 
+exit_status subject_find_light(const subject* s, const char* text, sn_light_id* light) {
+    return choose(s, (choices){"light", sn_model_get_counts(s->model)->lights, get_light_name}, text,
+                  &light->index);
+}
+
 static const char* get_node_name(const sn_model* model, uint32_t index) {
     return sn_model_get_node(model, (sn_node_id){index})->name;
 }
 
+exit_status subject_find_node(const subject* s, const char* text, sn_node_id* node) {
+    return choose(s, (choices){"node", sn_model_get_counts(s->model)->nodes, get_node_name}, text,
+                  &node->index);
+}
+
 exit_status subject_find_joint(const subject* s, const char* text, sn_node_id* node) {
     const sn_model_counts* counts = sn_model_get_counts(s->model);
-    exit_status status = choose(s, (choices){"node", counts->nodes, get_node_name}, text, &node->index);
+    exit_status status = subject_find_node(s, text, node);
     bool is_joint = false;
     for (uint32_t i = 0; i < counts->skins; i++) {
         const sn_skin* skin = sn_model_get_skin(s->model, (sn_skin_id){i});
@@ -237,6 +251,7 @@ exit_status subject_place(subject* s, sn_measure* measure) {
     options.model = s->model;
     options.model_scene = s->model_scene;
     options.variant = s->variant;
+    options.texture_layer = wardrobe_get_layer(&s->wardrobe, 0);
     options.animation.first = (sn_playback){.clip = s->clip, .loop = false, .speed = 0, .time = s->time};
 
     sn_diagnostic error;

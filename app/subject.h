@@ -61,6 +61,8 @@ exit_status subject_load(subject* s, const char* file);
 exit_status subject_find_camera(const subject* s, const char* text, sn_node_id* node);
 
 exit_status subject_find_material(const subject* s, const char* text, sn_material_id* material);
+exit_status subject_find_light(const subject* s, const char* text, sn_light_id* light);
+exit_status subject_find_node(const subject* s, const char* text, sn_node_id* node);
 
 // The node of that index or name, which must be a joint.
 exit_status subject_find_joint(const subject* s, const char* text, sn_node_id* node);

@@ -7,6 +7,8 @@
 
 #include <sinew/builder.h>
 
+#include <math.h>
+
 // As --shading lists them.
 enum {
     SHADING_OWN,
@@ -23,15 +25,29 @@ static bool read_into_list(const cli_option* option, const char* text) {
     return true;
 }
 
+static bool read_layer(const cli_option* option, const char* text) {
+    wardrobe* w = option->target;
+    double layer = 0;
+    w->has_layer = cli_parse_numbers(text, ',', &layer, 1) && layer >= 0 && layer <= option->most &&
+                   layer == floor(layer);
+    w->layer = w->has_layer ? (uint32_t)layer : 0;
+    return w->has_layer;
+}
+
 void wardrobe_add_options(wardrobe* w, cli* line) {
     line->topic = "Materials";
     cli_add_choice(line, "shading", "own|blinn-phong|unlit", &w->shading, "The shading model (default: own)");
     cli_add(line,
             (cli_option){"outfit", 0, "IMAGE", "Replaces the base colour texture; repeat it to vary a crowd",
                          "an image file, at most 256 times", read_into_list, &w->outfits, 0, 0});
+    cli_add(line, (cli_option){"layer", 0, "N", "Shows this outfit, or layer of any texture array, from 0",
+                               NULL, read_layer, w, 0, SN_MAX_TEXTURE_LAYERS - 1});
     cli_add(line,
-            (cli_option){"material", 0, "M", "Limits those two to a material, by index or name; repeatable",
+            (cli_option){"material", 0, "M", "Limits those three to a material, by index or name; repeatable",
                          "a material, at most 256 times", read_into_list, &w->materials, 0, 0});
+    cli_add(line,
+            (cli_option){"oit", 0, "M", "Blends a material in any order, not from back to front; repeatable",
+                         "a material, at most 256 times", read_into_list, &w->unsorted, 0, 0});
     line->topic = NULL;
 }
 
@@ -53,7 +69,7 @@ static const sn_texture* get_base_texture(const subject* s, uint32_t index) {
 static exit_status choose_materials(subject* s) {
     wardrobe* w = &s->wardrobe;
     for (uint32_t i = 0; i < count_garments(s); i++) {
-        w->garments[i] = (garment){w->materials.count == 0, {SN_NONE}};
+        w->garments[i] = (garment){.is_chosen = w->materials.count == 0, .outfitted = {SN_NONE}};
     }
     for (uint32_t i = 0; i < w->materials.count; i++) {
         sn_material_id material;
@@ -62,6 +78,23 @@ static exit_status choose_materials(subject* s) {
             return status;
         }
         w->garments[material.index].is_chosen = true;
+    }
+    return EXIT_DONE;
+}
+
+static exit_status choose_unsorted(subject* s) {
+    wardrobe* w = &s->wardrobe;
+    for (uint32_t i = 0; i < w->unsorted.count; i++) {
+        sn_material_id material;
+        exit_status status = subject_find_material(s, w->unsorted.items[i], &material);
+        if (status != EXIT_DONE) {
+            return status;
+        }
+        if (sn_model_get_material(s->model, material)->alpha_mode != SN_ALPHA_BLEND) {
+            report_warning("--oit has no effect on material '%s', whose alpha mode is not BLEND",
+                           w->unsorted.items[i]);
+        }
+        w->garments[material.index].blends_in_any_order = true;
     }
     return EXIT_DONE;
 }
@@ -133,10 +166,11 @@ static exit_status open_outfits(subject* s) {
 
 exit_status wardrobe_open(subject* s) {
     wardrobe* w = &s->wardrobe;
-    if (w->shading == SHADING_OWN && w->outfits.count == 0) {
-        if (w->materials.count > 0) {
-            report_warning("--material has no effect without --shading or --outfit");
-        }
+    bool changes_chosen = w->shading != SHADING_OWN || w->outfits.count > 0 || w->has_layer;
+    if (!changes_chosen && w->materials.count > 0) {
+        report_warning("--material has no effect without --shading, --outfit or --layer");
+    }
+    if (!changes_chosen && w->unsorted.count == 0) {
         return EXIT_DONE;
     }
     sn_diagnostic error;
@@ -145,27 +179,47 @@ exit_status wardrobe_open(subject* s) {
         return report_status(sn_fail_memory(&error), &error);
     }
     exit_status status = choose_materials(s);
+    status = status == EXIT_DONE ? choose_unsorted(s) : status;
     return status == EXIT_DONE && w->outfits.count > 0 ? open_outfits(s) : status;
 }
 
-sn_status wardrobe_dress(const subject* s, sn_entity entity, sn_diagnostic* error) {
+static sn_status dress_material(const subject* s, sn_entity entity, uint32_t index, sn_diagnostic* error) {
     const wardrobe* w = &s->wardrobe;
-    sn_shading_model shading = w->shading == SHADING_UNLIT ? SN_SHADING_UNLIT : SN_SHADING_BLINN_PHONG;
+    const garment* worn = &w->garments[index];
+    sn_material_id original = get_original(s, index);
     sn_status status = SN_OK;
-    for (uint32_t i = 0; status == SN_OK && w->garments && i < count_garments(s); i++) {
-        sn_material_id original = get_original(s, i), outfitted = w->garments[i].outfitted;
-        if (outfitted.index != SN_NONE) {
-            status = sn_scene_override_material(s->scene, entity, original, w->model, outfitted, error);
-        }
-        if (status == SN_OK && w->shading != SHADING_OWN && w->garments[i].is_chosen) {
-            status = sn_scene_override_shading(s->scene, entity, original, &shading, error);
-        }
+    if (worn->outfitted.index != SN_NONE) {
+        status = sn_scene_override_material(s->scene, entity, original, w->model, worn->outfitted, error);
+    }
+    if (status == SN_OK && worn->is_chosen && w->shading != SHADING_OWN) {
+        sn_shading_model shading = w->shading == SHADING_UNLIT ? SN_SHADING_UNLIT : SN_SHADING_BLINN_PHONG;
+        status = sn_scene_override_shading(s->scene, entity, original, &shading, error);
+    }
+    if (status == SN_OK && worn->is_chosen && w->has_layer && w->materials.count > 0) {
+        sn_material_values values = sn_model_get_material(s->model, original)->values;
+        values.texture_layer = w->layer;
+        status = sn_scene_override_values(s->scene, entity, original, &values, error);
+    }
+    if (status == SN_OK && worn->blends_in_any_order) {
+        const sn_blending blending = SN_BLENDING_ORDER_INDEPENDENT;
+        status = sn_scene_override_blending(s->scene, entity, original, &blending, error);
+    }
+    return status;
+}
+
+sn_status wardrobe_dress(const subject* s, sn_entity entity, sn_diagnostic* error) {
+    sn_status status = SN_OK;
+    for (uint32_t i = 0; status == SN_OK && s->wardrobe.garments && i < count_garments(s); i++) {
+        status = dress_material(s, entity, i, error);
     }
     return status;
 }
 
 // Squares times the golden ratio share the outfits out evenly, and in no stripes whatever the grid's width.
 uint32_t wardrobe_get_layer(const wardrobe* w, uint32_t copy) {
+    if (w->has_layer) {
+        return w->materials.count > 0 ? 0 : w->layer;
+    }
     uint32_t fraction = copy * copy * 0x9e3779b9u;
     return (uint32_t)((uint64_t)fraction * w->outfits.count >> 32);
 }

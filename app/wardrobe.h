@@ -1,4 +1,5 @@
-// The options that change a model's materials: another shading model, and outfits from a texture array.
+// The options that change a model's materials: another shading model or way of blending, and outfits from a
+// texture array.
 #pragma once
 
 #include "cli.h"
@@ -15,7 +16,7 @@ typedef struct text_list {
 
 // What one of the model's materials gets.
 typedef struct garment {
-    bool is_chosen;
+    bool is_chosen, blends_in_any_order;
     sn_material_id outfitted; // in the wardrobe's model, or none
 } garment;
 
@@ -23,14 +24,16 @@ typedef struct garment {
 typedef struct wardrobe {
     // Options.
     uint32_t shading;
-    text_list outfits, materials;
+    text_list outfits, materials, unsorted;
+    uint32_t layer;
+    bool has_layer;
 
     // Set by wardrobe_open, if an option asks for anything.
     garment* garments; // one for each material, then the default material's
     sn_model* model;   // holds the texture array and the materials that use it
 } wardrobe;
 
-// Adds --shading, --outfit and --material.
+// Adds --shading, --outfit, --layer, --material and --oit.
 void wardrobe_add_options(wardrobe* w, cli* line);
 
 // Finds the chosen materials in the subject's model, and loads the outfits.

@@ -25,6 +25,7 @@ exit_status run_view(int argc, char** argv) {
     subject_add_options(&v.options, &line);
     wardrobe_add_options(&v.options.wardrobe, &line);
     stage_add_options(&v.stage, &line);
+    stage_add_mask_options(&v.stage, &line);
     cli_add_count(&line, "crowd", &v.wanted.crowd_count, 1, GRID_MAX_COUNT,
                   "Show this many on a grid, each with its own clip unless --clip is given");
     cli_add_count(&line, "frames", &v.frame_limit, 1, UINT32_MAX, "Close after this many frames");

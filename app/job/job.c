@@ -83,7 +83,7 @@ static exit_status take_all(shoot* s, const char* stem, job_result* result) {
         }
     }
     status = status == SN_OK ? develop(s, &s->exposures[!s->turn], &error) : status;
-    exit_status written = report_status(close_shoot(s, status, &error), &error);
+    exit_status written = stage_report(close_shoot(s, status, &error), &error);
     return aimed == EXIT_DONE ? written : aimed;
 }
 

@@ -82,6 +82,7 @@ void job_add_options(job* j, cli* line) {
     subject_add_options(&j->model, line);
     wardrobe_add_options(&j->model.wardrobe, line);
     stage_add_options(&j->stage, line);
+    stage_add_mask_options(&j->stage, line);
     j->stage.view.width = 0; // until job_check knows what is made
 }
 

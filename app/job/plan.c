@@ -179,5 +179,6 @@ exit_status plan_open(plan* p, job* j) {
         place(p);
     }
     p->lit_box = plan_sweep(p, p->box);
-    return stage_set_lights(&j->stage, &j->model, &p->lit_box);
+    status = stage_set_lights(&j->stage, &j->model, &p->lit_box);
+    return status == EXIT_DONE ? stage_set_views(&j->stage, &j->model, p->lit_box) : status;
 }

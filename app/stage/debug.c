@@ -12,10 +12,7 @@ enum {
 
 void stage_add_debug_options(stage* s, cli* line) {
     line->topic = "Debugging";
-    cli_add_choice(line, "debug",
-                   "none|normals|material|n-dot-l|depth|base-color|metallic|roughness|uvs|weights|wireframe|"
-                   "oit-color|oit-coverage|bloom|occlusion|shadow-maps",
-                   &s->look.debug, "Show this in place of the lit scene");
+    cli_add_choice(line, "debug", STAGE_DEBUG_VIEWS, &s->look.debug, "Show this in place of the lit scene");
     cli_add_text(line, "weights", "JOINT", &s->look.joint_text,
                  "Show the weights of one joint, by node index or name");
     cli_add_flag(line, "skeleton", &s->look.shows_skeleton, "Draw the joints and bones over the picture");

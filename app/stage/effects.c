@@ -49,7 +49,7 @@ static bool parse_name(const char* field, sn_effect* effect) {
 }
 
 // The count goes on past the end of the list, for stage_apply_effects to refuse.
-static void append(stage_look* look, sn_effect effect, stage_path shader) {
+static void append(stage_look* look, sn_effect effect, stage_text shader) {
     if (look->effect_count < STAGE_MAX_EFFECTS) {
         look->effects[look->effect_count] = effect;
         look->shaders[look->effect_count] = shader;
@@ -69,7 +69,7 @@ static bool read_effects(const cli_option* option, const char* text) {
         }
         text += length;
         if (*text != ':') {
-            append(option->target, effect, (stage_path){0});
+            append(option->target, effect, (stage_text){0});
         }
     }
     return true;
@@ -78,7 +78,7 @@ static bool read_effects(const cli_option* option, const char* text) {
 // What follows the last colon is values if it reads as such, and else part of the file's name.
 static bool read_shader(const cli_option* option, const char* text) {
     sn_effect effect = sn_effect_make(SN_EFFECT_SHADER);
-    stage_path shader = {text, strlen(text)};
+    stage_text shader = {text, strlen(text)};
     const char* colon = strrchr(text, ':');
     if (colon && colon[1 + strspn(colon + 1, "0123456789+-.eE, ")] == '\0') {
         double numbers[SN_COUNT_OF(effect.values)];
@@ -135,7 +135,7 @@ sn_status stage_load_shaders(stage* s, sn_diagnostic* error) {
     for (uint32_t i = 0; status == SN_OK && i < s->look.effect_count; i++) {
         if (s->look.shaders[i].start) {
             char path[SN_PATH_CAPACITY];
-            stage_copy_path(s->look.shaders[i], path);
+            stage_copy_text(s->look.shaders[i], path);
             status = sn_renderer_load_shader(s->renderer, path, &s->look.effects[i].shader, error);
         }
     }

@@ -26,7 +26,7 @@ static bool read_faces(const cli_option* option, const char* text) {
     }
     count = count == STAGE_FACE_COUNT ? count : 1;
     for (uint32_t i = 0; i < count; i++, sky->face_count++) {
-        stage_path face = {text, count > 1 ? strcspn(text, ",") : strlen(text)};
+        stage_text face = {text, count > 1 ? strcspn(text, ",") : strlen(text)};
         if (face.length == 0) {
             return false;
         }
@@ -105,7 +105,7 @@ static sn_status make_panorama(const stage* s, sn_image* panorama, sn_diagnostic
         char texts[STAGE_FACE_COUNT][SN_PATH_CAPACITY];
         const char* paths[STAGE_FACE_COUNT];
         for (int i = 0; i < STAGE_FACE_COUNT; i++) {
-            paths[i] = stage_copy_path(sky->faces[i], texts[i]);
+            paths[i] = stage_copy_text(sky->faces[i], texts[i]);
         }
         return sn_image_load_cube(s->context, paths, panorama, error);
     }

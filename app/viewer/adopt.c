@@ -136,6 +136,7 @@ static bool take_arrangement(viewer* v, subject* s, arrangement* a) {
     v->crowd = a->crowd;
     v->crowd.model = s;
     v->stage.model = s;
+    stage_take_names(&v->stage, &a->stage);
     v->stage.look.shows_skeleton |= a->is_bare;
     v->bounds = a->bounds;
     v->floor_height = a->floor_height;

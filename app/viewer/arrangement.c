@@ -35,9 +35,6 @@ static float find_floor(sn_box bounds) {
 
 static sn_status extract(arrangement* a, sn_diagnostic* error) {
     sn_status status = sn_frame_create(a->model.context, &a->stage.frame, error);
-    if (status == SN_OK && a->crowd.count > 0) {
-        status = grid_add_empty_crowd(&a->crowd, error);
-    }
     return status == SN_OK ? sn_scene_extract(a->model.scene, &a->stage.view, a->stage.frame, error) : status;
 }
 
@@ -48,11 +45,15 @@ exit_status arrangement_build(arrangement* a) {
     }
     a->floor_height = find_floor(a->bounds);
     status = stage_set_lights(&a->stage, &a->model, &a->bounds);
+    sn_diagnostic error;
+    if (status == EXIT_DONE && a->crowd.count > 0) {
+        status = report_status(grid_add_empty_crowd(&a->crowd, &error), &error);
+    }
+    status = status == EXIT_DONE ? stage_set_views(&a->stage, &a->model, a->bounds) : status;
     if (a->crowd.count == 0 && !sn_box_is_empty(a->bounds)) {
         sn_vec3 room = sn_vec3_scale(sn_vec3_sub(a->bounds.max, a->bounds.min), 0.1f);
         a->bounds = (sn_box){sn_vec3_sub(a->bounds.min, room), sn_vec3_add(a->bounds.max, room)};
     }
-    sn_diagnostic error;
     return status == EXIT_DONE ? report_status(extract(a, &error), &error) : status;
 }
 

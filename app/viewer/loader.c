@@ -87,6 +87,8 @@ static exit_status arrange(loader* l) {
         if (l->wanted.scene.index < sn_model_get_counts(a->model.model)->scenes) {
             a->model.model_scene = l->wanted.scene;
         }
+    } else {
+        stage_forget_names(&a->stage);
     }
     carry_choices(&l->choices, &a->model, kind, a->crowd.count > 0);
     return arrangement_build(a);

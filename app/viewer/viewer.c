@@ -112,7 +112,7 @@ static sn_status run_frame(viewer* v, const sn_input* polled, double seconds, sn
     sn_status status = extract(v, error);
     status = status == SN_OK ? ui_draw(v->stage.frame, error) : status;
     v->extract_ms = lap(&mark);
-    status = status == SN_OK ? sn_renderer_draw(v->stage.renderer, v->stage.frame, error) : status;
+    status = status == SN_OK ? stage_submit(&v->stage, error) : status;
     v->draw_ms = lap(&mark);
     return status;
 }
@@ -169,7 +169,7 @@ static exit_status run_loop(viewer* v) {
             frame_count += v->shown != NULL;
         }
     }
-    return report_status(status == SN_OK ? sn_renderer_wait(v->stage.renderer, &error) : status, &error);
+    return stage_report(status == SN_OK ? sn_renderer_wait(v->stage.renderer, &error) : status, &error);
 }
 
 static exit_status open_window(viewer* v) {

@@ -1,9 +1,16 @@
-// Lights, shadows, the ground and the file's cameras on the command line.
+// Lights, shadows, the ground, masks, screens and the file's cameras on the command line.
 #include "app/shell.h"
 
 #include <string.h>
 
 #define RENDER "sinew render stage.gltf --size 32x32 --background transparent -o out.png "
+
+static void write_quoted(shell* sh, const char* name, char* text) {
+    for (char* quote = strchr(text, '\''); quote; quote = strchr(quote, '\'')) {
+        *quote = '"';
+    }
+    assert_ok(sh->fixture, sn_file_write(name, text, strlen(text), &sh->fixture->error));
+}
 
 // The triangle of slide.gltf, in a scene with two cameras. Clip 0 moves the first one 4 along X in 2 seconds.
 static void write_stage(shell* sh) {
@@ -23,10 +30,7 @@ static void write_stage(shell* sh) {
         "{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 2, 'byteOffset': 44}],"
         "'bufferViews': [{'buffer': 0, 'byteLength': 92}], 'buffers': [{'uri': 'data.bin', 'byteLength': "
         "92}]}";
-    for (char* quote = strchr(text, '\''); quote; quote = strchr(quote, '\'')) {
-        *quote = '"';
-    }
-    assert_ok(sh->fixture, sn_file_write("stage.gltf", text, strlen(text), &sh->fixture->error));
+    write_quoted(sh, "stage.gltf", text);
 }
 
 // Both cameras have eight pixels a metre, with the origin in the middle.
@@ -52,6 +56,79 @@ static void the_ground_shows_the_shadows_of_the_sun_and_of_lamps(void** state) {
     assert_int_equal(get_alpha(sh, 17, 13), 0);
 }
 
+#define ROOM "room.gltf --size 32x32 --background transparent --tonemap none --msaa 1 "
+#define FROM_FRONT "--eye 0,0,2 --target 0,0,0 --fov 90 "
+
+// Two unlit copies of that triangle: a red one at the origin, and 2 to its left a white one with UVs. Camera
+// 0 sees nothing but red, camera 1 is Above, and a sun shines from +Z, 45 degrees high.
+static void write_room(shell* sh) {
+    char text[] =
+        "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0, 2, 3, 4, 5]}], 'nodes': ["
+        "{'name': 'rig:Body', 'children': [1]}, {'mesh': 0}, {'mesh': 1, 'translation': [-2, 0, 0]},"
+        "{'camera': 0, 'translation': [0.25, 0.25, 1]},"
+        "{'camera': 1, 'translation': [0, 2, 0], 'rotation': [-0.7071068, 0, 0, 0.7071068]},"
+        "{'rotation': [-0.3826834, 0, 0, 0.9238795], 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+        "'extensions': {'KHR_lights_punctual': {'lights': [{'name': 'Sun', 'type': 'directional'}]}},"
+        "'cameras': [{'type': 'perspective', 'perspective': {'yfov': 0.1, 'znear': 0.1}},"
+        "{'type': 'orthographic', 'orthographic': {'xmag': 2, 'ymag': 2, 'znear': 0, 'zfar': 9}}],"
+        "'materials': [{'name': 'Red', 'pbrMetallicRoughness': {'baseColorFactor': [1, 0, 0, 1]},"
+        "'extensions': {'KHR_materials_unlit': {}}}, {'name': 'tv:Glass', 'extensions': "
+        "{'KHR_materials_unlit': {}}}],"
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]},"
+        "{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 1}]}],"
+        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 3},"
+        "{'bufferView': 0, 'componentType': 5126, 'type': 'VEC2', 'count': 3}],"
+        "'bufferViews': [{'buffer': 0, 'byteLength': 92}], 'buffers': [{'uri': 'data.bin', 'byteLength': "
+        "92}]}";
+    write_quoted(sh, "room.gltf", text);
+}
+
+static void masks_choose_what_is_seen_and_what_casts(void** state) {
+    shell* sh = *state;
+    write_room(sh);
+    shell_run(sh, 0, "sinew render -o out.png " ROOM FROM_FRONT "--mask rig:Body=0x2 --camera-mask 5");
+    assert_true(get_alpha(sh, 17, 14) == 0 && get_alpha(sh, 1, 14) == 255);
+    const char* from_above =
+        "sinew render -o out.png " ROOM "--camera 1 --ground --mask 4 --mask 0=2 --camera-mask 4";
+    shell_run(sh, 0, "%s --shadow-mask 2", from_above);
+    assert_true(get_alpha(sh, 17, 13) > 20 && get_alpha(sh, 1, 13) == 0);
+    shell_run(sh, 0, "%s --shadow-mask 2 --own-light Sun:shadow-mask=4", from_above);
+    assert_true(get_alpha(sh, 17, 13) == 0 && get_alpha(sh, 1, 13) > 20);
+}
+
+static void a_screen_shows_another_camera_unless_that_sees_it(void** state) {
+    shell* sh = *state;
+    write_room(sh);
+    shell_run(sh, 0,
+              "sinew batch -o all " ROOM FROM_FRONT
+              "--screen tv:Glass:camera=0:size=8x8 --mask 1=2 --camera-mask 1 "
+              "&& cp all/room*.png out.png");
+    assert_int_equal(shell_load_picture(sh, "out.png", 32, 32)[14 * 32 + 1], 0xff0000ff);
+    assert_int_equal(get_alpha(sh, 17, 14), 0);
+    shell_refuse(sh, 2, "sinew render -o out.png " ROOM "--screen tv:Glass:size=8x8:mask=0xffffffff",
+                 "samples target 'tv:Glass'");
+}
+
+static void one_material_gets_a_layer_or_blends_in_any_order(void** state) {
+    shell* sh = *state;
+    write_room(sh);
+    uint32_t colors[] = {0xff00ff00, 0xffff0000};
+    for (int i = 0; i < 2; i++) {
+        sn_image outfit = {SN_PIXEL_RGBA8, 1, 1, &colors[i], 1};
+        assert_ok(sh->fixture, sn_image_save_png(sh->fixture->context, &outfit, i ? "b.png" : "a.png",
+                                                 &sh->fixture->error));
+    }
+    shell_run(sh, 0,
+              "sinew render -o out.png " ROOM FROM_FRONT
+              "--material 1 --outfit a.png --outfit b.png --layer 1");
+    assert_int_equal(shell_load_picture(sh, "out.png", 32, 32)[14 * 32 + 1], colors[1]);
+
+    shell_run(sh, 0, "sed -i 's/\"extensions\": {\"KHR_materials/\"alphaMode\": \"BLEND\", &/g' room.gltf");
+    shell_run(sh, 0, "sinew render -o out.png " ROOM FROM_FRONT "--oit Red --debug oit-coverage");
+    const uint32_t* pixels = shell_load_picture(sh, "out.png", 32, 32);
+    assert_true((pixels[14 * 32 + 17] & 255) == 255 && (pixels[14 * 32 + 1] & 255) == 0);
+}
+
 static void the_benchmark_counts_its_lights_and_maps(void** state) {
     shell* sh = *state;
     shell_run(sh, 0,
@@ -75,6 +152,16 @@ static void wrong_lights_and_cameras_are_refused(void** state) {
         {RENDER "--light spot:at=0,0,0:cone=30,20", "--light"},
         {RENDER "--light spot:at=0,0,0:glow=on", "--light"},
         {RENDER "$(yes -- --light=point:at=0,0,0 | head -n 65)", "at most 64"},
+        {RENDER "--own-light 0:shadows=on", "no light '0'"},
+        {RENDER "--own-light 0:range=1", "--own-light"},
+        {RENDER "--mask 0x100000000", "32 bits"},
+        {RENDER "--mask =1", "32 bits"},
+        {RENDER "--camera-mask -1", "32 bits"},
+        {RENDER "--mask Below=1", "no node 'Below'"},
+        {RENDER "--screen Glass", "no material 'Glass'"},
+        {RENDER "--screen 0:size=0x8", "--screen"},
+        {RENDER "--screen 0:camera=0:eye=1,2,3", "leave out its eye"},
+        {RENDER "$(yes -- --screen=0 | head -n 9)", "at most 8"},
         {RENDER "--camera 0 --eye 1,2,3", "--eye"},
         {RENDER "--camera Below", "it has 0, 1 Above, 2"},
         {RENDER "--camera 2", "no node"},
@@ -88,6 +175,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(a_clip_moves_the_file_s_camera),
         shell_test(the_ground_shows_the_shadows_of_the_sun_and_of_lamps),
+        shell_test(masks_choose_what_is_seen_and_what_casts),
+        shell_test(a_screen_shows_another_camera_unless_that_sees_it),
+        shell_test(one_material_gets_a_layer_or_blends_in_any_order),
         shell_test(the_benchmark_counts_its_lights_and_maps),
         shell_test(wrong_lights_and_cameras_are_refused),
     };
