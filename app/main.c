@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char** argv) {
     static const cli_command commands[] = {
@@ -26,6 +27,7 @@ int main(int argc, char** argv) {
         .commands = commands,
         .command_count = SN_COUNT_OF(commands),
     };
+    setenv("ALSOFT_LOGLEVEL", "0", 0); // the mixer has its own warning for a missing device
     exit_status status = cli_dispatch(&menu, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         status = report_error(EXIT_FAULT, "cannot write to standard output");

@@ -49,6 +49,8 @@ static sn_status open_window(editor* e, stage* s, sn_diagnostic* error) {
     window.confirm_close = true;
     sn_status status = sn_window_create(e->context, &window, &e->window, error);
     if (status == SN_OK) {
+        editor_read_settings(e);
+        s->backend = s->backend == SN_NONE ? (uint32_t)e->settings.backend : s->backend;
         stage_apply_device(s);
         s->renderer_options.surface = sn_window_get_surface(e->window);
         status = sn_renderer_create(e->context, &s->renderer_options, &e->renderer, error);
@@ -64,6 +66,7 @@ static void close_editor(editor* e) {
     ui_stop();
     chooser_free(&e->dialogs.chooser);
     sn_arena_free(&e->inspector.scratch);
+    outline_free(&e->inspector.everything, e->context);
     outline_free(&e->hierarchy.outline, e->context);
     storage_close(&e->storage);
     document_reset(&e->document);
@@ -107,6 +110,7 @@ exit_status run_edit(int argc, char** argv) {
                   "Threads that work (default: one a processor)");
     stage_add_size_option(&options.stage, &line);
     stage_add_device_options(&options.stage, &line);
+    options.stage.backend = SN_NONE; // the settings choose, unless the option does
     exit_status status;
     return cli_parse(&line, argc, argv, &status) ? edit_world(&options, line.file) : status;
 }

@@ -1,9 +1,6 @@
 // What the user can ask for, and the menus, the tool bar and the keys that ask for it.
 #include "editor/editor.h"
 
-#include "base/location.h"
-#include "base/path.h"
-
 #include <ctype.h>
 #include <stdio.h>
 
@@ -19,6 +16,7 @@ typedef enum command {
     RENAME,
     DELETE,
     DETACH,
+    ALIGN,
     EARLIER,
     LATER,
     FRAME,
@@ -50,6 +48,7 @@ static const shortcut shortcuts[COMMAND_COUNT] = {
     [RENAME] = {"Rename", "F2", SN_KEY_F2, false, false},
     [DELETE] = {"Delete", "Delete", SN_KEY_DELETE, false, false},
     [DETACH] = {"Detach", "Ctrl+Left", SN_KEY_LEFT, true, false},
+    [ALIGN] = {"Align with parent", "Ctrl+R", 'R', true, false},
     [EARLIER] = {"Move up", "Ctrl+Up", SN_KEY_UP, true, false},
     [LATER] = {"Move down", "Ctrl+Down", SN_KEY_DOWN, true, false},
     [FRAME] = {"Look at selection", "F", 'F', false, false},
@@ -73,6 +72,7 @@ static bool is_possible(const editor* e, command which) {
     case DUPLICATE:
     case RENAME:
     case DELETE:
+    case ALIGN:
         return selected.generation != 0;
     case DETACH:
         return parent.generation != 0;
@@ -98,14 +98,11 @@ static sn_status reorder(editor* e, sn_entity entity, bool earlier) {
     return document_attach(&e->document, entity, parent, before, &e->error);
 }
 
-// The keys are those of `sinew play`.
-static sn_status read_settings(editor* e) {
-    char folder[SN_PATH_CAPACITY], path[SN_PATH_CAPACITY];
-    sn_path_get_folder(e->storage.path, folder);
-    e->settings = sn_settings_make();
-    bool exists =
-        e->storage.path[0] && sn_path_join(folder, "settings.toml", path) && sn_file_get_stamp(path);
-    return exists ? sn_settings_load(e->context, path, &e->settings, &e->error) : SN_OK;
+static sn_status align(editor* e, sn_entity entity) {
+    sn_transform transform = SN_TRANSFORM_IDENTITY;
+    transform.scale = sn_world_get_transform(e->world, entity)->scale;
+    document_settle(&e->document);
+    return document_move(&e->document, entity, &transform, &e->error);
 }
 
 static sn_status run_the_world(editor* e, command which) {
@@ -116,7 +113,7 @@ static sn_status run_the_world(editor* e, command which) {
     }
     if (!d->before_play) {
         editor_check(e, storage_keep_copy(&e->storage, &e->error));
-        editor_check(e, read_settings(e));
+        editor_read_settings(e);
         e->viewport.uses_world_camera = which == PLAY && sn_world_get_camera(e->world).generation;
     }
     if (which == PLAY && d->is_running) {
@@ -147,11 +144,14 @@ static sn_status perform(editor* e, command which) {
         return document_duplicate(d, selected, &e->error);
     case RENAME:
         e->inspector.wants_name_focus = true;
+        ui_hold_input();
         break;
     case DELETE:
         return document_delete(d, selected, &e->error);
     case DETACH:
         return document_attach(d, selected, (sn_entity){0}, (sn_entity){0}, &e->error);
+    case ALIGN:
+        return align(e, selected);
     case EARLIER:
     case LATER:
         return reorder(e, selected, which == EARLIER);

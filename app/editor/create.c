@@ -36,30 +36,13 @@ const char* create_get_extensions(const char* asset_kind) {
 }
 
 // Anything else is tried as a model, whose loader says what is wrong with it.
-static const file_use* find_use(const char* extension) {
-    char word[16];
-    snprintf(word, sizeof word, "%s ", extension);
-    for (size_t i = 0; extension[0] && i < SN_COUNT_OF(uses); i++) {
-        char list[64];
-        snprintf(list, sizeof list, "%s ", uses[i].extensions);
-        if (strcasestr(list, word)) {
+static const file_use* find_use(const char* path) {
+    for (size_t i = 0; i < SN_COUNT_OF(uses); i++) {
+        if (chooser_admits(uses[i].extensions, path)) {
             return &uses[i];
         }
     }
     return &uses[0];
-}
-
-// The entity's component, or else the defaults, to change and set. NULL if memory runs out.
-static void* draft(editor* e, sn_entity entity, sn_component component) {
-    size_t size = sn_world_get_type(e->world, component)->layout.byte_count;
-    void* value = sn_arena_alloc(&e->inspector.scratch, 1, size + 1);
-    const void* present = sn_world_get(e->world, entity, component);
-    if (value && present) {
-        memcpy(value, present, size);
-    } else if (value) {
-        sn_world_get_defaults(e->world, component, value);
-    }
-    return value;
 }
 
 // A root stands at the spot, and a child at its parent. Either is then offset.
@@ -79,14 +62,14 @@ static void create(editor* e, const char* name, sn_entity parent, sn_vec2 pixel,
 
 static sn_status use_file(editor* e, const char* path, sn_vec2 pixel) {
     const char* extension = sn_path_get_extension(path);
-    const file_use* use = find_use(extension);
+    const file_use* use = find_use(path);
     sn_entity target = use->joins ? editor_get_selected(e) : (sn_entity){0};
     sn_component component = sn_world_find_type(e->world, use->component);
     if (use->joins && !target.generation) {
         return SN_FAIL(&e->error, SN_ERROR_INVALID_ARGUMENT, "select the entity that is to have this %s",
                        use->kind);
     }
-    char* value = draft(e, target, component);
+    char* value = inspector_draft(e, target, component);
     if (!value) {
         return sn_fail_memory(&e->error);
     }

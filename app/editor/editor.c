@@ -1,6 +1,7 @@
 // The editor's frame: laying out the panels, running the world, and drawing only when there is need.
 #include "editor/editor.h"
 
+#include "base/location.h"
 #include "base/path.h"
 #include "base/system.h"
 
@@ -28,6 +29,15 @@ bool editor_check(editor* e, sn_status status) {
         journal_write_diagnostic(&e->journal, &e->error);
     }
     return status == SN_OK;
+}
+
+void editor_read_settings(editor* e) {
+    char folder[SN_PATH_CAPACITY], path[SN_PATH_CAPACITY];
+    sn_path_get_folder(e->storage.path, folder);
+    e->settings = sn_settings_make();
+    if (e->storage.path[0] && sn_path_join(folder, "settings.toml", path) && sn_file_get_stamp(path)) {
+        editor_check(e, sn_settings_load(e->context, path, &e->settings, &e->error));
+    }
 }
 
 sn_entity editor_get_selected(const editor* e) {
@@ -152,9 +162,11 @@ static sn_status advance(editor* e, const sn_input* input, bool was_running, sn_
         bool mouse_looks = e->viewport.uses_world_camera && input->down[SN_KEY_MOUSE_RIGHT];
         tick.intent = sn_settings_get_intent(&e->settings, e->world, input, mouse_looks);
     }
-    if (editor_check(e, sn_loop_advance(e->loop, &tick, &e->error))) {
-        return SN_OK;
+    sn_status status = sn_loop_advance(e->loop, &tick, error);
+    if (status == SN_OK || status == SN_ERROR_VALIDATION) {
+        return status;
     }
+    journal_write_diagnostic(&e->journal, error);
     // What the world holds may be at fault, and only the panels can mend that: try them without it.
     document_pause(&e->document);
     e->viewport.uses_world_camera = false;
@@ -194,7 +206,7 @@ sn_status editor_run(editor* e, sn_diagnostic* error) {
         if (polled->minimized) {
             document_pause(&e->document);
         }
-        bool was_running = e->document.is_running, was_loading = sn_loop_get_stats(e->loop)->loading > 0;
+        bool was_running = e->document.is_running, was_loading = sn_world_refresh(e->world, false) > 0;
         const sn_input* input = run_interface(e, polled, &pace);
         update_sound(e, &pace);
         if (!is_busy(e) && ui_get_patience() == 0 && ++pace.undrawn_count < MAX_UNDRAWN_FRAMES) {

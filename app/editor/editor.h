@@ -27,9 +27,25 @@ typedef struct field_address {
     uint32_t number;
 } field_address;
 
+typedef enum model_part {
+    PART_CLIP,
+    PART_VARIANT,
+    PART_MATERIAL,
+    PART_NODE,
+} model_part;
+
+// What a field of text may name.
+typedef struct name_list {
+    const sn_model* model;
+    model_part part;
+    uint32_t count;
+} name_list;
+
 typedef struct inspector {
     sn_arena scratch; // of one frame
     field_address at;
+    uint64_t shown_mask; // the components of the last frame
+    outline everything;  // for the fields that name an entity
     bool wants_name_focus;
     char typed[SN_PATH_CAPACITY]; // text counts only when its field is left
     bool has_typed;
@@ -100,7 +116,7 @@ typedef struct editor {
     sn_world* world;
     sn_loop* loop;
     sn_mixer* mixer;      // from the first play on
-    sn_settings settings; // read when play starts
+    sn_settings settings; // read again when play starts
     document document;
     storage storage;
     sn_diagnostic error; // for editor_check
@@ -122,6 +138,9 @@ sn_status editor_run(editor* e, sn_diagnostic* error);
 
 // Logs `e->error` unless the status is SN_OK, and returns whether it is.
 bool editor_check(editor* e, sn_status status);
+
+// From settings.toml beside the world, as `sinew play` does. A mistake in it is logged.
+void editor_read_settings(editor* e);
 
 // Zero unless the entity exists.
 sn_entity editor_get_selected(const editor* e);
@@ -161,6 +180,9 @@ void hierarchy_show(editor* e);
 void inspector_show(editor* e);
 void console_show(editor* e);
 
+// The entity's component, or else the defaults, to change and set in this frame. NULL if memory runs out.
+void* inspector_draft(editor* e, sn_entity entity, sn_component component);
+
 // ---- fields.c. These return true when the user has changed the value, which then borrows from the scratch.
 
 bool fields_show(editor* e, const sn_layout* layout, void* value);
@@ -168,6 +190,12 @@ bool fields_show_text(editor* e, const char* label, const char* hint, const char
 
 // After any other widget: makes each use of it an edit of its own. Returns `changed`.
 bool fields_end_widget(editor* e, bool changed);
+
+// ---- names.c
+
+// It is empty for a field of free text.
+name_list names_find(const sn_world* world, field_address at, const sn_field* field);
+const char* names_get(const name_list* list, uint32_t index);
 
 // ---- camera.c
 

@@ -114,23 +114,27 @@ static bool show_choice(const sn_field* field, uint32_t* choice) {
     return ui_combo(field->name, choice, field->choices, count);
 }
 
-// A text that names a clip of the entity's model is chosen among those.
 static bool show_text(editor* e, const sn_field* field, const char** text) {
-    const sn_model* model = sn_world_get_model(e->world, e->inspector.at.entity);
-    uint32_t count = model && strcmp(field->name, "clip") == 0 ? sn_model_get_counts(model)->clips : 0;
-    if (count == 0) {
+    name_list list = names_find(e->world, e->inspector.at, field);
+    if (list.count == 0) {
         return fields_show_text(e, field->name, NULL, text);
     }
     if (!ui_begin_combo(field->name, *text && **text ? *text : "(none)")) {
         return false;
     }
     bool changed = ui_selectable("(none)", false) && borrow_text(e, "", text);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < list.count; i++) {
+        const char* name = names_get(&list, i);
         char digits[16];
-        snprintf(digits, sizeof digits, "%u", i);
-        const char* name = sn_model_get_clip(model, (sn_clip_id){i})->name;
-        name = name && name[0] && sn_model_find_clip(model, name).index == i ? name : digits;
-        changed |= ui_selectable(name, *text && strcmp(name, *text) == 0) && borrow_text(e, name, text);
+        if (list.part == PART_CLIP && (!name[0] || sn_model_find_clip(list.model, name).index != i)) {
+            snprintf(digits, sizeof digits, "%u", i);
+            name = digits;
+        }
+        ui_push_id(i);
+        if (name[0] && ui_selectable(name, *text && strcmp(name, *text) == 0)) {
+            changed = borrow_text(e, name, text);
+        }
+        ui_pop_id();
     }
     ui_end_combo();
     return changed;
@@ -143,7 +147,7 @@ typedef struct entity_choice {
 
 static void offer_entity(void* user, uint32_t row) {
     entity_choice* choice = user;
-    sn_entity entity = choice->editor->hierarchy.outline.rows.items[row].entity;
+    sn_entity entity = choice->editor->inspector.everything.rows.items[row].entity;
     if (ui_selectable(editor_get_label(choice->editor, entity), entity_is(entity, choice->chosen))) {
         choice->chosen = entity;
     }
@@ -153,7 +157,8 @@ static bool show_entity(editor* e, const sn_field* field, sn_entity* entity) {
     entity_choice choice = {e, *entity};
     if (ui_begin_combo(field->name, editor_get_label(e, *entity))) {
         choice.chosen = ui_selectable("(none)", false) ? (sn_entity){0} : choice.chosen;
-        ui_rows(e->hierarchy.outline.rows.count, SN_NONE, offer_entity, &choice);
+        outline_update(&e->inspector.everything, e->world);
+        ui_rows(e->inspector.everything.rows.count, SN_NONE, offer_entity, &choice);
         ui_end_combo();
     } else {
         ui_drop_target(DRAGGED_ENTITY, &choice.chosen, sizeof choice.chosen);

@@ -3,6 +3,18 @@
 
 #include <string.h>
 
+void* inspector_draft(editor* e, sn_entity entity, sn_component component) {
+    size_t size = sn_world_get_type(e->world, component)->layout.byte_count;
+    void* value = sn_arena_alloc(&e->inspector.scratch, 1, size + 1);
+    const void* present = sn_world_get(e->world, entity, component);
+    if (value && present) {
+        memcpy(value, present, size);
+    } else if (value) {
+        sn_world_get_defaults(e->world, component, value);
+    }
+    return value;
+}
+
 static void show_name(editor* e, sn_entity entity) {
     if (e->inspector.wants_name_focus) {
         ui_focus_next();
@@ -50,14 +62,11 @@ static void show_component(editor* e, sn_entity entity, sn_component component) 
     bool removed = false;
     bool open = ui_section(type->name, true, &removed);
     e->inspector.at = (field_address){entity, component, 0};
-    void* draft = sn_arena_alloc(&e->inspector.scratch, 1, type->layout.byte_count + 1);
+    void* draft = open ? inspector_draft(e, entity, component) : NULL;
     if (removed) {
         editor_check(e, document_remove(&e->document, entity, component, &e->error));
-    } else if (open && draft) {
-        memcpy(draft, sn_world_get(e->world, entity, component), type->layout.byte_count);
-        if (fields_show(e, &type->layout, draft)) {
-            editor_check(e, document_set(&e->document, entity, component, draft, &e->error));
-        }
+    } else if (draft && fields_show(e, &type->layout, draft)) {
+        editor_check(e, document_set(&e->document, entity, component, draft, &e->error));
     }
 }
 
@@ -87,7 +96,10 @@ void inspector_show(editor* e) {
     inspector* in = &e->inspector;
     sn_arena_free(&in->scratch);
     sn_entity entity = editor_get_selected(e);
-    in->has_typed &= entity_is(entity, in->at.entity);
+    if (!entity_is(entity, in->at.entity)) {
+        in->has_typed = false;
+        in->shown_mask = sn_world_get_component_bits(e->world, entity);
+    }
     in->at.entity = entity;
     if (!entity.generation) {
         ui_paragraph(UI_DIM, "Select an entity, make one from the Create menu, or drop a model here.");
@@ -97,13 +109,18 @@ void inspector_show(editor* e) {
     show_name(e, entity);
     show_transform(e, entity);
     offer_components(e, entity);
-    for (uint64_t left = sn_world_get_component_bits(e->world, entity); left; left &= left - 1) {
+    uint64_t mask = sn_world_get_component_bits(e->world, entity);
+    for (uint64_t left = mask; left; left &= left - 1) {
         sn_component component = (sn_component)__builtin_ctzll(left);
         ui_push_id(component);
         show_component(e, entity, component);
         ui_pop_id();
+        if (!(in->shown_mask & SN_COMPONENT_BIT(component))) {
+            ui_reveal();
+        }
     }
     ui_pop_id();
+    in->shown_mask = mask;
     in->wants_name_focus = false;
     in->chosen = NULL;
 }

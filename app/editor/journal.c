@@ -29,14 +29,18 @@ void journal_write(journal* j, journal_level level, const char* text) {
 
 void journal_write_diagnostic(void* user, const sn_diagnostic* diagnostic) {
     char text[2560];
-    if (diagnostic->code == SN_WARNING_SCRIPT_OUTPUT) {
-        snprintf(text, sizeof text, "%s: %s", sn_path_get_name(diagnostic->file), diagnostic->message);
+    sn_diagnostic brief = *diagnostic;
+    if (brief.code == SN_WARNING_SCRIPT_OUTPUT || brief.code == SN_WARNING_SCRIPT_STOPPED) {
+        sn_diagnostic_set_file(&brief, sn_path_get_name(diagnostic->file)); // to leave room for the message
+    }
+    if (brief.code == SN_WARNING_SCRIPT_OUTPUT) {
+        snprintf(text, sizeof text, "%s: %s", brief.file, brief.message);
         journal_write(user, JOURNAL_INFO, text);
         return;
     }
-    journal_level level = sn_status_is_warning(diagnostic->code) ? JOURNAL_WARNING : JOURNAL_ERROR;
-    level = diagnostic->code == SN_WARNING_SCRIPT_STOPPED ? JOURNAL_ERROR : level;
-    journal_write(user, level, sn_diagnostic_format(diagnostic, text, sizeof text));
+    bool is_warning = sn_status_is_warning(brief.code) && brief.code != SN_WARNING_SCRIPT_STOPPED;
+    journal_write(user, is_warning ? JOURNAL_WARNING : JOURNAL_ERROR,
+                  sn_diagnostic_format(&brief, text, sizeof text));
 }
 
 static uint64_t get_oldest(const journal* j) {

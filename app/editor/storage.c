@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // The paths in a copy are relative to this, whatever becomes of the document's folder.
@@ -133,6 +134,17 @@ sn_status storage_open(storage* s, const char* path, sn_diagnostic* error) {
     return SN_OK;
 }
 
+// Replacing a file needs no right to write it, so the system would not refuse.
+static sn_status respect_read_only(const char* path, sn_diagnostic* error) {
+    struct stat file;
+    if (stat(path, &file) != 0 || (file.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) {
+        return SN_OK;
+    }
+    sn_diagnostic_set(error, SN_ERROR_FILE_WRITE, "the file is read-only");
+    sn_diagnostic_set_file(error, path);
+    return SN_ERROR_FILE_WRITE;
+}
+
 sn_status storage_save(storage* s, const char* path, sn_diagnostic* error) {
     if (s->document->before_play) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "stop playing first: what play changes is not kept");
@@ -140,6 +152,7 @@ sn_status storage_save(storage* s, const char* path, sn_diagnostic* error) {
     storage_keep_copy(s, NULL); // in case this save never ends
     char absolute[SN_PATH_CAPACITY];
     sn_status status = find_absolute(path ? path : s->path, absolute, error);
+    status = status == SN_OK ? respect_read_only(absolute, error) : status;
     status = status == SN_OK ? sn_world_save(s->document->world, absolute, error) : status;
     if (status == SN_OK) {
         document_settle(s->document);

@@ -71,7 +71,6 @@ static sn_status open_window(game* g, sn_diagnostic* error) {
 static sn_status start_mixer(game* g, sn_diagnostic* error) {
     sn_mixer_options options = SN_MIXER_OPTIONS_INIT;
     options.output = g->sound_path ? SN_MIXER_RECORDING : SN_MIXER_DEVICE;
-    setenv("ALSOFT_LOGLEVEL", "0", 0); // the mixer has a warning of its own
     sn_status status = sn_mixer_create(g->host.context, &options, &g->mixer, error);
     sn_world_set_mixer(g->world, g->mixer);
     return status;

@@ -29,6 +29,7 @@ struct ui_state {
     sn_cursor cursor;
     int frames_owed;              // layout takes a few to settle
     int frames_held;              // without input, while the focus moves
+    int frames_quiet;             // since the last input, up to the number that settle
     const bool* modal_is_open;    // the caller's flag, between the beginning and the end of a modal
     float bare_width;             // of the next field; 0 gives it a label
     uint32_t history_steps;       // back from the newest line

@@ -12,15 +12,15 @@
 #include <strings.h>
 #include <unistd.h>
 
-static bool has_wanted_extension(const chooser* c, const char* name) {
+bool chooser_admits(const char* extensions, const char* name) {
     const char* extension = sn_path_get_extension(name);
     size_t length = strlen(extension);
-    for (const char* at = c->extensions; at && length > 0; at = strchr(at + 1, '.')) {
+    for (const char* at = extensions; at && length > 0; at = strchr(at + 1, '.')) {
         if (strncasecmp(at, extension, length) == 0 && (at[length] == ' ' || at[length] == 0)) {
             return true;
         }
     }
-    return c->extensions == NULL;
+    return extensions == NULL;
 }
 
 static int compare_entries(const void* first, const void* second) {
@@ -51,7 +51,7 @@ static void enter_folder(chooser* c, const char* folder) {
             continue;
         }
         chooser_entry entry = {.is_folder = sn_path_is_folder(path)};
-        if (entry.is_folder || has_wanted_extension(c, path)) {
+        if (entry.is_folder || chooser_admits(c->extensions, path)) {
             entry.name = sn_arena_copy_text(&c->arena, found->d_name, strlen(found->d_name));
             if (!entry.name || !SN_ARRAY_PUSH(c->arena.context, c->entries, entry)) {
                 snprintf(c->problem, sizeof c->problem, "There is not enough memory to list it all.");

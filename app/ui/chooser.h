@@ -32,4 +32,7 @@ void chooser_open(chooser* c, const char* title, const char* extensions, const c
 // Call it in every frame, outside all panels. Returns the path, once, when the user has chosen; else NULL.
 const char* chooser_show(chooser* c);
 
+// Whether a dialog with these extensions would list the file.
+bool chooser_admits(const char* extensions, const char* name);
+
 void chooser_free(chooser* c);

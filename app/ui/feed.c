@@ -48,6 +48,12 @@ static void enqueue(feed* f, const sn_input* polled) {
     }
 }
 
+// What is dragged finds its target only in the frame after it has moved there.
+static bool drops_too_soon(const feed* f) {
+    const sn_input_event* next = f->waiting.count > 0 ? &f->waiting.items[0].event : NULL;
+    return f->has_moved && next && next->kind == SN_INPUT_RELEASE && next->key == SN_KEY_MOUSE_LEFT;
+}
+
 static uint32_t count_share(const feed* f, bool typing) {
     bool must_come_first = false;
     for (uint32_t i = 0; i < f->waiting.count; i++) {
@@ -73,6 +79,7 @@ static void apply(feed* f, const sn_input_event* event) {
     } else if (event->kind == SN_INPUT_SCROLL) {
         input->scroll += event->scroll.y;
     }
+    f->has_moved |= event->kind == SN_INPUT_MOVE;
     if (is_of_mouse(event)) {
         f->cursor = event->cursor;
     }
@@ -98,7 +105,8 @@ void feed_deal(feed* f, const sn_input* polled, bool typing, bool hold) {
     memset(input->released, 0, SN_KEY_PAD_A * sizeof(bool));
     input->scroll = 0;
     enqueue(f, polled);
-    f->dealt_count = hold ? 0 : count_share(f, typing);
+    f->dealt_count = hold || drops_too_soon(f) ? 0 : count_share(f, typing);
+    f->has_moved = false;
     f->events.count = 0;
     for (uint32_t i = 0; i < f->dealt_count; i++) {
         sn_input_event event = f->waiting.items[i].event;

@@ -20,6 +20,7 @@ typedef struct feed {
     sn_input input; // of this frame
     bool held[SN_KEY_COUNT];
     sn_vec2 cursor;
+    bool has_moved;  // the cursor, among this frame's events
     bool was_behind; // this frame's events are of an earlier poll
 } feed;
 

@@ -140,6 +140,7 @@ const sn_input* ui_begin_frame(const sn_input* polled) {
     bool resized = io.DisplaySize.x != float(input.width) || io.DisplaySize.y != float(input.height);
     if (input.event_count > 0 || resized) {
         ui_refresh();
+        state.frames_quiet = 0;
     }
     io.DisplaySize = {float(input.width), float(input.height)};
     // Events that came together stay close in time, as a double click needs.
@@ -175,7 +176,11 @@ void ui_end_frame(void) {
     sn_window_set_cursor(state.window, choose_cursor(state));
     ImGui::Render();
     state.frames_owed = ImMax(state.frames_owed - 1, 0);
-    ui_map_write(&state.map);
+    state.frames_quiet = feed_has_more(&state.events) ? 0 : ImMin(state.frames_quiet + 1, SETTLING_FRAMES);
+    if (state.frames_quiet == SETTLING_FRAMES) {
+        ui_map_write(&state.map);
+    }
+    state.map.text.count = 0;
 }
 
 sn_status ui_draw(sn_frame* frame, sn_diagnostic* error) {
@@ -216,7 +221,7 @@ sn_status ui_draw(sn_frame* frame, sn_diagnostic* error) {
 
 double ui_get_patience(void) {
     const ui_state& state = ui_get_state();
-    if (state.frames_owed > 0 || feed_has_more(&state.events)) {
+    if (state.frames_owed > 0 || state.frames_quiet < SETTLING_FRAMES) {
         return 0;
     }
     bool awaits_tooltip = GImGui->HoveredId != 0 && GImGui->HoveredIdTimer < 2 * UI_TOOLTIP_DELAY;
@@ -225,6 +230,11 @@ double ui_get_patience(void) {
 
 void ui_refresh(void) {
     ui_get_state().frames_owed = SETTLING_FRAMES;
+}
+
+void ui_hold_input(void) {
+    ui_get_state().frames_held = 2;
+    ui_refresh();
 }
 
 void ui_set_cursor(sn_cursor cursor) {

@@ -105,6 +105,13 @@ void ui_follow_end(void) {
     }
 }
 
+void ui_reveal(void) {
+    if (ImGui::GetCursorPosY() > ImGui::GetScrollY() + ImGui::GetWindowHeight()) {
+        ImGui::SetScrollHereY(1);
+        ui_refresh();
+    }
+}
+
 bool ui_begin_tabs(const char* name) {
     return ImGui::BeginTabBar(ui_label(name).text, ImGuiTabBarFlags_NoTooltip);
 }

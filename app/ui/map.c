@@ -18,7 +18,6 @@ void ui_map_add(ui_map* map, const char* panel, const char* label, ui_rect place
 
 void ui_map_write(ui_map* map) {
     uint32_t size = map->text.count;
-    map->text.count = 0;
     if (size == 0 || (size == map->written.count && memcmp(map->text.items, map->written.items, size) == 0)) {
         return;
     }

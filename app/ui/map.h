@@ -1,5 +1,5 @@
 // Where the widgets are, for tests and scripts that drive the window. If $SINEW_UI_MAP names a file, that
-// holds a line for each widget in view, as of the last frame:
+// holds a line for each widget in view, once all input so far has had its effect:
 //
 //     PANEL/LABEL <tab> X Y WIDTH HEIGHT <tab> VALUE
 //
@@ -20,6 +20,6 @@ typedef struct ui_map {
 
 void ui_map_add(ui_map* map, const char* panel, const char* label, ui_rect place, const char* value);
 
-// Replaces the file if it would differ, and starts again.
+// Replaces the file if it would differ.
 void ui_map_write(ui_map* map);
 void ui_map_free(ui_map* map);

@@ -55,6 +55,9 @@ double ui_get_patience(void);
 // Asks for a few more frames at once, after a change that did not come from input.
 void ui_refresh(void);
 
+// Keeps input waiting while the focus moves, so that what is typed next is not taken for shortcuts.
+void ui_hold_input(void);
+
 // The cursor of this frame wherever no widget sets one.
 void ui_set_cursor(sn_cursor cursor);
 
@@ -86,6 +89,7 @@ void ui_resize_handle(ui_side side, float* size, float least, float most);
 bool ui_begin_region(const char* name, float height);
 void ui_end_region(void);
 void ui_follow_end(void); // after a region's content: stays at the end as that grows, unless scrolled away
+void ui_reveal(void);     // scrolls down to here, if this is out of sight
 
 bool ui_begin_tabs(const char* name);
 void ui_end_tabs(void);

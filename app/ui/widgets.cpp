@@ -44,8 +44,7 @@ void ui_next_bare(float width) {
 
 static void take_focus(int offset) {
     ImGui::SetKeyboardFocusHere(offset);
-    ui_get_state().frames_held = 2;
-    ui_refresh();
+    ui_hold_input();
 }
 
 void ui_focus_next(void) {

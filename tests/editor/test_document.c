@@ -5,11 +5,14 @@
 
 #include <sinew/builtin.h>
 
+#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -282,6 +285,25 @@ static void limit_file_size(rlim_t byte_count) {
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
 }
 
+// Without its capabilities root is refused as anyone is. Other users have none to set aside.
+static void use_capabilities(bool uses) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[2] = {0};
+    assert_int_equal(syscall(SYS_capget, &header, sets), 0);
+    sets[0].effective = uses ? sets[0].permitted : 0;
+    assert_int_equal(syscall(SYS_capset, &header, sets), 0);
+}
+
+static void save_while_read_only(test_fixture* fixture, desk* d, const char* path, const char* cause) {
+    assert_int_equal(chmod(path, 0500), 0);
+    use_capabilities(false);
+    sn_status status = storage_save(&d->storage, NULL, &fixture->error);
+    use_capabilities(true);
+    assert_int_equal(chmod(path, 0700), 0);
+    assert_int_equal(status, SN_ERROR_FILE_WRITE);
+    assert_non_null(strstr(fixture->error.message, cause));
+}
+
 static void a_failed_save_says_so_and_leaves_the_old_file(void** state) {
     test_fixture* fixture = *state;
     test_path path = test_get_path(fixture, "w.toml");
@@ -298,6 +320,8 @@ static void a_failed_save_says_so_and_leaves_the_old_file(void** state) {
     limit_file_size(RLIM_INFINITY);
     assert_int_equal(status, SN_ERROR_FILE_WRITE);
     assert_non_null(strstr(fixture->error.file, "w.toml"));
+    save_while_read_only(fixture, &d, fixture->folder, "ermission denied");
+    save_while_read_only(fixture, &d, path.text, "read-only");
     assert_int_not_equal(storage_save(&d.storage, test_get_path(fixture, "absent/w.toml").text, NULL), SN_OK);
     assert_true(storage_has_unsaved_work(&d.storage));
     assert_non_null(strstr(d.storage.path, "w.toml"));

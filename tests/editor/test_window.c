@@ -5,6 +5,7 @@
 #include <sinew/world_file.h>
 
 #include <X11/Xlib.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,10 +17,17 @@ static void choose(user* u, const char* opener, const char* item) {
     user_see_no(u, item);
 }
 
-// The keys all wait together, as they do behind a slow frame.
-static void press_at_once(user* u, const char* keys) {
+// Its events all wait together, as they do behind a slow frame.
+static void do_at_once(user* u, const char* commands) {
     kill(u->editor, SIGSTOP);
-    user_do(u, "key %s", keys);
+    user_do(u, "%s", commands);
+    kill(u->editor, SIGCONT);
+}
+
+static void drag_at_once(user* u, const char* name, const char* target) {
+    widget from = user_see(u, name, NULL), to = user_see(u, target, NULL);
+    kill(u->editor, SIGSTOP);
+    user_drag(u, from, to.x, to.y);
     kill(u->editor, SIGCONT);
 }
 
@@ -69,9 +77,7 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_drag(&u, (widget){.x = eye.x - 100, .y = eye.y + 100}, eye.x, eye.y + 100);
     user_see_change(&u, "viewport", eye.value);
 
-    user_do(&u, "key ctrl+s");
-    user_see(&u, "Save the world/Name", NULL);
-    press_at_once(&u, "ctrl+a f i r s t Return ctrl+n");
+    do_at_once(&u, "key ctrl+s f i r s t Return ctrl+n");
     user_see_no(&u, "Tree/Box");
     check_saved_world(sh->fixture, moved.value);
     user_do(&u, "key ctrl+o");
@@ -87,7 +93,7 @@ static void a_world_is_built_saved_and_opened_again(void** state) {
     user_see_no(&u, "Save the world/Name");
     user_click(&u, "Tree/lamp");
     user_click(&u, "Inspector/Name");
-    press_at_once(&u, "F9 F9 End s ctrl+s Return ctrl+q");
+    do_at_once(&u, "key End s ctrl+s Return ctrl+q");
     assert_int_equal(user_wait_for_end(&u), 0);
     shell_run(sh, 0, "grep -q lamps second.toml");
 }
@@ -121,9 +127,10 @@ static void use_the_console(user* u) {
     user_see(u, "Tree/top2", NULL);
 }
 
+// This one runs on OpenGL.
 static void work_outlives_play_a_failed_save_and_a_kill(void** state) {
     shell* sh = *state;
-    const char* arguments = "art/w.toml --components " SPINNER_LIBRARY;
+    const char* arguments = "art/w.toml --backend opengl --validate --components " SPINNER_LIBRARY;
     shell_run(sh, 0,
               "mkdir art && printf 'version = 1\\n[[entity]]\\nname = \"top\"\\n' | tee old >art/w.toml");
     user u = user_start(sh, arguments);
@@ -152,6 +159,82 @@ static void work_outlives_play_a_failed_save_and_a_kill(void** state) {
               "grep -q 'speed = 600' art/w.toml && ! grep -s the-last-edit \"$SINEW_CACHE_DIR\"/recovery-*");
 }
 
+// Drags a handle, and returns the Y that the field then has, which must be whole steps.
+static float drag_by_steps(user* u, const char* tool, const char* field, int x, int y, float step) {
+    widget before = user_see(u, field, NULL);
+    user_click(u, tool);
+    user_see(u, tool, "1");
+    widget handle = user_see(u, "gizmo/y", NULL);
+    user_drag(u, handle, handle.x + x, handle.y + y);
+    user_see_change(u, field, before.value);
+    widget after = user_see(u, field, NULL);
+    float value = strtof(strchr(after.value, ' '), NULL);
+    assert_near(value / step, roundf(value / step), 0);
+    return value;
+}
+
+static void drop_a_model_and_shape_it(user* u) {
+    widget middle = user_see(u, "viewport", NULL);
+    user_drop(u, "models/slide.gltf", middle.x - 60, middle.y);
+    user_see(u, "Tree/slide", "1");
+    user_see(u, "Inspector/file", "models/slide.gltf");
+    assert_true(strtof(user_see(u, "Inspector/Position", NULL).value, NULL) < -1);
+    user_see_no(u, "Inspector/Loading");
+    choose(u, "Inspector/variant", "menu/Red");
+    do_at_once(u, "key F2 h e r o Return"); // E and R are shortcuts too
+    user_see(u, "Tree/hero", NULL);
+
+    user_click(u, "Tools/Snap");
+    assert_true(drag_by_steps(u, "Tools/Rotate", "Inspector/Rotation", -33, 5, 15) < 0);
+    assert_true(drag_by_steps(u, "Tools/Scale", "Inspector/Scale", 0, -37, 0.25f) > 1);
+    user_do(u, "key ctrl+r");
+    user_see(u, "Inspector/Position", "0 0 0");
+}
+
+static void refer_to_the_hero(user* u) {
+    choose(u, "menu/Create", "menu/Empty");
+    user_see(u, "Tree/Entity", "1");
+    choose(u, "Inspector/Add component", "menu/camera_controller");
+    choose(u, "Inspector/target", "menu/hero");
+    user_see(u, "Inspector/target", "hero");
+    user_do(u, "key ctrl+z");
+    user_see(u, "Inspector/target", "(none)");
+    drag_at_once(u, "Tree/hero", "Inspector/target");
+    user_see(u, "Inspector/target", "hero");
+}
+
+static void change_the_tree_in_play(user* u) {
+    user_click(u, "Tools/Step");
+    user_see(u, "Lines/greet é.lua: I am hero", NULL);
+    drag_at_once(u, "Tree/Entity", "Tree/hero");
+    user_see(u, "arrow/hero", NULL);
+    do_at_once(u, "key F5 Up Delete");
+    user_see(u, "title", "Sinew editor - w.toml*, playing");
+    user_see_no(u, "Tree/Entity");
+    user_do(u, "key shift+F5");
+    user_see(u, "Tree/Entity", NULL);
+    user_see_no(u, "arrow/hero");
+}
+
+static void dropped_files_are_placed_attached_and_opened(void** state) {
+    shell* sh = *state;
+    shell_run(sh, 0, "echo 'function start(self) print(\"I am \" .. self.name) end' >'greet é.lua'");
+    user u = user_start(sh, "w.toml");
+    drop_a_model_and_shape_it(&u);
+    user_drop(&u, "greet é.lua", 1, 1);
+    user_see(&u, "Inspector/script", NULL);
+    refer_to_the_hero(&u);
+    change_the_tree_in_play(&u);
+
+    do_at_once(&u, "key ctrl+s ctrl+n");
+    user_see(&u, "title", "Sinew editor - untitled");
+    shell_run(sh, 0, "grep -q 'target = \"hero\"' w.toml && grep -q 'variant = \"Red\"' w.toml");
+    user_drop(&u, "w.toml", 1, 1);
+    user_see(&u, "Tree/hero", NULL);
+    user_do(&u, "key ctrl+q");
+    assert_int_equal(user_wait_for_end(&u), 0);
+}
+
 // Each test has its own cache folder, so that no recovery copy outlives it.
 static int set_up(void** state) {
     int failed = shell_set_up(state);
@@ -162,6 +245,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_world_is_built_saved_and_opened_again, set_up, user_tear_down),
         cmocka_unit_test_setup_teardown(work_outlives_play_a_failed_save_and_a_kill, set_up, user_tear_down),
+        cmocka_unit_test_setup_teardown(dropped_files_are_placed_attached_and_opened, set_up, user_tear_down),
     };
     Display* display = XOpenDisplay(NULL); // an X server resets when its last client leaves
     if (!display) {

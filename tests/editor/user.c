@@ -126,16 +126,13 @@ void user_click(user* u, const char* name) {
     user_do(u, "mousemove --window %lu %d %d mousedown 1 mouseup 1", u->window, at.x, at.y);
 }
 
-// A key that means nothing takes a frame of its own, as a hand would take time.
-#define BEAT "key --delay 0 F9 F9"
-
 void user_enter(user* u, const char* name, const char* text) {
     user_click(u, name);
-    user_do(u, BEAT " ctrl+a type --delay 0 '%s'", text);
+    user_do(u, "key ctrl+a type --delay 0 '%s'", text);
     user_do(u, "key Return");
 }
 
 void user_drag(user* u, widget from, int x, int y) {
-    user_do(u, "mousemove --window %lu %d %d mousedown 1 mousemove --window %lu %d %d " BEAT " mouseup 1",
-            u->window, from.x, from.y, u->window, x, y);
+    user_do(u, "mousemove --window %lu %d %d mousedown 1 mousemove --window %lu %d %d mouseup 1", u->window,
+            from.x, from.y, u->window, x, y);
 }
