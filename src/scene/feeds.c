@@ -11,11 +11,12 @@ sn_status sn_scene_override_map(sn_scene* scene, sn_entity entity, sn_material_i
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
     sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
-    if (status != SN_OK) {
+    bool is_set = sn_render_texture_is_set(texture);
+    sn_render_texture wanted = is_set ? texture : (sn_render_texture){0};
+    if (status != SN_OK || memcmp(&override->feeds.maps[map], &wanted, sizeof wanted) == 0) {
         return status;
     }
-    bool is_set = sn_render_texture_is_set(texture);
-    override->feeds.maps[map] = is_set ? texture : (sn_render_texture){0};
+    override->feeds.maps[map] = wanted;
     override->fed_maps = (override->fed_maps & ~(1u << map)) | (uint32_t)is_set << map;
     // No value shows that these two maps are in use.
     override->features |=

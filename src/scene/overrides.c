@@ -157,7 +157,7 @@ sn_status sn_scene_set_variant(sn_scene* scene, sn_entity entity, sn_variant_id 
     if (status == SN_OK) {
         status = sn_variant_check(variant, instance->placed->model, error);
     }
-    if (status == SN_OK) {
+    if (status == SN_OK && instance->variant.index != variant.index) {
         instance->variant = variant;
         sn_instance_list_parts(scene, instance); // as many as before, so it cannot fail
     }
@@ -259,7 +259,8 @@ sn_status sn_scene_override_material(sn_scene* scene, sn_entity entity, sn_mater
     if (status == SN_OK) {
         status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
     }
-    if (status == SN_OK) {
+    if (status == SN_OK &&
+        (override->model != model || (model && override->material.index != material.index))) {
         swap_reference(override->model, model);
         override->model = model;
         override->material = material;
@@ -298,8 +299,9 @@ sn_status sn_scene_override_shading(sn_scene* scene, sn_entity entity, sn_materi
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
     sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
-    if (status == SN_OK) {
-        override->shading = shading ? (uint32_t)*shading : SN_NONE;
+    uint32_t wanted = shading ? (uint32_t)*shading : SN_NONE;
+    if (status == SN_OK && override->shading != wanted) {
+        override->shading = wanted;
         sn_instance_list_parts(scene, instance);
     }
     return status;
@@ -313,8 +315,9 @@ sn_status sn_scene_override_blending(sn_scene* scene, sn_entity entity, sn_mater
     sn_instance* instance = NULL;
     sn_material_override* override = NULL;
     sn_status status = sn_scene_get_material_override(scene, entity, original, &instance, &override, error);
-    if (status == SN_OK) {
-        override->blending = blending ? (uint32_t)*blending : SN_NONE;
+    uint32_t wanted = blending ? (uint32_t)*blending : SN_NONE;
+    if (status == SN_OK && override->blending != wanted) {
+        override->blending = wanted;
         sn_instance_list_parts(scene, instance);
     }
     return status;

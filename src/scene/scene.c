@@ -33,10 +33,11 @@ void sn_scene_destroy(sn_scene* scene) {
     sn_scene_free_lighting(scene);
     sn_table_free(&scene->shape_table);
     sn_table_free(&scene->model_table);
-    void* arrays[] = {scene->entities.items,     scene->moved_entities.items, scene->awake_entities.items,
-                      scene->instances.items,    scene->placed_models.items,  scene->shapes.items,
-                      scene->shape_models.items, scene->batches.items,        scene->blended.items,
-                      scene->sort_space.items,   scene->feeds.items,          scene->sockets.items};
+    void* arrays[] = {scene->entities.items,        scene->moved_entities.items, scene->awake_entities.items,
+                      scene->instances.items,       scene->placed_models.items,  scene->shapes.items,
+                      scene->shape_models.items,    scene->batches.items,        scene->blended.items,
+                      scene->sort_space.items,      scene->feeds.items,          scene->sockets.items,
+                      scene->shifted_entities.items};
     for (size_t i = 0; i < SN_COUNT_OF(arrays); i++) {
         sn_free(scene->context, arrays[i]);
     }

@@ -24,6 +24,7 @@ typedef struct sn_entity_node {
     bool moved;        // its world matrix and those below it are out of date
     bool listed;       // in the scene's `moved_entities`
     bool awake;        // in the scene's `awake_entities`
+    bool shifted;      // in the scene's `shifted_entities`
 } sn_entity_node;
 
 // What all instances of one model share.
@@ -126,6 +127,7 @@ struct sn_scene {
     SN_ARRAY(uint32_t) moved_entities; // has room for them all, so that moving one cannot fail
     // Those whose instances an update must look at: most of a world stands still. It too has room for all.
     SN_ARRAY(uint32_t) awake_entities;
+    SN_ARRAY(uint32_t) shifted_entities; // for sn_scene_take_shifted; likewise
     uint32_t first_root, first_free_entity;
     SN_ARRAY(uint32_t) sockets; // the entities that have one, and until the next update some that had
     SN_ARRAY(sn_instance) instances;
@@ -167,6 +169,10 @@ uint32_t sn_entity_get_next_below(const sn_entity_node* nodes, uint32_t at, uint
 
 // Brings the world matrices up to date, and marks the instances that they moved.
 void sn_scene_update_tree(sn_scene* scene);
+
+// Does that, and visits each entity whose world matrix may have changed since the last call. `visit` must not
+// change the scene.
+void sn_scene_take_shifted(sn_scene* scene, void (*visit)(void* data, sn_entity entity), void* data);
 
 // ---- instance.c
 

@@ -109,6 +109,7 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
         size_t count = (size_t)scene->entities.count + 1;
         if (!SN_ARRAY_RESERVE(scene->context, scene->moved_entities, count) ||
             !SN_ARRAY_RESERVE(scene->context, scene->awake_entities, count) ||
+            !SN_ARRAY_RESERVE(scene->context, scene->shifted_entities, count) ||
             !SN_ARRAY_PUSH(scene->context, scene->entities,
                            (sn_entity_node){.newest_generation = UINT32_MAX})) {
             return sn_fail_memory(error);
@@ -256,6 +257,10 @@ static void update_subtree(sn_scene* scene, uint32_t top) {
         node->world = node->parent == SN_NONE ? local : sn_mat4_mul(&nodes[node->parent].world, &local);
         node->hangs = node->parent != SN_NONE && (node->socket.index != SN_NONE || nodes[node->parent].hangs);
         node->moved = false;
+        if (!node->shifted) {
+            node->shifted = true;
+            scene->shifted_entities.items[scene->shifted_entities.count++] = at;
+        }
         if (node->instance != SN_NONE) {
             sn_instance_wake(scene, &scene->instances.items[node->instance]);
         }
@@ -277,4 +282,22 @@ void sn_scene_update_tree(sn_scene* scene) {
         update_subtree(scene, top);
     }
     scene->moved_entities.count = 0;
+}
+
+// One that hangs from a socket moves with every pose, so it stays in the list.
+void sn_scene_take_shifted(sn_scene* scene, void (*visit)(void* data, sn_entity entity), void* data) {
+    sn_scene_update_tree(scene);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scene->shifted_entities.count; i++) {
+        uint32_t index = scene->shifted_entities.items[i];
+        sn_entity_node* node = &scene->entities.items[index];
+        bool exists = node->generation % 2 == 1;
+        node->shifted = exists && node->hangs;
+        scene->shifted_entities.items[kept] = index;
+        kept += node->shifted;
+        if (exists) {
+            visit(data, get_handle(scene, index));
+        }
+    }
+    scene->shifted_entities.count = kept;
 }

@@ -9,8 +9,7 @@ static bool make_probe(sn_world* world, const sn_query* given, sn_probe* probe) 
         return false;
     }
     if (!world->stepping) {
-        sn_world_place_colliders(world);
-        sn_world_place_characters(world);
+        sn_world_place_bodies(world);
     }
     *probe = (sn_probe){query.start, sn_vec3_add(query.start, query.axis), query.radius,
                         query.mask,  sn_entity_pack(query.ignored),        query.triggers};

@@ -275,6 +275,26 @@ static void an_animator_plays_its_states_and_gives_events(void** state) {
     sn_world_destroy(world);
 }
 
+// Setting a model applies its material again, as a script may do in every step.
+static void applying_the_same_material_lists_no_shapes_anew(void** state) {
+    test_fixture* fixture = *state;
+    sn_world* world = make_world(fixture);
+    assert_ok(fixture, load_text(fixture, world,
+                                 "version = 1\n[[entity]]\nname = 'a'\nmodel.file = 'builtin:character'\n"
+                                 "material = { unlit = true, opacity = 0.5 }"));
+    sn_world_refresh(world, true);
+    sn_scene* scene = sn_world_get_scene(world);
+    sn_entity entity = sn_world_find(world, NO_ENTITY, "a");
+    assert_true(sn_scene_list_shapes(scene));
+    assert_ok(fixture,
+              sn_world_set_field(world, entity, SN_COMPONENT_MODEL, "speed", &(float){2}, &fixture->error));
+    assert_false(scene->shapes_are_stale);
+    assert_ok(fixture, sn_world_set_field(world, entity, SN_COMPONENT_MATERIAL, "unlit", &(bool){false},
+                                          &fixture->error));
+    assert_true(scene->shapes_are_stale);
+    sn_world_destroy(world);
+}
+
 static void an_absurd_speed_gives_only_so_many_events(void** state) {
     test_fixture* fixture = *state;
     sn_world* world = make_world(fixture);
@@ -347,6 +367,7 @@ int main(void) {
         fixture_test(a_missing_model_has_a_placeholder_until_it_comes),
         fixture_test(shapes_fill_their_boxes_and_share_models),
         fixture_test(an_animator_plays_its_states_and_gives_events),
+        fixture_test(applying_the_same_material_lists_no_shapes_anew),
         fixture_test(an_absurd_speed_gives_only_so_many_events),
         fixture_test(a_cooked_file_may_be_written_over_in_place),
     };

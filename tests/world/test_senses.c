@@ -50,6 +50,19 @@ static void colliders_follow_their_entities_and_fields(void** state) {
     sn_world_destroy(y.world);
 }
 
+static void a_collider_is_ignored_while_the_entity_above_it_is_a_character(void** state) {
+    yard y = make_yard(*state, 60);
+    sn_entity shield = spawn_at(y.fixture, y.world, "shield", y.player, 0, 1, -2);
+    set_field(&y, shield, SN_COMPONENT_COLLIDER, "kind", &(sn_collider_kind){SN_COLLIDER_BOX});
+    put(&y, y.player, V(0, 0, 0), 0);
+    assert_near(look_ahead(&y, 0).distance, -1, 0);
+    sn_world_remove(y.world, y.player, SN_COMPONENT_CHARACTER);
+    assert_near(look_ahead(&y, 0).distance, 1.5, 1e-5);
+    set_component(&y, y.player, SN_COMPONENT_CHARACTER, NULL);
+    assert_near(look_ahead(&y, 0).distance, -1, 0);
+    sn_world_destroy(y.world);
+}
+
 static void overlaps_come_deepest_first(void** state) {
     yard y = make_yard(*state, 60);
     sn_entity ball = add_solid(&y, SN_SHAPE_SPHERE, V(0, 1, -2), V(4, 4, 4));
@@ -204,6 +217,7 @@ static void every_allocation_may_fail(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(colliders_follow_their_entities_and_fields),
+        fixture_test(a_collider_is_ignored_while_the_entity_above_it_is_a_character),
         fixture_test(overlaps_come_deepest_first),
         fixture_test(a_trigger_notes_who_walks_through),
         fixture_test(sources_and_the_listener_follow_their_entities),

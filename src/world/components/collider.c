@@ -1,4 +1,5 @@
 // The collider component. Colliders of one model share its arranged triangles.
+#include "scene/scene.h"
 #include "world/components/collision.h"
 #include "world/components/placement.h"
 
@@ -163,18 +164,20 @@ static void finish(void* user) {
     sn_free(context, shared);
 }
 
-void sn_world_place_colliders(sn_world* world) {
-    sn_space* space = sn_world_get_space(world);
-    sn_components all = sn_world_get_all(world, SN_COMPONENT_COLLIDER);
-    const sn_collider_component* colliders = all.values;
-    const collider_state* states = all.states;
-    for (uint32_t i = 0; i < all.count; i++) {
-        if (states[i].body.exists) {
-            sn_body body = *sn_space_get(space, states[i].body.id);
-            place_body(world, all.entities[i], &colliders[i], &body);
-            sn_space_move(space, states[i].body.id, &body.world, body.group);
-        }
+static void follow_entity(void* data, sn_entity entity) {
+    sn_world* world = data;
+    const collider_state* state = sn_world_get_state(world, entity, SN_COMPONENT_COLLIDER);
+    if (state && state->body.exists) {
+        sn_space* space = sn_world_get_space(world);
+        sn_body body = *sn_space_get(space, state->body.id);
+        place_body(world, entity, sn_world_get(world, entity, SN_COMPONENT_COLLIDER), &body);
+        sn_space_move(space, state->body.id, &body.world, body.group);
     }
+    sn_world_place_character(world, entity);
+}
+
+void sn_world_place_bodies(sn_world* world) {
+    sn_scene_take_shifted(world->scene, follow_entity, world);
 }
 
 typedef struct guest {
@@ -212,8 +215,7 @@ static sn_status place_bodies(sn_world* world, const sn_step* step, void* user, 
     (void)step;
     (void)user;
     (void)error;
-    sn_world_place_colliders(world);
-    sn_world_place_characters(world);
+    sn_world_place_bodies(world);
     return SN_OK;
 }
 

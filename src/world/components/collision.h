@@ -24,9 +24,12 @@ typedef struct sn_body_link {
 // Adds or changes the body, or with NULL removes it. False if memory ran out.
 bool sn_body_link_set(sn_body_link* link, sn_space* space, const sn_body* body);
 
-// Moves the bodies of colliders and of characters to where their entities are.
-void sn_world_place_colliders(sn_world* world);
-void sn_world_place_characters(sn_world* world);
+// Moves the bodies of colliders and of characters to where their entities are. Those that stand still cost
+// nothing.
+void sn_world_place_bodies(sn_world* world);
+
+// The same for one entity, if it is a character.
+void sn_world_place_character(sn_world* world, sn_entity entity);
 
 // Characters visit the triggers that they are in. The first to visit each becomes its visitor.
 void sn_world_visit_triggers(sn_world* world, sn_entity character, const sn_probe* capsule);

@@ -39,16 +39,18 @@ static sn_mat4 place_capsule(sn_world* world, sn_entity entity, const sn_charact
     return sn_mat4_from_transform(&center);
 }
 
-void sn_world_place_characters(sn_world* world) {
-    sn_components all = sn_world_get_all(world, SN_COMPONENT_CHARACTER);
-    const sn_character_component* characters = all.values;
-    const sn_character_state* states = all.states;
-    for (uint32_t i = 0; i < all.count; i++) {
-        sn_mat4 matrix = place_capsule(world, all.entities[i], &characters[i]);
-        if (states[i].body.exists) {
-            sn_space_move(sn_world_get_space(world), states[i].body.id, &matrix, 0);
-        }
+void sn_world_place_character(sn_world* world, sn_entity entity) {
+    const sn_character_state* state = sn_world_get_state(world, entity, SN_COMPONENT_CHARACTER);
+    if (state && state->body.exists) {
+        sn_mat4 matrix = place_capsule(world, entity, sn_world_get(world, entity, SN_COMPONENT_CHARACTER));
+        sn_space_move(sn_world_get_space(world), state->body.id, &matrix, 0);
     }
+}
+
+// The colliders at and below it find out whose they are when they are next placed.
+static void regroup_colliders(const sn_visit* visit) {
+    sn_scene_set_transform(visit->world->scene, visit->entity,
+                           sn_world_get_transform(visit->world, visit->entity), NULL);
 }
 
 static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
@@ -62,11 +64,15 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
         .layers = character->layers,
         .owner = sn_entity_pack(visit->entity),
     };
+    if (!visit->previous) {
+        regroup_colliders(visit);
+    }
     return sn_body_link_set(&state->body, sn_world_get_space(visit->world), &body) ? SN_OK
                                                                                    : sn_fail_memory(error);
 }
 
 static void release(const sn_visit* visit) {
+    regroup_colliders(visit);
     sn_body_link_set(&((sn_character_state*)visit->state)->body, sn_world_get_space(visit->world), NULL);
 }
 
