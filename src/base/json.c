@@ -1,43 +1,12 @@
 // Looking things up in a parsed JSON document.
-#include "base/json.h"
+#include "base/json_parse.h"
 
 #include <stdio.h>
-
-void sn_json_free(sn_json* json) {
-    sn_free(json->context, json->values.items);
-    sn_free(json->context, json->unescaped.items);
-    *json = (sn_json){.context = json->context};
-}
-
-bool sn_json_empty_members(sn_json* json, const sn_json_value* first, const sn_json_value* second) {
-    const sn_json_value* root = json->values.items;
-    uint32_t count = root->extent - (first ? first->extent - 1 : 0) - (second ? second->extent - 1 : 0);
-    sn_json_value* kept = sn_alloc(json->context, count, sizeof *kept);
-    if (!kept) {
-        return false;
-    }
-    sn_json_value* next = kept;
-    *next = *root;
-    (next++)->extent = count;
-    SN_JSON_FOR_EACH (member, root) {
-        if (member == first || member == second) {
-            *next = *member;
-            (next++)->extent = 1;
-        } else {
-            size_t span = (size_t)(sn_json_skip(member) - member);
-            next = (sn_json_value*)memcpy(next, member, span * sizeof *next) + span;
-        }
-    }
-    sn_free(json->context, json->values.items);
-    json->values.items = kept;
-    json->values.count = json->values.capacity = count;
-    return true;
-}
 
 uint32_t sn_json_count_children(const sn_json_value* container) {
     uint32_t count = 0;
     SN_JSON_FOR_EACH (child, container) {
-        count++;
+        count += child->flags & SN_JSON_REST ? child->extent : 1;
     }
     return count;
 }
@@ -69,13 +38,13 @@ sn_text sn_json_get_source(const sn_json* json, const sn_json_value* value) {
     if (value->type < SN_JSON_STRING) {
         return (sn_text){start, value->extent};
     }
-    const char* next = start;
-    int depth = 0;
-    do {
-        depth += (*next == '[' || *next == '{') - (*next == ']' || *next == '}');
-        next = *next == '"' ? skip_string(next) : next + 1;
-    } while (depth > 0);
-    return (sn_text){start, (size_t)(next - start)};
+    const char* end = json->text.start + json->text.length;
+    if (value->type == SN_JSON_STRING) {
+        return (sn_text){start, (size_t)(skip_string(start) - start)};
+    }
+    // Only a rest that is not valid can hide the end.
+    const char* closing = sn_json_skim(start + 1, end).closing;
+    return (sn_text){start, (size_t)((closing ? closing + 1 : end) - start)};
 }
 
 static void append_text(char* pointer, size_t capacity, const char* text) {
@@ -91,11 +60,12 @@ static void append_key(char* pointer, size_t capacity, sn_text key) {
     }
 }
 
-void sn_json_get_pointer(const sn_json* json, const sn_json_value* value, char* pointer, size_t capacity) {
-    pointer[0] = '\0';
-    for (const sn_json_value* parent = json->values.items; parent != value;) {
+// `first_index` is that of the first child of `top`.
+static void append_steps(const sn_json* json, const sn_json_value* top, uint32_t first_index,
+                         const sn_json_value* value, char* pointer, size_t capacity) {
+    for (const sn_json_value* parent = top; parent != value;) {
         const sn_json_value* child = parent + 1;
-        uint32_t index = 0;
+        uint32_t index = parent == top ? first_index : 0;
         for (; sn_json_skip(child) <= value; child = sn_json_skip(child)) {
             index++;
         }
@@ -107,5 +77,34 @@ void sn_json_get_pointer(const sn_json* json, const sn_json_value* value, char* 
             append_text(pointer, capacity, step);
         }
         parent = child;
+    }
+}
+
+// NULL for the document's own values.
+static const sn_json_page* find_page(const sn_json* json, const sn_json_value* value) {
+    const sn_json_page* page = json->pages;
+    while (page && (uintptr_t)value - (uintptr_t)page->values.items >= page->values.count * sizeof *value) {
+        page = page->next;
+    }
+    return page;
+}
+
+// Each round goes through one page, from the outermost in.
+void sn_json_get_pointer(const sn_json* json, const sn_json_value* value, char* pointer, size_t capacity) {
+    pointer[0] = '\0';
+    const sn_json_page* page = NULL;
+    for (;;) {
+        const sn_json_value* goal = value;
+        const sn_json_page* inner = NULL;
+        for (const sn_json_page* holder; (holder = find_page(json, goal)) != page; goal = holder->array) {
+            inner = holder;
+        }
+        uint32_t first_index = page ? sn_json_count_children(page->array) - page->count_left : 0;
+        append_steps(json, page ? page->values.items : json->values.items, first_index, goal, pointer,
+                     capacity);
+        if (!inner) {
+            return;
+        }
+        page = inner;
     }
 }

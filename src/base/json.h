@@ -3,10 +3,12 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/table.h"
 
 #include <string.h>
 
 #define SN_LIMIT_JSON_KEY_LENGTH UINT16_MAX
+#define SN_JSON_LARGEST_INTEGER (UINT64_C(1) << 53) // up to here, doubles hold them all
 
 // Bytes that need not end with a zero.
 typedef struct sn_text {
@@ -14,7 +16,7 @@ typedef struct sn_text {
     size_t length;
 } sn_text;
 
-static inline bool sn_text_equals(sn_text text, const char* other) {
+SN_ALWAYS_INLINE bool sn_text_equals(sn_text text, const char* other) {
     return text.length == strlen(other) && memcmp(text.start, other, strlen(other)) == 0;
 }
 
@@ -46,7 +48,10 @@ typedef enum sn_json_type {
 enum {
     SN_JSON_KEY_UNESCAPED = 1,
     SN_JSON_STRING_UNESCAPED = 2,
-    SN_JSON_PACKED = 4 // an array of numbers that has no children here: see sn_json_options
+    // A null that stands for the items of an array that have not been parsed: see sn_json_options. Its
+    // `extent` is their number, and its `key_offset` their depth.
+    SN_JSON_REST = 4,
+    SN_JSON_DIGITS = 8 // a number with no sign, fraction or exponent
 };
 
 // The children of an array or object follow it directly.
@@ -61,19 +66,29 @@ typedef struct sn_json_value {
     uint8_t flags;
 } sn_json_value;
 
-typedef struct sn_json {
-    sn_context* context;
-    sn_text text;
-    SN_ARRAY(sn_json_value) values; // the first is the root
-    SN_ARRAY(char) unescaped;       // strings that had escapes, each after its length as a uint32_t
-} sn_json;
+typedef SN_ARRAY(sn_json_value) sn_json_values;
 
 typedef struct sn_json_options {
     sn_limits limits;
     // Whether an array under this key, if it holds only numbers, takes one value and not one for each of
     // them. Only sn_json_get_floats can then read them. May be NULL.
     bool (*packs)(sn_text key);
+    // Whether an array under this key may be cut short once there are `page_size` values, so that a document
+    // of any length takes little memory. Its last child is then a rest, for sn_json_turn_page. May be NULL.
+    bool (*pages)(sn_text key);
+    uint32_t page_size;
 } sn_json_options;
+
+typedef struct sn_json {
+    sn_context* context;
+    sn_text text;
+    sn_json_options options;
+    sn_json_values values;      // the first is the root
+    SN_ARRAY(char) unescaped;   // strings that had escapes, each after its length as a uint32_t
+    struct sn_json_page* pages; // a list, with one for each loop that is inside a rest
+    sn_table rests;             // from where each starts to whether it has been read to its end
+    uint32_t unread_count;      // of those
+} sn_json;
 
 // An error has a line and a column, counted in characters. Free `json` whatever the outcome.
 sn_status sn_json_parse_with(sn_context* context, sn_text text, const sn_json_options* options, sn_json* json,
@@ -81,14 +96,19 @@ sn_status sn_json_parse_with(sn_context* context, sn_text text, const sn_json_op
 
 static inline sn_status sn_json_parse(sn_context* context, sn_text text, sn_json* json,
                                       sn_diagnostic* error) {
-    return sn_json_parse_with(context, text, &(sn_json_options){SN_LIMITS_INIT, NULL}, json, error);
+    return sn_json_parse_with(context, text, &(sn_json_options){.limits = SN_LIMITS_INIT}, json, error);
 }
 
 void sn_json_free(sn_json* json);
 
-// Empties these containers, which are members of the root or NULL, and gives their memory back. All pointers
-// to values are then stale. False, changing nothing, if memory ran out.
-bool sn_json_empty_members(sn_json* json, const sn_json_value* first, const sn_json_value* second);
+// Moves `*item`, which is a rest of `array`, on to the next item; to NULL at the end, or after a failure.
+// The items of the page before are then gone, and so is the text of strings that had escapes.
+sn_status sn_json_turn_page(sn_json* json, const sn_json_value* array, const sn_json_value** item,
+                            sn_diagnostic* error);
+
+// A rest's syntax is checked only as it is read. If any has not been, this finds the document's first fault,
+// which may be the cause of one that was reported.
+sn_status sn_json_check_rests(const sn_json* json, sn_diagnostic* error);
 
 // The value that follows `value` and all that it contains.
 static inline const sn_json_value* sn_json_skip(const sn_json_value* value) {
@@ -138,7 +158,7 @@ SN_ALWAYS_INLINE const sn_json_value* sn_json_find(const sn_json* json, const sn
     return sn_json_find_text(json, object, (sn_text){key, strlen(key)});
 }
 
-// Walks the children.
+// Walks the children, and includes those of a rest.
 uint32_t sn_json_count_children(const sn_json_value* container);
 
 // Each of these needs a value of its type. Numbers are correctly rounded in every locale, and may be
@@ -153,7 +173,18 @@ uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, flo
                             uint32_t capacity);
 
 // True for a value that is only digits, from 0 to 2^53. It may have any type.
-bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result);
+static inline bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result) {
+    if (!(value->flags & SN_JSON_DIGITS)) {
+        return false;
+    }
+    const char* text = json->text.start + value->offset;
+    uint64_t digits = 0;
+    for (uint32_t i = 0; i < value->extent; i++) {
+        digits = digits * 10 + (uint64_t)(text[i] - '0');
+    }
+    *result = digits;
+    return value->extent <= 19 && digits <= SN_JSON_LARGEST_INTEGER;
+}
 
 // True for a whole number from 0 to 2^53, however it is written: 12, 12.0 or 1.2e1.
 bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result);

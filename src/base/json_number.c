@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LARGEST_EXACT_INTEGER (UINT64_C(1) << 53)
-
 enum {
     LARGEST_EXACT_POWER = 22,
     // No digit after the 768th can change a double, except by being other than zero.
@@ -40,23 +38,64 @@ static bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
-// Reads the number that `text` starts with.
-SN_ALWAYS_INLINE decimal read_decimal(sn_text text) {
+// For more digits than 64 bits hold.
+__attribute__((cold)) static void read_leading_digits(const char* next, const char* end, decimal* number) {
     const uint64_t full = UINT64_C(1000000000000000000);
-    const char *next = text.start, *end = text.start + text.length;
-    decimal number = {.negative = *next == '-'};
-    for (next += number.negative; next < end && is_digit(*next); next++) {
-        if (number.digits < full) {
-            number.digits = number.digits * 10 + (uint64_t)(*next - '0');
+    number->digits = 0;
+    for (; next < end; next++) {
+        if (*next != '.' && number->digits < full) {
+            number->digits = number->digits * 10 + (uint64_t)(*next - '0');
         } else {
-            number.exponent++;
+            number->exponent += *next != '.';
         }
     }
-    for (next += next < end && *next == '.'; next < end && is_digit(*next); next++) {
-        if (number.digits < full) {
-            number.digits = number.digits * 10 + (uint64_t)(*next - '0');
-            number.exponent--;
+}
+
+SN_ALWAYS_INLINE const char* append_digits(const char* next, const char* end, uint64_t* digits) {
+    for (; next < end && is_digit(*next); next++) {
+        *digits = *digits * 10 + (uint64_t)(*next - '0');
+    }
+    return next;
+}
+
+// Four at a time while there are that many, as in most fractions.
+SN_ALWAYS_INLINE const char* append_many_digits(const char* next, const char* end, uint64_t* digits) {
+    for (; end - next >= 4; next += 4) {
+        uint32_t values;
+        memcpy(&values, next, sizeof values);
+        values ^= 0x30303030;
+        if ((values | (values + 0x76767676)) & 0x80808080) {
+            break;
         }
+        uint32_t pairs = (values * 10 + (values >> 8)) & 0x00ff00ff;
+        *digits = *digits * 10000 + (pairs & 0xff) * 100 + (pairs >> 16);
+    }
+    return append_digits(next, end, digits);
+}
+
+// Reads the number that `text` starts with.
+SN_ALWAYS_INLINE decimal read_decimal(sn_text text) {
+    enum {
+        MOST_DIGITS = 19
+    };
+    const char* end = text.start + text.length;
+    bool negative = *text.start == '-';
+    const char* first = text.start + negative;
+    uint64_t digits = 0;
+    int64_t exponent = 0;
+    const char* next = append_digits(first, end, &digits);
+    ptrdiff_t digit_count = next - first - (*first == '0');
+    if (next < end && *next == '.') {
+        const char* fraction = next + 1;
+        next = append_many_digits(fraction, end, &digits);
+        exponent = fraction - next;
+        digit_count -= exponent;
+    }
+    if (digit_count > MOST_DIGITS) {
+        decimal leading = {.exponent = exponent};
+        read_leading_digits(first, next, &leading);
+        digits = leading.digits;
+        exponent = leading.exponent;
     }
     if (next < end && is_exponent_mark(*next)) {
         const char* mark = next;
@@ -64,10 +103,9 @@ SN_ALWAYS_INLINE decimal read_decimal(sn_text text) {
         while (next < end && is_digit(*next)) {
             next++;
         }
-        number.exponent += read_exponent(mark, next);
+        exponent += read_exponent(mark, next);
     }
-    number.end = next;
-    return number;
+    return (decimal){digits, exponent, negative, next};
 }
 
 static double scale(double value, int64_t exponent) {
@@ -112,7 +150,7 @@ static sn_text get_text(const sn_json* json, const sn_json_value* value) {
 
 double sn_json_get_double(const sn_json* json, const sn_json_value* value) {
     decimal number = read_decimal(get_text(json, value));
-    if (number.digits > LARGEST_EXACT_INTEGER || llabs(number.exponent) > LARGEST_EXACT_POWER) {
+    if (number.digits > SN_JSON_LARGEST_INTEGER || llabs(number.exponent) > LARGEST_EXACT_POWER) {
         pointless_text exact = remove_point(get_text(json, value));
         return strtod(exact.text, NULL);
     }
@@ -158,8 +196,8 @@ uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, flo
     const char* end = json->text.start + json->text.length;
     uint32_t count = 0;
     for (const char* next = json->text.start + array->offset + 1; *next != ']';) {
-        if (*next <= ' ' || *next == ',') {
-            next++;
+        if (*next <= ',') { // or white space
+            next += end - next >= 4 && memcmp(next, "    ", 4) == 0 ? 4 : 1;
             continue;
         }
         decimal number = read_decimal((sn_text){next, (size_t)(end - next)});
@@ -172,27 +210,14 @@ uint32_t sn_json_get_floats(const sn_json* json, const sn_json_value* array, flo
     return count;
 }
 
-bool sn_json_get_digits(const sn_json* json, const sn_json_value* value, uint64_t* result) {
-    if (value->type != SN_JSON_NUMBER) {
-        return false;
-    }
-    sn_text text = get_text(json, value);
-    uint64_t digits = 0;
-    size_t count = 0;
-    for (; count < text.length && text.start[count] >= '0' && text.start[count] <= '9'; count++) {
-        digits = digits * 10 + (uint64_t)(text.start[count] - '0');
-    }
-    *result = digits;
-    return count == text.length && count <= 19 && digits <= LARGEST_EXACT_INTEGER;
-}
-
 bool sn_json_get_unsigned(const sn_json* json, const sn_json_value* value, uint64_t* result) {
     if (sn_json_get_digits(json, value, result)) {
         return true;
     }
-    bool is_rounded_down = *result == LARGEST_EXACT_INTEGER + 1; // as a double, it would pass
+    // As a double, it would pass.
+    bool is_rounded_down = read_decimal(get_text(json, value)).digits == SN_JSON_LARGEST_INTEGER + 1;
     double real = sn_json_get_double(json, value);
-    bool in_range = !is_rounded_down && real >= 0 && real <= (double)LARGEST_EXACT_INTEGER;
+    bool in_range = !is_rounded_down && real >= 0 && real <= (double)SN_JSON_LARGEST_INTEGER;
     *result = in_range ? (uint64_t)real : 0;
     return in_range && (double)*result == real;
 }

@@ -1,8 +1,12 @@
-// The clock, the processors and single threads.
+// The clock, memory, the processors and single threads.
 #include "base/system.h"
 
+#include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,6 +24,36 @@ void sn_system_advise_large_pages(void* memory, size_t size) {
         madvise((char*)memory + lead, (size - lead) / page * page,
                 MADV_HUGEPAGE); // a refusal costs only speed
     }
+}
+
+static uint64_t find_kibibytes(const char* status, const char* label) {
+    const char* line = strstr(status, label);
+    return line ? strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
+sn_resident_memory sn_system_get_resident_memory(void) {
+    char status[8192] = "";
+    int descriptor = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        ssize_t length = read(descriptor, status, sizeof status - 1);
+        status[length > 0 ? length : 0] = '\0';
+        close(descriptor);
+    }
+    return (sn_resident_memory){1024 * find_kibibytes(status, "\nVmRSS:"),
+                                1024 * find_kibibytes(status, "\nVmHWM:")};
+}
+
+bool sn_system_restart_resident_peak(void) {
+#if defined(__GLIBC__)
+    malloc_trim(0);
+#endif
+    int descriptor = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool restarted = write(descriptor, "5", 1) == 1; // see proc(5)
+    close(descriptor);
+    return restarted;
 }
 
 uint32_t sn_system_get_processor_count(void) {

@@ -27,7 +27,12 @@ sn_status sn_load_check_instances(const sn_builder* builder, sn_diagnostic* erro
 sn_status sn_gltf_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
                        sn_diagnostic* error);
 
-// The same from one of forge-gpu's files and those that belong with it. An error names the file at fault.
+// The result does not depend on how many values of the JSON are parsed at a time. Tests choose that here.
+sn_status sn_gltf_read_in_pages(sn_builder* builder, const void* bytes, size_t size,
+                                const sn_load_options* options, uint32_t page_size, sn_diagnostic* error);
+
+// Fills the builder from one of forge-gpu's files and those that belong with it. An error names the file at
+// fault.
 bool sn_forge_recognize(const void* bytes, size_t size);
 sn_status sn_forge_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
                         sn_diagnostic* error);

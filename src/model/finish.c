@@ -129,7 +129,8 @@ static void finish_clip(sn_builder* builder, uint32_t index) {
                             sn_builder_locate_channel(builder, index, i).text,
                             "rotation keys are not of unit length; they were normalised");
         }
-        if (!has_regular_times(channel) && !sn_builder_has_warned(builder, SN_WARNING_KEY_TIMES)) {
+        if (!sn_clip_repeats_times(clip, i) && !has_regular_times(channel) &&
+            !sn_builder_has_warned(builder, SN_WARNING_KEY_TIMES)) {
             sn_builder_warn(builder, SN_WARNING_KEY_TIMES, sn_builder_locate_channel(builder, index, i).text,
                             channel->times[0] < 0 ? "a key time is negative; the clip plays from zero"
                                                   : "two keys share a time; the value jumps there");

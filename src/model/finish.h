@@ -60,5 +60,11 @@ static inline bool sn_weights_are_four_normal(const float* weights, float tolera
     return sn_quad_all((least >= 0) & (sn_quad_abs(sums - 1) <= tolerance));
 }
 
+// Whether a channel has the very key times of the one before it, so that they need no second look.
+static inline bool sn_clip_repeats_times(const sn_clip* clip, uint32_t index) {
+    const sn_channel* channel = &clip->channels[index];
+    return index > 0 && channel->times == channel[-1].times && channel->key_count == channel[-1].key_count;
+}
+
 // Whether sn_builder_warn would drop this code, so that its place need not be worked out.
 bool sn_builder_has_warned(const sn_builder* builder, sn_status code);

@@ -17,21 +17,21 @@ typedef struct validator {
     sn_table weight_uses; // from a clip and a node to the property that drives its weights
 } validator;
 
-SN_PRINTF(4, 5)
-static bool require(validator* v, bool holds, sn_status code, const char* format, ...) {
-    if (!holds) {
-        va_list arguments;
-        va_start(arguments, format);
-        sn_diagnostic_set_list(v->error, code, format, arguments);
-        va_end(arguments);
-        v->status = code;
-    }
-    return holds;
+SN_PRINTF(3, 4)
+__attribute__((cold)) static bool refuse(validator* v, sn_status code, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    sn_diagnostic_set_list(v->error, code, format, arguments);
+    va_end(arguments);
+    v->status = code;
+    return false;
 }
 
+#define REQUIRE(v, holds, ...) ((holds) || refuse(v, __VA_ARGS__))
+
 static bool check_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
-    return index < count || require(v, false, SN_ERROR_BAD_REFERENCE,
-                                    "%s %u does not exist: the model has %u", kind, index, count);
+    return index < count ||
+           refuse(v, SN_ERROR_BAD_REFERENCE, "%s %u does not exist: the model has %u", kind, index, count);
 }
 
 static bool check_optional_index(validator* v, const char* kind, uint32_t index, uint32_t count) {
@@ -39,11 +39,11 @@ static bool check_optional_index(validator* v, const char* kind, uint32_t index,
 }
 
 static bool check_enum(validator* v, const char* what, uint32_t value, uint32_t last) {
-    return require(v, value <= last, SN_ERROR_INVALID_VALUE, "%u is not a known %s", value, what);
+    return REQUIRE(v, value <= last, SN_ERROR_INVALID_VALUE, "%u is not a known %s", value, what);
 }
 
 static bool check_array(validator* v, const char* what, const void* array, size_t count) {
-    return array || count == 0 || require(v, false, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
+    return array || count == 0 || refuse(v, SN_ERROR_MISSING_PROPERTY, "the %s are missing", what);
 }
 
 bool sn_floats_are_finite(const void* values, size_t count) {
@@ -51,13 +51,15 @@ bool sn_floats_are_finite(const void* values, size_t count) {
         return true;
     }
     const float* floats = values;
-    sn_quad_mask lanes = {-1, -1, -1, -1};
+    // Times zero, a number has no bit but its sign, unless it is infinite or NaN.
+    sn_quad_mask lanes = {0};
     size_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-        lanes &= (sn_quad_abs(sn_quad_load(floats + i)) < INFINITY) &
-                 (sn_quad_abs(sn_quad_load(floats + i + 4)) < INFINITY);
+#pragma GCC unroll 4
+    for (; i + 4 <= count; i += 4) {
+        sn_quad quad = sn_quad_load(floats + i);
+        lanes |= (sn_quad_mask)(quad * 0.0f);
     }
-    bool finite = sn_quad_all(lanes);
+    bool finite = sn_quad_all((lanes & INT32_MAX) == 0);
     for (; i < count; i++) {
         finite &= fabsf(floats[i]) < INFINITY;
     }
@@ -66,7 +68,7 @@ bool sn_floats_are_finite(const void* values, size_t count) {
 
 static bool check_finite(validator* v, const char* what, const void* values, size_t count) {
     return !values || sn_floats_are_finite(values, count) ||
-           require(v, false, SN_ERROR_INVALID_VALUE, "a number in the %s is infinite or NaN", what);
+           refuse(v, SN_ERROR_INVALID_VALUE, "a number in the %s is infinite or NaN", what);
 }
 
 static bool check_node_list(validator* v, const char* what, const sn_node_id* nodes, uint32_t count) {
@@ -79,7 +81,7 @@ static bool check_node_list(validator* v, const char* what, const sn_node_id* no
 
 static bool check_image(validator* v, uint32_t index) {
     const sn_image* image = &v->model->images.items[index].image;
-    return !image->pixels || require(v, sn_image_is_texture(image), SN_ERROR_BAD_IMAGE,
+    return !image->pixels || REQUIRE(v, sn_image_is_texture(image), SN_ERROR_BAD_IMAGE,
                                      "an image must be RGBA8 and at least 1x1, with no level beyond 1x1");
 }
 
@@ -90,19 +92,19 @@ static bool check_layer(validator* v, const sn_texture* texture, uint32_t layer)
     const sn_image* first = &v->model->images.items[texture->layers[0].index].image;
     const sn_model_image* own = &v->model->images.items[texture->layers[layer].index];
     const sn_image* image = &own->image;
-    return require(v, image->pixels != NULL, SN_ERROR_BAD_IMAGE,
+    return REQUIRE(v, image->pixels != NULL, SN_ERROR_BAD_IMAGE,
                    "layer %u of the texture array, '%s', has no pixels", layer, own->name) &&
-           require(v, image->width == first->width && image->height == first->height, SN_ERROR_BAD_IMAGE,
+           REQUIRE(v, image->width == first->width && image->height == first->height, SN_ERROR_BAD_IMAGE,
                    "layer %u of the texture array, '%s', is %ux%u, but the first is %ux%u", layer, own->name,
                    image->width, image->height, first->width, first->height) &&
-           require(v, image->format == first->format, SN_ERROR_BAD_IMAGE,
+           REQUIRE(v, image->format == first->format, SN_ERROR_BAD_IMAGE,
                    "layer %u of the texture array, '%s', is not in the format of the first", layer,
                    own->name);
 }
 
 static bool check_layers(validator* v, const sn_texture* texture) {
     bool valid = check_array(v, "layers", texture->layers, texture->layer_count) &&
-                 require(v, texture->layer_count <= SN_MAX_TEXTURE_LAYERS, SN_ERROR_LIMIT,
+                 REQUIRE(v, texture->layer_count <= SN_MAX_TEXTURE_LAYERS, SN_ERROR_LIMIT,
                          "the texture array has %u layers, and the most is %d", texture->layer_count,
                          SN_MAX_TEXTURE_LAYERS);
     for (uint32_t layer = 0; valid && layer < texture->layer_count; layer++) {
@@ -128,7 +130,7 @@ static bool check_material(validator* v, uint32_t index) {
                  check_enum(v, "shading model", material->shading, SN_SHADING_SPECULAR_GLOSSINESS) &&
                  check_enum(v, "way of blending", material->blending, SN_BLENDING_ORDER_INDEPENDENT) &&
                  check_enum(v, "set of features", material->features, SN_FEATURE_ALL) &&
-                 require(v, sn_values_are_finite(&material->values), SN_ERROR_INVALID_VALUE,
+                 REQUIRE(v, sn_values_are_finite(&material->values), SN_ERROR_INVALID_VALUE,
                          "a number in the material's values is infinite or NaN");
     for (int map = 0; valid && map < SN_MAP_COUNT; map++) {
         valid =
@@ -163,9 +165,8 @@ static bool check_vertex_indices(validator* v, const sn_primitive* primitive) {
     for (size_t at = 0; at < primitive->index_count; at++) {
         largest = SN_MAX(largest, primitive->indices[at]);
     }
-    return require(v, false, SN_ERROR_OUT_OF_BOUNDS,
-                   "an index refers to vertex %u, but there are only %u vertices", largest,
-                   primitive->vertex_count);
+    return refuse(v, SN_ERROR_OUT_OF_BOUNDS, "an index refers to vertex %u, but there are only %u vertices",
+                  largest, primitive->vertex_count);
 }
 
 static bool check_variant_materials(validator* v, const sn_primitive* primitive) {
@@ -211,7 +212,7 @@ static bool check_mesh(validator* v, uint32_t index) {
         valid = check_index(v, "primitive", mesh->primitives[i].index, v->model->primitives.count);
         uint32_t target_count =
             valid ? v->model->primitives.items[mesh->primitives[i].index].target_count : 0;
-        valid = valid && require(v, target_count <= mesh->target_count, SN_ERROR_COUNT_MISMATCH,
+        valid = valid && REQUIRE(v, target_count <= mesh->target_count, SN_ERROR_COUNT_MISMATCH,
                                  "primitive %u has %u morph targets, but the mesh has %u", i, target_count,
                                  mesh->target_count);
     }
@@ -222,7 +223,7 @@ static bool check_skin(validator* v, uint32_t index) {
     const sn_skin* skin = &v->model->skins.items[index];
     v->status = sn_limits_check(&v->builder->limits, SN_MAX_JOINTS, skin->joint_count, "joints", v->error);
     return v->status == SN_OK &&
-           require(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
+           REQUIRE(v, skin->joint_count > 0, SN_ERROR_INVALID_VALUE, "the skin has no joints") &&
            check_node_list(v, "joints", skin->joints, skin->joint_count) &&
            check_finite(v, "inverse bind matrices", skin->inverse_binds, 16 * (size_t)skin->joint_count);
 }
@@ -276,9 +277,8 @@ static bool check_key_order(validator* v, const sn_channel* channel) {
         key++;
     }
     return key == channel->key_count ||
-           require(v, false, SN_ERROR_INVALID_VALUE,
-                   "key times go backwards: key %u is at %g s, after one at %g s", key, channel->times[key],
-                   channel->times[key - 1]);
+           refuse(v, SN_ERROR_INVALID_VALUE, "key times go backwards: key %u is at %g s, after one at %g s",
+                  key, channel->times[key], channel->times[key - 1]);
 }
 
 static bool check_channel_target(validator* v, const sn_channel* channel) {
@@ -296,7 +296,7 @@ static bool check_channel_target(validator* v, const sn_channel* channel) {
                (channel->property != SN_PROPERTY_WEIGHT ||
                 check_index(v, "morph target", channel->index,
                             sn_node_count_targets(model, channel->node))) &&
-               require(v,
+               REQUIRE(v,
                        channel->property != SN_PROPERTY_VISIBLE ||
                            channel->interpolation == SN_INTERPOLATION_STEP,
                        SN_ERROR_INVALID_VALUE,
@@ -311,14 +311,14 @@ static bool check_weight_use(validator* v, uint32_t clip, const sn_channel* chan
     }
     const uint32_t key[] = {clip, channel->node.index};
     uint32_t known = sn_table_find(&v->weight_uses, key);
-    return require(v, known == SN_NONE || known == channel->property, SN_ERROR_INVALID_VALUE,
+    return REQUIRE(v, known == SN_NONE || known == channel->property, SN_ERROR_INVALID_VALUE,
                    "the animation drives the morph weights of node %u both singly and as a whole",
                    channel->node.index) &&
-           require(v, sn_table_put(&v->weight_uses, key, channel->property), SN_ERROR_OUT_OF_MEMORY,
+           REQUIRE(v, sn_table_put(&v->weight_uses, key, channel->property), SN_ERROR_OUT_OF_MEMORY,
                    "out of memory");
 }
 
-static bool check_channel(validator* v, const sn_channel* channel) {
+static bool check_channel(validator* v, const sn_channel* channel, bool has_known_times) {
     if (!check_enum(v, "property", channel->property, SN_PROPERTY_COUNT - 1) ||
         !check_channel_target(v, channel) ||
         !check_enum(v, "interpolation", channel->interpolation, SN_INTERPOLATION_CUBIC)) {
@@ -326,17 +326,17 @@ static bool check_channel(validator* v, const sn_channel* channel) {
     }
     uint64_t width = sn_channel_get_width(v->model, channel);
     uint64_t needed = width * channel->key_count * (channel->interpolation == SN_INTERPOLATION_CUBIC ? 3 : 1);
-    return require(v, width > 0, SN_ERROR_INVALID_VALUE,
+    return REQUIRE(v, width > 0, SN_ERROR_INVALID_VALUE,
                    "node %u has no morph targets for the channel to drive", channel->node.index) &&
-           require(v, channel->key_count > 0, SN_ERROR_INVALID_VALUE, "the channel has no keys") &&
-           require(v, channel->value_count == needed, SN_ERROR_COUNT_MISMATCH,
+           REQUIRE(v, channel->key_count > 0, SN_ERROR_INVALID_VALUE, "the channel has no keys") &&
+           REQUIRE(v, channel->value_count == needed, SN_ERROR_COUNT_MISMATCH,
                    "the channel's %u keys need %llu output numbers, but it has %u", channel->key_count,
                    (unsigned long long)needed, channel->value_count) &&
            check_array(v, "key times", channel->times, channel->key_count) &&
            check_array(v, "key values", channel->values, channel->value_count) &&
-           check_finite(v, "key times", channel->times, channel->key_count) &&
+           (has_known_times || check_finite(v, "key times", channel->times, channel->key_count)) &&
            check_finite(v, "key values", channel->values, channel->value_count) &&
-           check_key_order(v, channel);
+           (has_known_times || check_key_order(v, channel));
 }
 
 static bool check_clip(validator* v, uint32_t index) {
@@ -345,7 +345,8 @@ static bool check_clip(validator* v, uint32_t index) {
         return false;
     }
     for (uint32_t i = 0; i < clip->channel_count; i++) {
-        if (!check_channel(v, &clip->channels[i]) || !check_weight_use(v, index, &clip->channels[i])) {
+        if (!check_channel(v, &clip->channels[i], sn_clip_repeats_times(clip, i)) ||
+            !check_weight_use(v, index, &clip->channels[i])) {
             sn_diagnostic_set_pointer(v->error, "%s", sn_builder_locate_channel(v->builder, index, i).text);
             return false;
         }
@@ -362,7 +363,7 @@ static bool check_skinned_node(validator* v, uint32_t index) {
         return true;
     }
     uint32_t limit = sn_mesh_get_joint_limit(v->model, mesh);
-    return require(v, limit <= skin->joint_count, SN_ERROR_OUT_OF_BOUNDS,
+    return REQUIRE(v, limit <= skin->joint_count, SN_ERROR_OUT_OF_BOUNDS,
                    "a vertex of mesh %u follows joint %u, but skin %u has only %u joints", node->mesh.index,
                    limit - 1, node->skin.index, skin->joint_count);
 }

@@ -2,6 +2,9 @@
 #include "formats/document.h"
 
 #include "base/file.h"
+#include "base/table.h"
+#include "formats/cooked/cooked.h"
+#include "formats/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +89,51 @@ test_bytes test_make_glb(const test_document* document, const char* members) {
     return glb;
 }
 
+typedef struct outcome {
+    sn_diagnostic error;
+    uint64_t hash; // of the content, with its warnings
+} outcome;
+
+static outcome load_in_pages(sn_context* context, const void* bytes, size_t size,
+                             const sn_load_options* options, uint32_t page_size) {
+    outcome result = {0};
+    sn_builder* builder;
+    sn_model* model = NULL;
+    assert_int_equal(sn_load_begin(context, options, &builder, NULL), SN_OK);
+    sn_status status = sn_gltf_read_in_pages(builder, bytes, size, options, page_size, &result.error);
+    if (sn_load_end(builder, status, options, &model, &result.error) == SN_OK) {
+        sn_cooked_outline outline;
+        assert_int_equal(sn_cooked_measure(model, &outline, NULL), SN_OK);
+        result.hash = outline.content_hash;
+        for (uint32_t i = 0; i < sn_model_get_counts(model)->warnings; i++) {
+            const char* pointer = sn_model_get_warning(model, i)->pointer;
+            result.hash = sn_hash(pointer, strlen(pointer), result.hash);
+        }
+    }
+    sn_model_release(model);
+    return result;
+}
+
+// Only a long document is read in pages, so each of these short ones is also read in tiny ones.
+static void compare_page_sizes(const void* bytes, size_t size, const sn_load_options* given) {
+    sn_load_options options = SN_LOAD_OPTIONS_INIT;
+    options.limits = given && given->size == sizeof *given ? given->limits : options.limits;
+    sn_context_options one_thread = SN_CONTEXT_OPTIONS_INIT;
+    one_thread.thread_count = 1;
+    sn_context* context;
+    assert_int_equal(sn_context_create(&one_thread, &context, NULL), SN_OK);
+    outcome whole = load_in_pages(context, bytes, size, &options, UINT32_MAX);
+    for (uint32_t page_size = 1; page_size <= 12; page_size += 11) {
+        outcome paged = load_in_pages(context, bytes, size, &options, page_size);
+        assert_string_equal(paged.error.message, whole.error.message);
+        assert_string_equal(paged.error.pointer, whole.error.pointer);
+        assert_int_equal(paged.error.column, whole.error.column);
+        assert_int_equal(paged.hash, whole.hash);
+    }
+    assert_int_equal(sn_context_get_live_bytes(context), 0);
+    sn_context_destroy(context);
+}
+
 sn_status test_try_load(test_fixture* fixture, const test_bytes* file, const sn_load_options* options,
                         sn_model** model) {
     test_keep_seed("gltf", file->start, file->size);
@@ -94,6 +142,9 @@ sn_status test_try_load(test_fixture* fixture, const test_bytes* file, const sn_
     sn_model* loaded;
     sn_status status =
         sn_model_load_memory(fixture->context, copy, file->size, options, &loaded, &fixture->error);
+    if (status != SN_ERROR_OUT_OF_MEMORY) {
+        compare_page_sizes(copy, file->size, options);
+    }
     free(copy);
     assert_true(status == SN_OK ? loaded != NULL : !loaded && fixture->error.code == status);
     if (model) {

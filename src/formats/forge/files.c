@@ -189,7 +189,7 @@ const sn_json_value* sn_forge_begin_json(sn_forge* forge, sn_forge_file* file, s
     forge->file = file;
     *json = (sn_json){.context = forge->context};
     sn_text text = {(const char*)file->bytes, file->size};
-    sn_json_options options = {forge->options.limits, NULL};
+    sn_json_options options = {.limits = forge->options.limits};
     if (!sn_forge_is_sound(forge) ||
         !sn_forge_note(forge, sn_json_parse_with(forge->context, text, &options, json, forge->error))) {
         return NULL;

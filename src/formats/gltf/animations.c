@@ -20,24 +20,25 @@ static const sn_gltf_use value_uses[] = {
 };
 
 typedef struct key_sampler {
-    const sn_json_value* object;
-    const sn_json_value* input;
-    const sn_json_value* output;
+    uint32_t input, output; // accessors
     sn_interpolation interpolation;
 } key_sampler;
+
+typedef struct clip_reader {
+    sn_gltf* gltf;
+    SN_ARRAY(key_sampler) samplers; // of the animation at hand
+} clip_reader;
 
 static key_sampler read_sampler(sn_gltf* gltf, const sn_json_value* object) {
     static const char* const interpolations[] = {[SN_INTERPOLATION_LINEAR] = "LINEAR",
                                                  [SN_INTERPOLATION_STEP] = "STEP",
                                                  [SN_INTERPOLATION_CUBIC] = "CUBICSPLINE"};
-    key_sampler sampler = {.object = object};
-    sampler.input = sn_gltf_require(gltf, object, "input", SN_JSON_NUMBER);
-    sampler.output = sn_gltf_require(gltf, object, "output", SN_JSON_NUMBER);
+    key_sampler sampler;
+    sampler.input = sn_gltf_require_index(gltf, object, "input", SN_GLTF_ACCESSOR);
+    sampler.output = sn_gltf_require_index(gltf, object, "output", SN_GLTF_ACCESSOR);
     sampler.interpolation =
         (sn_interpolation)sn_gltf_to_choice(gltf, sn_gltf_find(gltf, object, "interpolation", SN_JSON_STRING),
                                             interpolations, SN_COUNT_OF(interpolations));
-    sn_gltf_to_index(gltf, sampler.input, SN_GLTF_ACCESSOR);
-    sn_gltf_to_index(gltf, sampler.output, SN_GLTF_ACCESSOR);
     return sampler;
 }
 
@@ -88,54 +89,66 @@ static const sn_gltf_use* choose_value_use(const sn_model* model, const sn_chann
     return &value_uses[channel->property == SN_PROPERTY_WEIGHTS ? 1 : sn_channel_get_width(model, channel)];
 }
 
-static void read_keys(sn_gltf* gltf, const key_sampler* sampler, sn_channel* channel) {
+// For the fault that was just reported, since the sampler's JSON may be gone by then.
+static void blame_sampler(const sn_gltf* gltf, uint32_t index, const char* member) {
+    sn_diagnostic_set_pointer(gltf->error, "/animations/%u/samplers/%u%s", gltf->builder->model->clips.count,
+                              index, member);
+}
+
+static void read_keys(const clip_reader* reader, uint32_t index, sn_channel* channel) {
+    sn_gltf* gltf = reader->gltf;
+    const key_sampler* sampler = &reader->samplers.items[index];
     bool is_cubic = sampler->interpolation == SN_INTERPOLATION_CUBIC;
     const sn_gltf_use* value_use = choose_value_use(gltf->builder->model, channel, is_cubic);
-    sn_gltf_accessor* times = sn_gltf_find_accessor(gltf, sampler->input, &time_use);
-    sn_gltf_accessor* values = sn_gltf_find_accessor(gltf, sampler->output, value_use);
-    if (!times || !values) {
+    sn_gltf_accessor* times = sn_gltf_use_accessor(gltf, sampler->input, "input", &time_use);
+    sn_gltf_accessor* values =
+        times ? sn_gltf_use_accessor(gltf, sampler->output, "output", value_use) : NULL;
+    if (!values) {
+        blame_sampler(gltf, index, times ? "/output" : "/input");
         return;
     }
-    uint32_t element_width = sn_element_get_width(values->dense.element);
-    uint64_t needed = (uint64_t)times->dense.count * (is_cubic ? 3 : 1) *
+    uint32_t element_width = sn_element_get_width(values->element);
+    uint64_t needed = (uint64_t)times->count * (is_cubic ? 3 : 1) *
                       (sn_channel_get_width(gltf->builder->model, channel) / element_width);
-    if (values->dense.count != needed) {
-        sn_gltf_fail(gltf, sampler->object, SN_ERROR_COUNT_MISMATCH,
-                     "the sampler's %u keys need %" PRIu64 " output values, but it has %u",
-                     times->dense.count, needed, values->dense.count);
+    if (values->count != needed) {
+        sn_gltf_fail(gltf, NULL, SN_ERROR_COUNT_MISMATCH,
+                     "the sampler's %u keys need %" PRIu64 " output values, but it has %u", times->count,
+                     needed, values->count);
+        blame_sampler(gltf, index, "");
     }
     // Visibility can only step, and LINEAR is what a sampler that names no interpolation has.
     bool steps = channel->property == SN_PROPERTY_VISIBLE && !is_cubic;
     channel->interpolation = steps ? SN_INTERPOLATION_STEP : sampler->interpolation;
-    channel->key_count = times->dense.count;
+    channel->key_count = times->count;
     channel->times = sn_gltf_decode(gltf, times, &time_use);
-    channel->value_count = values->dense.count * element_width;
+    channel->value_count = values->count * element_width;
     channel->values = sn_gltf_decode(gltf, values, value_use);
 }
 
-static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
+static void read_animation(clip_reader* reader, const sn_json_value* object) {
+    sn_gltf* gltf = reader->gltf;
     const sn_json_value* sampler_array = sn_gltf_find(gltf, object, "samplers", SN_JSON_ARRAY);
     const sn_json_value* channel_array = sn_gltf_find(gltf, object, "channels", SN_JSON_ARRAY);
     uint32_t sampler_count = sn_gltf_count_objects(gltf, sampler_array, SN_MAX_OBJECTS);
     sn_channel* channels =
         sn_gltf_alloc(gltf, sn_gltf_count_objects(gltf, channel_array, SN_MAX_OBJECTS), sizeof *channels);
-    key_sampler* samplers = sn_gltf_alloc_scratch(gltf, sampler_count, sizeof *samplers);
-    if (!samplers) {
-        return;
+    reader->samplers.count = 0;
+    if (!SN_ARRAY_RESIZE(gltf->context, reader->samplers, sampler_count)) {
+        sn_gltf_fail_memory(gltf);
     }
-    key_sampler* next = samplers;
-    SN_JSON_FOR_EACH (item, sampler_array) {
+    key_sampler* next = reader->samplers.items;
+    SN_GLTF_FOR_EACH_IN (gltf, item, sampler_array) {
         *next++ = read_sampler(gltf, item);
     }
     sn_clip clip = SN_CLIP_INIT;
     SN_GLTF_READ_LABELS(gltf, object, clip);
     clip.channels = channels;
-    SN_JSON_FOR_EACH (item, channel_array) {
+    SN_GLTF_FOR_EACH_IN (gltf, item, channel_array) {
         uint32_t sampler = sn_gltf_to_local_index(
             gltf, sn_gltf_require(gltf, item, "sampler", SN_JSON_NUMBER), "animation sampler", sampler_count);
         sn_channel channel = {0};
-        if (sampler != SN_NONE && read_target(gltf, item, &channel)) {
-            read_keys(gltf, &samplers[sampler], &channel);
+        if (sampler != SN_NONE && read_target(gltf, item, &channel) && sn_gltf_is_sound(gltf)) {
+            read_keys(reader, sampler, &channel);
             channels[clip.channel_count++] = channel;
         } else {
             sn_builder_note_omission(
@@ -147,9 +160,11 @@ static void read_animation(sn_gltf* gltf, const sn_json_value* object) {
 }
 
 void sn_gltf_read_animations(sn_gltf* gltf) {
+    clip_reader reader = {.gltf = gltf};
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_ANIMATION) {
         sn_load_report(&gltf->options, SN_LOAD_CLIPS, gltf->builder->model->clips.count,
                        gltf->collections[SN_GLTF_ANIMATION].count);
-        read_animation(gltf, object);
+        read_animation(&reader, object);
     }
+    sn_free(gltf->context, reader.samplers.items);
 }

@@ -79,7 +79,10 @@ sn_gltf_bytes sn_gltf_get_buffer_range(sn_gltf* gltf, const sn_json_value* objec
 }
 
 void sn_gltf_read_views(sn_gltf* gltf) {
-    gltf->views = sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_VIEW].count, sizeof *gltf->views);
+    gltf->views = sn_alloc_zeroed(gltf->context, gltf->collections[SN_GLTF_VIEW].count, sizeof *gltf->views);
+    if (!gltf->views) {
+        sn_gltf_fail_memory(gltf);
+    }
     sn_gltf_view* view = gltf->views;
     uint32_t compressed_count = 0;
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_VIEW) {
@@ -89,7 +92,7 @@ void sn_gltf_read_views(sn_gltf* gltf) {
             view->bytes = sn_gltf_get_buffer_range(gltf, object);
         }
         uint64_t stride = sn_gltf_get_integer(gltf, object, "byteStride", 0);
-        view++->stride = (size_t)SN_MIN(stride, SIZE_MAX);
+        view++->stride = (uint32_t)SN_MIN(stride, UINT32_MAX);
     }
     if (compressed_count > 0) {
         sn_gltf_decompress_views(gltf, compressed_count);

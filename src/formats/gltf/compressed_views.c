@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 typedef struct view_job {
-    const sn_json_value* extension;
+    uint32_t view;
     sn_meshopt_stream stream;
     void* elements;
     bool is_decoded;
@@ -62,7 +62,7 @@ static sn_meshopt_stream read_stream(sn_gltf* gltf, const sn_json_value* extensi
 // Gives the view its memory, which the job is to fill.
 static view_job plan_job(sn_gltf* gltf, const sn_json_value* object, const sn_json_value* extension,
                          sn_gltf_view* view) {
-    view_job job = {.extension = extension, .stream = read_stream(gltf, extension)};
+    view_job job = {.view = (uint32_t)(view - gltf->views), .stream = read_stream(gltf, extension)};
     const sn_meshopt_stream* stream = &job.stream;
     uint64_t declared_size = sn_gltf_require_integer(gltf, object, "byteLength");
     const char* broken_rule = sn_meshopt_check(stream);
@@ -100,6 +100,18 @@ static uint32_t choose_grain(uint32_t job_count, uint64_t total_bytes) {
     return (uint32_t)(job_count / (total_bytes / bytes_a_range + 1)) + 1;
 }
 
+static void refuse_stream(sn_gltf* gltf, const view_job* job) {
+    uint32_t index = 0;
+    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_VIEW) {
+        if (index++ == job->view) {
+            sn_gltf_fail(
+                gltf, sn_gltf_find_meshopt(gltf, object), SN_ERROR_INVALID_VALUE,
+                "the meshopt stream is damaged: its %zu bytes do not decode to %zu elements of %zu bytes",
+                job->stream.size, job->stream.count, job->stream.stride);
+        }
+    }
+}
+
 void sn_gltf_decompress_views(sn_gltf* gltf, uint32_t count) {
     view_job* jobs = sn_gltf_alloc_scratch(gltf, count, sizeof *jobs);
     view_job* job = jobs;
@@ -118,10 +130,7 @@ void sn_gltf_decompress_views(sn_gltf* gltf, uint32_t count) {
     }
     for (uint32_t i = 0; i < count && sn_gltf_is_sound(gltf); i++) {
         if (!jobs[i].is_decoded) {
-            sn_gltf_fail(
-                gltf, jobs[i].extension, SN_ERROR_INVALID_VALUE,
-                "the meshopt stream is damaged: its %zu bytes do not decode to %zu elements of %zu bytes",
-                jobs[i].stream.size, jobs[i].stream.count, jobs[i].stream.stride);
+            refuse_stream(gltf, &jobs[i]);
         }
     }
 }

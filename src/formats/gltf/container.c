@@ -116,7 +116,21 @@ static bool is_vector(sn_text key) {
            sn_text_equals(key, "max");
 }
 
-void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
+// The arrays that can be long, and that only SN_GLTF_FOR_EACH_IN reads.
+static bool is_long(sn_text key) {
+    static const char* const keys[] = {"accessors", "animations", "bufferViews", "cameras",    "channels",
+                                       "children",  "joints",     "lights",      "materials",  "meshes",
+                                       "nodes",     "samplers",   "skins",       "primitives", "targets",
+                                       "textures",  "weights"};
+    for (size_t i = 0; i < SN_COUNT_OF(keys); i++) {
+        if (key.length > 0 && key.start[0] == keys[i][0] && sn_text_equals(key, keys[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file, uint32_t page_size) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     bool is_glb = starts_with(file, "glTF");
     sn_gltf_bytes text = is_glb ? read_glb(gltf, file) : file;
@@ -140,8 +154,15 @@ void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file) {
         text.size--;
         sn_gltf_warn(gltf, NULL, SN_GLTF_ZERO_PADDING, "zero bytes of padding after the JSON were ignored");
     }
-    gltf->status =
-        sn_json_parse_with(gltf->context, (sn_text){(const char*)text.start, text.size},
-                           &(sn_json_options){gltf->options.limits, is_vector}, &gltf->json, gltf->error);
+    gltf->status = sn_json_parse_with(gltf->context, (sn_text){(const char*)text.start, text.size},
+                                      &(sn_json_options){gltf->options.limits, is_vector, is_long, page_size},
+                                      &gltf->json, gltf->error);
     gltf->root = gltf->json.values.items;
+}
+
+void sn_gltf_check_syntax(sn_gltf* gltf) {
+    if (gltf->status != SN_ERROR_OUT_OF_MEMORY) {
+        sn_status status = sn_json_check_rests(&gltf->json, gltf->error);
+        gltf->status = status == SN_OK ? gltf->status : status;
+    }
 }

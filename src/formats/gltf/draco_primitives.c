@@ -8,49 +8,50 @@
 
 #define MOST_ATTRIBUTES 256 // of one primitive; names are matched by search
 
-static void check_count(sn_gltf* gltf, const sn_json_value* reference, const sn_gltf_accessor* accessor,
+static void check_count(sn_gltf* gltf, const sn_json_value* reference, sn_gltf_accessor* accessor,
                         uint32_t decoded_count) {
-    if (accessor->dense.count == decoded_count) {
+    if (accessor->count == decoded_count) {
         return;
     }
-    if (accessor->sparse) {
+    const sn_gltf_details* details = sn_gltf_make_details(gltf, accessor);
+    if (details && details->sparse_values) {
         sn_gltf_fail(gltf, reference, SN_ERROR_COUNT_MISMATCH,
                      "the sparse accessor has a count of %u, but its Draco stream holds %u elements",
-                     accessor->dense.count, decoded_count);
+                     accessor->count, decoded_count);
     }
     sn_gltf_warn(gltf, reference, SN_GLTF_DRACO_COUNT,
                  "the accessor has a count of %u, but its Draco stream holds %u elements, which were used",
-                 accessor->dense.count, decoded_count);
+                 accessor->count, decoded_count);
 }
 
 static void fill_accessor(sn_gltf* gltf, const sn_json_value* id_value, sn_gltf_accessor* accessor,
-                          const sn_gltf_draco_stream* stream, uint32_t id) {
-    sn_accessor* dense = &accessor->dense;
+                          sn_gltf_details* details, const sn_gltf_draco_stream* stream, uint32_t id) {
     uint32_t count = stream->result.point_count;
-    size_t element_size = sn_element_get_byte_count(dense->element, dense->component);
+    size_t element_size = sn_element_get_byte_count(accessor->element, accessor->component);
     // Floats are most often in their final form already.
-    bool is_kept = dense->component == SN_SCALAR_F32;
+    bool is_kept = accessor->component == SN_SCALAR_F32;
     sn_gltf_charge(gltf, id_value, (uint64_t)count * element_size);
     void* values = (is_kept ? sn_gltf_alloc : sn_gltf_alloc_scratch)(gltf, count, element_size);
     if (!values) {
         return;
     }
-    if (!sn_draco_read_attribute(stream->result.geometry, id, dense->component, values)) {
+    if (!sn_draco_read_attribute(stream->result.geometry, id, accessor->component, values)) {
         sn_gltf_fail(
             gltf, id_value, SN_ERROR_INVALID_VALUE,
             "attribute %u of the Draco stream has values that are missing or do not fit component type %d",
-            id, (int)dense->component);
+            id, (int)accessor->component);
         return;
     }
-    dense->data = values;
-    dense->stride = element_size;
-    dense->count = count;
-    accessor->spare_floats = is_kept ? values : NULL;
-    accessor->draco_stream = stream;
-    accessor->draco_id = id;
+    accessor->data = values;
+    accessor->stride = (uint32_t)element_size;
+    accessor->count = count;
+    details->spare_floats = is_kept ? values : NULL;
+    details->draco_stream = stream;
+    details->draco_id = id;
     // What was made from the accessor's earlier data no longer stands for it.
-    accessor->decoded = NULL;
-    accessor->as_joints = NULL;
+    accessor->decoded = (sn_gltf_decoded){0};
+    details->later_uses = NULL;
+    details->as_joints = NULL;
     gltf->last_influences = NULL;
 }
 
@@ -59,11 +60,12 @@ static void unpack_attribute(sn_gltf* gltf, const sn_json_value* reference, cons
                              const sn_gltf_draco_stream* stream) {
     uint32_t index = sn_gltf_to_index(gltf, reference, SN_GLTF_ACCESSOR);
     uint64_t id = sn_gltf_to_integer(gltf, sn_gltf_expect(gltf, id_value, SN_JSON_NUMBER), 0);
-    if (!sn_gltf_is_sound(gltf)) {
+    sn_gltf_details* details = index == SN_NONE ? NULL : sn_gltf_make_details(gltf, &gltf->accessors[index]);
+    if (!details) {
         return;
     }
     sn_gltf_accessor* accessor = &gltf->accessors[index];
-    sn_element element = accessor->dense.element;
+    sn_element element = accessor->element;
     uint32_t width = id <= UINT32_MAX ? sn_draco_get_width(stream->result.geometry, (uint32_t)id) : 0;
     if (width == 0) {
         sn_gltf_fail(gltf, id_value, SN_ERROR_BAD_REFERENCE, "the Draco stream has no attribute %" PRIu64,
@@ -75,9 +77,9 @@ static void unpack_attribute(sn_gltf* gltf, const sn_json_value* reference, cons
         sn_gltf_fail(gltf, id_value, SN_ERROR_COUNT_MISMATCH,
                      "attribute %" PRIu64 " of the Draco stream has %u components, but accessor %u has %u",
                      id, width, index, sn_element_get_width(element));
-    } else if (accessor->draco_stream != stream || accessor->draco_id != id) {
+    } else if (details->draco_stream != stream || details->draco_id != id) {
         check_count(gltf, reference, accessor, stream->result.point_count);
-        fill_accessor(gltf, id_value, accessor, stream, (uint32_t)id);
+        fill_accessor(gltf, id_value, accessor, details, stream, (uint32_t)id);
     }
 }
 
@@ -123,7 +125,7 @@ static void unpack_triangles(sn_gltf* gltf, const sn_json_value* object, sn_gltf
 }
 
 void sn_gltf_unpack_draco(sn_gltf* gltf, const sn_json_value* object, sn_primitive* primitive) {
-    const sn_json_value* extension = gltf->draco ? sn_gltf_find_draco(gltf, object) : NULL;
+    const sn_json_value* extension = sn_gltf_find_draco(gltf, object);
     sn_gltf_draco_stream* stream = extension ? sn_gltf_get_draco_stream(gltf, extension) : NULL;
     if (!stream) {
         return;

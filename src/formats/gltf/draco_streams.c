@@ -43,10 +43,10 @@ static void list_stream(sn_gltf* gltf, const sn_json_value* extension) {
     list->streams.items[list->number_by_view[view] - 1].waiting_count++;
 }
 
-void sn_gltf_open_draco_streams(sn_gltf* gltf) {
+static void list_streams(sn_gltf* gltf) {
     SN_GLTF_FOR_EACH (gltf, mesh, SN_GLTF_MESH) {
         const sn_json_value* primitives = sn_gltf_find(gltf, mesh, "primitives", SN_JSON_ARRAY);
-        SN_JSON_FOR_EACH (primitive, primitives) {
+        SN_GLTF_FOR_EACH_IN (gltf, primitive, primitives) {
             const sn_json_value* extension = sn_gltf_find_draco(gltf, primitive);
             if (extension) {
                 list_stream(gltf, extension);
@@ -98,6 +98,9 @@ static void check_result(sn_gltf* gltf, const sn_json_value* extension, sn_gltf_
 
 sn_gltf_draco_stream* sn_gltf_get_draco_stream(sn_gltf* gltf, const sn_json_value* extension) {
     uint32_t view = sn_gltf_require_index(gltf, extension, "bufferView", SN_GLTF_VIEW);
+    if (!gltf->draco) {
+        list_streams(gltf);
+    }
     if (!sn_gltf_is_sound(gltf)) {
         return NULL;
     }

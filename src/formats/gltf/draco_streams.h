@@ -14,8 +14,8 @@ typedef struct sn_gltf_draco_stream {
 // The extension of a primitive, or NULL.
 const sn_json_value* sn_gltf_find_draco(sn_gltf* gltf, const sn_json_value* primitive);
 
-// Lists the streams, so that several can be decoded at a time. Close the list after the last primitive.
-void sn_gltf_open_draco_streams(sn_gltf* gltf);
+// The first stream that is asked for lists them all, so that several can be decoded at a time. Close the list
+// after the last primitive.
 void sn_gltf_close_draco_streams(sn_gltf* gltf);
 
 // The decoded stream of a primitive, or NULL after any failure. Ask once for each, in the document's order,

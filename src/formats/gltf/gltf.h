@@ -82,7 +82,7 @@ typedef struct sn_gltf_buffer {
 
 typedef struct sn_gltf_view {
     sn_gltf_bytes bytes;
-    size_t stride;
+    uint32_t stride;
 } sn_gltf_view;
 
 // For each of a model's UV sets, the n of the TEXCOORD_n that fills it.
@@ -116,8 +116,10 @@ typedef struct sn_gltf {
 
     // What later steps need of earlier ones, in scratch memory, by index.
     sn_gltf_buffer* buffers;
-    sn_gltf_view* views;
+    sn_gltf_view* views;        // from sn_alloc, until the meshes have been read
+    sn_gltf_bytes* image_views; // what is left of them after that
     struct sn_gltf_accessor* accessors;
+    SN_ARRAY(struct sn_gltf_details*) accessor_details;
     sn_gltf_uv_sources* material_uv_sources;
     uint64_t* mesh_triangle_counts;
     struct sn_gltf_influences* last_influences;
@@ -128,11 +130,28 @@ static inline bool sn_gltf_is_sound(const sn_gltf* gltf) {
     return gltf->status == SN_OK;
 }
 
-// Loops over one of the document's arrays until a failure.
-#define SN_GLTF_FOR_EACH(gltf, object, kind)                                                \
-    for (const sn_json_value*(object) = sn_json_get_first((gltf)->collections[kind].array); \
-         (object) != NULL && sn_gltf_is_sound(gltf);                                        \
-         (object) = sn_json_get_next((gltf)->collections[kind].array, object))
+// For a rest of `array`: the item that follows. NULL at the end, and after any failure.
+const sn_json_value* sn_gltf_turn_page(sn_gltf* gltf, const sn_json_value* array, const sn_json_value* rest);
+
+// NULL at the end.
+static inline const sn_json_value* sn_gltf_get_next(sn_gltf* gltf, const sn_json_value* array,
+                                                    const sn_json_value* item) {
+    const sn_json_value* next = sn_json_skip(item);
+    if (next == array + array->extent) {
+        return NULL;
+    }
+    return next->flags & SN_JSON_REST ? sn_gltf_turn_page(gltf, array, next) : next;
+}
+
+// Loops over an array, which may be NULL, until a failure. Those that container.c lists as long are parsed a
+// page at a time, so they need this loop, and an item lasts only for its turn.
+#define SN_GLTF_FOR_EACH_IN(gltf, item, array)                                                            \
+    for (const sn_json_value*(item) = sn_json_get_first(array); (item) != NULL && sn_gltf_is_sound(gltf); \
+         (item) = sn_gltf_get_next(gltf, array, item))
+
+// The same over one of the document's own arrays.
+#define SN_GLTF_FOR_EACH(gltf, object, kind) \
+    SN_GLTF_FOR_EACH_IN (gltf, object, (gltf)->collections[kind].array)
 
 // For "%.*s": no more than a message has room for.
 #define SN_GLTF_QUOTE(text) (int)SN_MIN((text).length, 200), (text).start
@@ -144,10 +163,18 @@ void sn_gltf_warn(sn_gltf* gltf, const sn_json_value* place, sn_gltf_warning war
     SN_PRINTF(4, 5) __attribute__((cold));
 
 void sn_gltf_fail_memory(sn_gltf* gltf);
+void sn_gltf_fail_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
+                        const char* what) __attribute__((cold));
 
 // False, with a failure, if `count` exceeds `limit`. `what` is a plural.
-bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
-                         const char* what);
+static inline bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count,
+                                       sn_limit limit, const char* what) {
+    if (count > sn_limits_get(&gltf->options.limits, limit)) {
+        sn_gltf_fail_limit(gltf, place, count, limit, what);
+        return false;
+    }
+    return true;
+}
 
 // Counts bytes against the limit, before they are allocated. False after any failure.
 bool sn_gltf_charge(sn_gltf* gltf, const sn_json_value* place, uint64_t bytes);
@@ -156,8 +183,17 @@ bool sn_gltf_charge(sn_gltf* gltf, const sn_json_value* place, uint64_t bytes);
 void* sn_gltf_alloc(sn_gltf* gltf, size_t count, size_t element_size);
 void* sn_gltf_alloc_scratch(sn_gltf* gltf, size_t count, size_t element_size);
 
+// Makes room for `added` more in one of the model's arrays. False after any failure.
+#define SN_GLTF_RESERVE(gltf, array, added)                                                                \
+    (sn_gltf_is_sound(gltf) && (SN_ARRAY_RESERVE((gltf)->context, (gltf)->builder->model->array,           \
+                                                 (size_t)(gltf)->builder->model->array.count + (added)) || \
+                                (sn_gltf_fail_memory(gltf), false)))
+
 // Finds the JSON and the binary chunk, and parses the JSON.
-void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file);
+void sn_gltf_open_container(sn_gltf* gltf, sn_gltf_bytes file, uint32_t page_size);
+
+// Checks the syntax of what no step has read. A fault in it replaces any other, which it may have caused.
+void sn_gltf_check_syntax(sn_gltf* gltf);
 
 // The steps, in their order.
 void sn_gltf_check_version(sn_gltf* gltf);
@@ -171,6 +207,7 @@ void sn_gltf_read_textures(sn_gltf* gltf);
 void sn_gltf_read_materials(sn_gltf* gltf);
 void sn_gltf_read_variants(sn_gltf* gltf);
 void sn_gltf_read_meshes(sn_gltf* gltf);
+void sn_gltf_find_image_views(sn_gltf* gltf);
 void sn_gltf_read_skins(sn_gltf* gltf);
 void sn_gltf_read_cameras(sn_gltf* gltf);
 void sn_gltf_read_lights(sn_gltf* gltf);

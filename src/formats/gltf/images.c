@@ -12,7 +12,7 @@
 
 typedef struct image_job {
     const sn_json_value* object;
-    uint32_t view;
+    const sn_gltf_bytes* view; // may be NULL
     sn_gltf_source source;
     sn_image_file file; // no codec: there is nothing to decode
     sn_image image;     // no pixels: the builder makes a checkerboard
@@ -41,8 +41,8 @@ static void report_unreadable(sn_gltf* gltf, const image_job* job, sn_status sta
 }
 
 static bool fetch(sn_gltf* gltf, image_job* job) {
-    if (job->view != SN_NONE) {
-        job->source.bytes = gltf->views[job->view].bytes;
+    if (job->view) {
+        job->source.bytes = *job->view;
         // Any number of images may share a view, and each costs time in proportion to it.
         return sn_gltf_charge(gltf, job->object, job->source.bytes.size);
     }
@@ -143,15 +143,27 @@ static void add_image(sn_gltf* gltf, image_job* job, sn_gltf_image_state state) 
     sn_builder_add_image(gltf->builder, &image);
 }
 
+void sn_gltf_find_image_views(sn_gltf* gltf) {
+    gltf->image_views =
+        sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_IMAGE].count, sizeof *gltf->image_views);
+    sn_gltf_bytes* next = gltf->image_views;
+    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {
+        uint32_t view = sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
+        *next++ = view == SN_NONE ? (sn_gltf_bytes){0} : gltf->views[view].bytes;
+    }
+}
+
 void sn_gltf_read_images(sn_gltf* gltf) {
     uint32_t count = gltf->collections[SN_GLTF_IMAGE].count;
     image_batch batch = {.context = gltf->context, .options = &gltf->options};
     batch.jobs = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.jobs);
     batch.states = sn_gltf_alloc_scratch(gltf, count, sizeof *batch.states);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_IMAGE) {
-        image_job* job = &batch.jobs[batch.count++];
+        image_job* job = &batch.jobs[batch.count];
         job->object = object;
-        job->view = sn_gltf_get_index(gltf, object, "bufferView", SN_GLTF_VIEW);
+        job->view =
+            sn_gltf_find(gltf, object, "bufferView", SN_JSON_NUMBER) ? &gltf->image_views[batch.count] : NULL;
+        batch.count++;
     }
     sn_gltf_pass_over_sources(gltf, batch.states);
     sn_gltf_assign_sources(gltf, batch.states);

@@ -15,12 +15,12 @@ static uint32_t count_copies(sn_gltf* gltf, const sn_json_value* attributes) {
         if (!accessor) {
             return 0;
         }
-        if (item != sn_json_get_first(attributes) && accessor->dense.count != count) {
+        if (item != sn_json_get_first(attributes) && accessor->count != count) {
             sn_gltf_fail(gltf, item, SN_ERROR_COUNT_MISMATCH,
                          "the instance attributes differ in count: this has %u and the first has %u",
-                         accessor->dense.count, count);
+                         accessor->count, count);
         }
-        count = accessor->dense.count;
+        count = accessor->count;
     }
     return count;
 }
@@ -58,7 +58,7 @@ static void read_attribute(sn_gltf* gltf, const sn_json_value* attributes, const
     const sn_gltf_accessor* accessor =
         sn_gltf_find_accessor(gltf, sn_gltf_find(gltf, attributes, name, SN_JSON_NUMBER), use);
     if (accessor) {
-        sn_gltf_decode_into(accessor, use, first, sizeof(sn_transform) / sizeof(float));
+        sn_gltf_decode_into(gltf, accessor, use, first, sizeof(sn_transform) / sizeof(float));
     }
 }
 

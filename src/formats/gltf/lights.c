@@ -29,10 +29,9 @@ static sn_light read_light(sn_gltf* gltf, const sn_json_value* object) {
 void sn_gltf_read_lights(sn_gltf* gltf) {
     const sn_json_value* extension = sn_gltf_find_extension(gltf, gltf->root, "KHR_lights_punctual");
     const sn_json_value* array = sn_gltf_find(gltf, extension, "lights", SN_JSON_ARRAY);
-    if (sn_gltf_count_objects(gltf, array, SN_MAX_OBJECTS) == 0) {
-        return;
-    }
-    SN_JSON_FOR_EACH (object, array) {
+    uint32_t count = sn_gltf_count_objects(gltf, array, SN_MAX_OBJECTS);
+    SN_GLTF_RESERVE(gltf, lights, count);
+    SN_GLTF_FOR_EACH_IN (gltf, object, array) {
         sn_light light = read_light(gltf, object);
         sn_builder_add_light(gltf->builder, &light);
     }

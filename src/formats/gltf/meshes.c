@@ -36,7 +36,7 @@ static void read_indices(sn_gltf* gltf, const sn_json_value* object, sn_primitiv
     sn_gltf_accessor* indices =
         sn_gltf_find_accessor(gltf, sn_gltf_find(gltf, object, "indices", SN_JSON_NUMBER), &index_use);
     primitive->indices = sn_gltf_decode(gltf, indices, &index_use);
-    primitive->index_count = indices ? indices->dense.count : 0;
+    primitive->index_count = indices ? indices->count : 0;
 }
 
 // False if there is nothing to add to the model.
@@ -64,7 +64,7 @@ static bool read_primitive(sn_gltf* gltf, const sn_json_value* object, sn_primit
 
 const float* sn_gltf_read_morph_weights(sn_gltf* gltf, const sn_json_value* object, uint32_t target_count) {
     const sn_json_value* array = sn_gltf_find(gltf, object, "weights", SN_JSON_ARRAY);
-    uint32_t count = sn_json_count_children(array);
+    uint32_t count = array ? sn_json_count_children(array) : 0;
     if (count == 0) {
         return NULL;
     }
@@ -76,10 +76,15 @@ const float* sn_gltf_read_morph_weights(sn_gltf* gltf, const sn_json_value* obje
     }
     sn_gltf_charge(gltf, array, target_count * sizeof(float));
     float* weights = target_count > 0 ? sn_gltf_alloc(gltf, target_count, sizeof *weights) : NULL;
-    const sn_json_value* item = sn_json_get_first(array);
-    for (uint32_t i = 0; weights && i < target_count; i++) {
-        weights[i] = sn_gltf_to_float(gltf, item, 0);
-        item = item ? sn_json_get_next(array, item) : NULL;
+    if (!weights) {
+        return NULL;
+    }
+    memset(weights, 0, target_count * sizeof *weights);
+    uint32_t index = 0;
+    SN_GLTF_FOR_EACH_IN (gltf, item, array) {
+        if (index < target_count) {
+            weights[index++] = sn_gltf_to_float(gltf, item, 0);
+        }
     }
     return weights;
 }
@@ -110,9 +115,10 @@ static void read_mesh(sn_gltf* gltf, const sn_json_value* object, uint64_t* tria
     sn_primitive_id* ids = sn_gltf_alloc(gltf, count, sizeof *ids);
     sn_mesh mesh = SN_MESH_INIT;
     mesh.primitives = ids;
-    SN_JSON_FOR_EACH (item, array) {
+    SN_GLTF_RESERVE(gltf, primitives, count);
+    SN_GLTF_FOR_EACH_IN (gltf, item, array) {
         sn_primitive primitive = SN_PRIMITIVE_INIT;
-        if (sn_gltf_is_sound(gltf) && read_primitive(gltf, item, &primitive)) {
+        if (read_primitive(gltf, item, &primitive)) {
             ids[mesh.primitive_count++] = sn_builder_add_primitive(gltf->builder, &primitive);
             mesh.target_count = SN_MAX(mesh.target_count, primitive.target_count);
             *triangle_count += count_triangles(&primitive);
@@ -132,7 +138,6 @@ void sn_gltf_read_meshes(sn_gltf* gltf) {
     gltf->mesh_triangle_counts =
         sn_gltf_alloc_scratch(gltf, gltf->collections[SN_GLTF_MESH].count, sizeof(uint64_t));
     uint64_t* triangle_count = gltf->mesh_triangle_counts;
-    sn_gltf_open_draco_streams(gltf);
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_MESH) {
         sn_load_report(&gltf->options, SN_LOAD_MESHES, gltf->builder->model->meshes.count,
                        gltf->collections[SN_GLTF_MESH].count);

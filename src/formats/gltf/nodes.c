@@ -6,10 +6,8 @@ static const sn_gltf_use matrix_use = {.elements = SN_GLTF_ALLOW(MAT4), .result 
 
 static const sn_node_id* read_node_list(sn_gltf* gltf, const sn_json_value* array, uint32_t* count) {
     sn_node_id* nodes = sn_gltf_alloc(gltf, sn_json_count_children(array), sizeof *nodes);
-    if (nodes) {
-        SN_JSON_FOR_EACH (item, array) {
-            nodes[(*count)++].index = sn_gltf_to_index(gltf, item, SN_GLTF_NODE);
-        }
+    SN_GLTF_FOR_EACH_IN (gltf, item, array) {
+        nodes[(*count)++].index = sn_gltf_to_index(gltf, item, SN_GLTF_NODE);
     }
     return nodes;
 }
@@ -24,10 +22,10 @@ void sn_gltf_read_skins(sn_gltf* gltf) {
         sn_gltf_get_index(gltf, object, "skeleton", SN_GLTF_NODE); // only a hint, but it must exist
         const sn_json_value* reference = sn_gltf_find(gltf, object, "inverseBindMatrices", SN_JSON_NUMBER);
         sn_gltf_accessor* matrices = sn_gltf_find_accessor(gltf, reference, &matrix_use);
-        if (matrices && matrices->dense.count < skin.joint_count) {
+        if (matrices && matrices->count < skin.joint_count) {
             sn_gltf_fail(gltf, reference, SN_ERROR_COUNT_MISMATCH,
                          "the skin has %u joints, but only %u inverse bind matrices", skin.joint_count,
-                         matrices->dense.count);
+                         matrices->count);
         }
         skin.inverse_binds = sn_gltf_decode(gltf, matrices, &matrix_use);
         sn_builder_add_skin(gltf->builder, &skin);
@@ -59,9 +57,10 @@ void sn_gltf_read_cameras(sn_gltf* gltf) {
     }
 }
 
+// Nodes that are still to be read will find their parents in `parents`.
 static void claim_children(sn_gltf* gltf, const sn_json_value* object, uint32_t parent, uint32_t* parents) {
     const sn_json_value* children = sn_gltf_find(gltf, object, "children", SN_JSON_ARRAY);
-    SN_JSON_FOR_EACH (item, children) {
+    SN_GLTF_FOR_EACH_IN (gltf, item, children) {
         uint32_t child = sn_gltf_to_index(gltf, item, SN_GLTF_NODE);
         if (child == SN_NONE) {
             return;
@@ -75,23 +74,10 @@ static void claim_children(sn_gltf* gltf, const sn_json_value* object, uint32_t 
                          parents[child], parent);
         }
         parents[child] = parent;
+        if (child <= parent) {
+            gltf->builder->model->nodes.items[child].parent.index = parent;
+        }
     }
-}
-
-static const uint32_t* find_parents(sn_gltf* gltf) {
-    uint32_t count = gltf->collections[SN_GLTF_NODE].count;
-    uint32_t* parents = sn_gltf_alloc_scratch(gltf, count, sizeof *parents);
-    if (!parents) {
-        return NULL;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        parents[i] = SN_NONE;
-    }
-    uint32_t index = 0;
-    SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_NODE) {
-        claim_children(gltf, object, index++, parents);
-    }
-    return parents;
 }
 
 static bool is_identity(const sn_mat4* matrix) {
@@ -129,38 +115,41 @@ static void read_node_extensions(sn_gltf* gltf, const sn_json_value* extensions,
     }
 }
 
-static sn_node read_node(sn_gltf* gltf, const sn_json_value* object) {
-    sn_node node = SN_NODE_INIT;
-    SN_GLTF_READ_LABELS(gltf, object, node);
-    read_placement(gltf, object, &node);
-    node.mesh.index = sn_gltf_get_index(gltf, object, "mesh", SN_GLTF_MESH);
-    node.skin.index = sn_gltf_get_index(gltf, object, "skin", SN_GLTF_SKIN);
-    node.camera.index = sn_gltf_get_index(gltf, object, "camera", SN_GLTF_CAMERA);
-    if (node.mesh.index != SN_NONE) {
-        const sn_mesh* mesh = sn_model_get_mesh(gltf->builder->model, node.mesh);
-        node.weights = sn_gltf_read_morph_weights(gltf, object, mesh->target_count);
-        gltf->triangle_count += gltf->mesh_triangle_counts[node.mesh.index];
+static void read_node(sn_gltf* gltf, const sn_json_value* object, sn_node* node) {
+    SN_GLTF_READ_LABELS(gltf, object, *node);
+    node->name = node->name ? node->name : "";
+    read_placement(gltf, object, node);
+    node->mesh.index = sn_gltf_get_index(gltf, object, "mesh", SN_GLTF_MESH);
+    node->skin.index = sn_gltf_get_index(gltf, object, "skin", SN_GLTF_SKIN);
+    node->camera.index = sn_gltf_get_index(gltf, object, "camera", SN_GLTF_CAMERA);
+    if (node->mesh.index != SN_NONE) {
+        const sn_mesh* mesh = sn_model_get_mesh(gltf->builder->model, node->mesh);
+        node->weights = sn_gltf_read_morph_weights(gltf, object, mesh->target_count);
+        gltf->triangle_count += gltf->mesh_triangle_counts[node->mesh.index];
         sn_gltf_check_limit(gltf, object, gltf->triangle_count, SN_MAX_TRIANGLES,
                             "triangles after instancing");
     }
     const sn_json_value* extensions = sn_gltf_find(gltf, object, "extensions", SN_JSON_OBJECT);
     if (extensions) {
-        read_node_extensions(gltf, extensions, &node);
+        read_node_extensions(gltf, extensions, node);
     }
-    return node;
 }
 
+// There can be millions, so they are read straight into the room that the model has for them.
 void sn_gltf_read_nodes(sn_gltf* gltf) {
-    const uint32_t* parent = find_parents(gltf);
-    if (!parent || !SN_ARRAY_RESERVE(gltf->context, gltf->builder->model->nodes,
-                                     gltf->collections[SN_GLTF_NODE].count)) {
-        sn_gltf_fail_memory(gltf);
-        return;
+    sn_model* model = gltf->builder->model;
+    uint32_t count = gltf->collections[SN_GLTF_NODE].count;
+    uint32_t* parents = sn_gltf_alloc_scratch(gltf, count, sizeof *parents);
+    for (uint32_t i = 0; parents && i < count; i++) {
+        parents[i] = SN_NONE;
     }
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_NODE) {
-        sn_node node = read_node(gltf, object);
-        node.parent.index = *parent++;
-        sn_builder_add_node(gltf->builder, &node);
+        uint32_t index = model->nodes.count++;
+        sn_node* node = &model->nodes.items[index];
+        *node = (sn_node)SN_NODE_INIT;
+        node->parent.index = parents[index];
+        claim_children(gltf, object, index, parents);
+        read_node(gltf, object, node);
     }
 }
 

@@ -40,21 +40,14 @@ static void fail_value(sn_gltf* gltf, const sn_json_value* value, const char* wa
                  SN_GLTF_QUOTE(found));
 }
 
-const sn_json_value* sn_gltf_expect(sn_gltf* gltf, const sn_json_value* value, sn_json_type type) {
+void sn_gltf_fail_type(sn_gltf* gltf, const sn_json_value* value, sn_json_type type) {
     static const char* const type_names[] = {"null",     "true or false", "a number",
                                              "a string", "an array",      "an object"};
-    if (value && value->type != type) {
-        fail_value(gltf, value, type_names[type]);
-        return NULL;
-    }
-    return value;
+    fail_value(gltf, value, type_names[type]);
 }
 
-uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback) {
-    uint64_t integer = fallback;
-    if (!value || sn_json_get_digits(&gltf->json, value, &integer)) {
-        return integer;
-    }
+uint64_t sn_gltf_to_odd_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback) {
+    uint64_t integer;
     if (value->type != SN_JSON_NUMBER || !sn_json_get_unsigned(&gltf->json, value, &integer)) {
         fail_value(gltf, value, "a non-negative integer");
         return fallback;
@@ -93,8 +86,13 @@ float sn_gltf_to_float(sn_gltf* gltf, const sn_json_value* value, float fallback
 
 uint32_t sn_gltf_match(const sn_gltf* gltf, const sn_json_value* string, const char* const* names,
                        size_t count) {
-    for (uint32_t i = 0; string && i < count; i++) {
-        if (sn_text_equals(sn_json_get_string(&gltf->json, string), names[i])) {
+    sn_text text = string ? sn_json_get_string(&gltf->json, string) : (sn_text){0};
+    for (uint32_t i = 0; text.length > 0 && i < count; i++) {
+        size_t same = 0;
+        while (same < text.length && names[i][same] && names[i][same] == text.start[same]) {
+            same++;
+        }
+        if (same == text.length && !names[i][same]) {
             return i;
         }
     }
@@ -128,11 +126,6 @@ const char* sn_gltf_keep_text(sn_gltf* gltf, sn_text text) {
     return copy;
 }
 
-bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* key) {
-    const sn_json_value* value = sn_gltf_find(gltf, object, key, SN_JSON_BOOL);
-    return value && sn_json_get_bool(&gltf->json, value);
-}
-
 bool sn_gltf_to_floats(sn_gltf* gltf, const sn_json_value* array, void* floats, size_t size) {
     sn_text key = sn_json_get_key(&gltf->json, array);
     SN_JSON_FOR_EACH (item, array) {
@@ -161,8 +154,12 @@ bool sn_gltf_to_floats(sn_gltf* gltf, const sn_json_value* array, void* floats, 
 uint32_t sn_gltf_count_objects(sn_gltf* gltf, const sn_json_value* array, sn_limit limit) {
     uint32_t count = 0;
     SN_JSON_FOR_EACH (item, array) {
-        sn_gltf_expect(gltf, item, SN_JSON_OBJECT);
-        count++;
+        if (item->flags & SN_JSON_REST) {
+            count += item->extent;
+        } else {
+            sn_gltf_expect(gltf, item, SN_JSON_OBJECT);
+            count++;
+        }
     }
     sn_gltf_check_limit(gltf, array, count, limit,
                         limit == SN_MAX_MORPH_TARGETS ? "morph targets" : "objects");
@@ -175,4 +172,18 @@ void sn_gltf_find_collections(sn_gltf* gltf) {
         gltf->collections[kind] =
             (sn_gltf_collection){array, sn_gltf_count_objects(gltf, array, SN_MAX_OBJECTS)};
     }
+}
+
+// An array whose first item is an object has passed sn_gltf_count_objects, which could not see into its rest.
+const sn_json_value* sn_gltf_turn_page(sn_gltf* gltf, const sn_json_value* array, const sn_json_value* rest) {
+    const sn_json_value* first = rest;
+    if (sn_gltf_is_sound(gltf)) {
+        gltf->status = sn_json_turn_page(&gltf->json, array, &first, gltf->error);
+    }
+    if (sn_gltf_is_sound(gltf) && first && array[1].type == SN_JSON_OBJECT) {
+        for (const sn_json_value* item = first; !(item->flags & SN_JSON_REST); item = sn_json_skip(item)) {
+            sn_gltf_expect(gltf, item, SN_JSON_OBJECT);
+        }
+    }
+    return sn_gltf_is_sound(gltf) ? first : NULL;
 }

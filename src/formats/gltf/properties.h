@@ -4,8 +4,17 @@
 
 #include "formats/gltf/gltf.h"
 
+void sn_gltf_fail_type(sn_gltf* gltf, const sn_json_value* value, sn_json_type type) __attribute__((cold));
+
 // `value` if it has that type, else NULL.
-const sn_json_value* sn_gltf_expect(sn_gltf* gltf, const sn_json_value* value, sn_json_type type);
+static inline const sn_json_value* sn_gltf_expect(sn_gltf* gltf, const sn_json_value* value,
+                                                  sn_json_type type) {
+    if (value && value->type != type) {
+        sn_gltf_fail_type(gltf, value, type);
+        return NULL;
+    }
+    return value;
+}
 
 SN_ALWAYS_INLINE const sn_json_value* sn_gltf_find(sn_gltf* gltf, const sn_json_value* object,
                                                    const char* key, sn_json_type type) {
@@ -14,8 +23,8 @@ SN_ALWAYS_INLINE const sn_json_value* sn_gltf_find(sn_gltf* gltf, const sn_json_
 }
 
 // What one extension adds to an object.
-static inline const sn_json_value* sn_gltf_find_extension(sn_gltf* gltf, const sn_json_value* object,
-                                                          const char* name) {
+SN_ALWAYS_INLINE const sn_json_value* sn_gltf_find_extension(sn_gltf* gltf, const sn_json_value* object,
+                                                             const char* name) {
     return sn_gltf_find(gltf, sn_gltf_find(gltf, object, "extensions", SN_JSON_OBJECT), name, SN_JSON_OBJECT);
 }
 
@@ -29,8 +38,17 @@ SN_ALWAYS_INLINE const sn_json_value* sn_gltf_require(sn_gltf* gltf, const sn_js
     return value;
 }
 
+// For a value that is not only digits.
+uint64_t sn_gltf_to_odd_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback)
+    __attribute__((cold));
+
 // Whole and not negative.
-uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback);
+static inline uint64_t sn_gltf_to_integer(sn_gltf* gltf, const sn_json_value* value, uint64_t fallback) {
+    uint64_t integer = fallback;
+    return !value || sn_json_get_digits(&gltf->json, value, &integer)
+               ? integer
+               : sn_gltf_to_odd_integer(gltf, value, fallback);
+}
 
 // An index into an array of `count` things called `noun`, or SN_NONE.
 uint32_t sn_gltf_to_local_index(sn_gltf* gltf, const sn_json_value* value, const char* noun, uint32_t count);
@@ -83,7 +101,10 @@ static inline float sn_gltf_require_float(sn_gltf* gltf, const sn_json_value* ob
 }
 
 // False if absent.
-bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* key);
+SN_ALWAYS_INLINE bool sn_gltf_get_flag(sn_gltf* gltf, const sn_json_value* object, const char* key) {
+    const sn_json_value* value = sn_gltf_find(gltf, object, key, SN_JSON_BOOL);
+    return value && sn_json_get_bool(&gltf->json, value);
+}
 
 // Fills a struct of `size` bytes from an array of exactly that many floats. False after a fault.
 bool sn_gltf_to_floats(sn_gltf* gltf, const sn_json_value* array, void* floats, size_t size);

@@ -65,14 +65,11 @@ void sn_gltf_warn(sn_gltf* gltf, const sn_json_value* place, sn_gltf_warning war
     sn_builder_warn_each(gltf->builder, diagnostic.code, diagnostic.pointer, "%s", diagnostic.message);
 }
 
-bool sn_gltf_check_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
-                         const char* what) {
+void sn_gltf_fail_limit(sn_gltf* gltf, const sn_json_value* place, uint64_t count, sn_limit limit,
+                        const char* what) {
     sn_diagnostic excess;
     sn_status status = sn_limits_check(&gltf->options.limits, limit, count, what, &excess);
-    if (status != SN_OK) {
-        sn_gltf_fail(gltf, place, status, "%s", excess.message);
-    }
-    return status == SN_OK;
+    sn_gltf_fail(gltf, place, status, "%s", excess.message);
 }
 
 bool sn_gltf_charge(sn_gltf* gltf, const sn_json_value* place, uint64_t bytes) {

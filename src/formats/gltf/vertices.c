@@ -65,11 +65,11 @@ static uint32_t get_uv_set(const vertex_reader* reader, sn_text name) {
 static sn_gltf_accessor* find_attribute(const vertex_reader* reader, const sn_json_value* attribute,
                                         const sn_gltf_use* use) {
     sn_gltf_accessor* accessor = sn_gltf_find_accessor(reader->gltf, attribute, use);
-    if (accessor && accessor->dense.count != reader->primitive->vertex_count) {
+    if (accessor && accessor->count != reader->primitive->vertex_count) {
         sn_text name = sn_json_get_key(&reader->gltf->json, attribute);
         sn_gltf_fail(reader->gltf, attribute, SN_ERROR_COUNT_MISMATCH,
                      "%.*s has a count of %u, but the primitive has %u vertices", SN_GLTF_QUOTE(name),
-                     accessor->dense.count, reader->primitive->vertex_count);
+                     accessor->count, reader->primitive->vertex_count);
         return NULL;
     }
     return accessor;
@@ -83,14 +83,14 @@ static const void* decode_attribute(const vertex_reader* reader, const sn_json_v
 // The same numbers as 16-bit integers, in scratch memory. NULL after any failure.
 static sn_gltf_accessor* narrow_joints(sn_gltf* gltf, const sn_json_value* attribute,
                                        const sn_gltf_accessor* stored) {
-    size_t total = (size_t)stored->dense.count * INFLUENCES_PER_SET;
+    size_t total = (size_t)stored->count * INFLUENCES_PER_SET;
     float* numbers = sn_gltf_alloc_scratch(gltf, total, sizeof *numbers);
     uint16_t* joints = sn_gltf_alloc_scratch(gltf, total, sizeof *joints);
     sn_gltf_accessor* narrowed = sn_gltf_alloc_scratch(gltf, 1, sizeof *narrowed);
     if (!narrowed) {
         return NULL;
     }
-    sn_gltf_decode_into(stored, &vec4_use, numbers, INFLUENCES_PER_SET);
+    sn_gltf_decode_into(gltf, stored, &vec4_use, numbers, INFLUENCES_PER_SET);
     for (size_t i = 0; i < total; i++) {
         joints[i] = numbers[i] >= 0 && numbers[i] <= UINT16_MAX ? (uint16_t)numbers[i] : 0;
         if (joints[i] != numbers[i]) {
@@ -102,24 +102,28 @@ static sn_gltf_accessor* narrow_joints(sn_gltf* gltf, const sn_json_value* attri
     }
     sn_gltf_warn(gltf, attribute, SN_GLTF_JOINT_TYPE,
                  "the joints have component type %d, not unsigned bytes or shorts; they were converted",
-                 (int)stored->dense.component);
-    narrowed->dense = (sn_accessor){
-        .data = joints, .count = stored->dense.count, .element = SN_ELEMENT_VEC4, .component = SN_SCALAR_U16};
+                 (int)stored->component);
+    *narrowed = (sn_gltf_accessor){.data = (const uint8_t*)joints,
+                                   .count = stored->count,
+                                   .element = SN_ELEMENT_VEC4,
+                                   .component = SN_SCALAR_U16};
     return narrowed;
 }
 
 // Some exporters store joints as floats or as 32-bit integers.
 static sn_gltf_accessor* find_joints(const vertex_reader* reader, const sn_json_value* attribute) {
     uint32_t index = sn_gltf_to_index(reader->gltf, attribute, SN_GLTF_ACCESSOR);
-    sn_scalar component = index == SN_NONE ? SN_SCALAR_U8 : reader->gltf->accessors[index].dense.component;
+    sn_scalar component =
+        index == SN_NONE ? SN_SCALAR_U8 : (sn_scalar)reader->gltf->accessors[index].component;
     if (component == SN_SCALAR_U8 || component == SN_SCALAR_U16) {
         return find_attribute(reader, attribute, &joint_use);
     }
     sn_gltf_accessor* stored = find_attribute(reader, attribute, &vec4_use);
-    if (stored && !stored->as_joints) {
-        stored->as_joints = narrow_joints(reader->gltf, attribute, stored);
+    sn_gltf_details* details = stored ? sn_gltf_make_details(reader->gltf, stored) : NULL;
+    if (details && !details->as_joints) {
+        details->as_joints = narrow_joints(reader->gltf, attribute, stored);
     }
-    return stored ? stored->as_joints : NULL;
+    return details ? details->as_joints : NULL;
 }
 
 static const sn_gltf_influences* merge_influences(const vertex_reader* reader, const influence_set* sets,
@@ -137,8 +141,8 @@ static const sn_gltf_influences* merge_influences(const vertex_reader* reader, c
         return NULL;
     }
     for (size_t i = 0; i < set_count; i++) {
-        sn_gltf_decode_into(sets[i].joints, &joint_use, joints + i * INFLUENCES_PER_SET, stride);
-        sn_gltf_decode_into(sets[i].weights, &weight_use, weights + i * INFLUENCES_PER_SET, stride);
+        sn_gltf_decode_into(gltf, sets[i].joints, &joint_use, joints + i * INFLUENCES_PER_SET, stride);
+        sn_gltf_decode_into(gltf, sets[i].weights, &weight_use, weights + i * INFLUENCES_PER_SET, stride);
     }
     *merged = (sn_gltf_influences){sets, set_count, joints, weights};
     gltf->last_influences = merged;
@@ -207,7 +211,7 @@ static sn_attribute read_named_attribute(const vertex_reader* reader, const sn_j
                                          sn_text name) {
     sn_gltf_accessor* accessor = find_attribute(reader, attribute, &any_use);
     return (sn_attribute){sn_gltf_keep_text(reader->gltf, name),
-                          accessor ? sn_element_get_width(accessor->dense.element) : 0,
+                          accessor ? sn_element_get_width(accessor->element) : 0,
                           sn_gltf_decode(reader->gltf, accessor, &any_use)};
 }
 
@@ -262,7 +266,7 @@ static void read_targets(const vertex_reader* reader, const sn_json_value* array
     if (targets) {
         reader->primitive->targets = targets;
         reader->primitive->target_count = count;
-        SN_JSON_FOR_EACH (object, array) {
+        SN_GLTF_FOR_EACH_IN (reader->gltf, object, array) {
             *targets++ = read_target(reader, object);
         }
     }
@@ -277,7 +281,7 @@ void sn_gltf_read_vertices(sn_gltf* gltf, const sn_json_value* object, sn_primit
     sn_gltf_accessor* positions =
         sn_gltf_find_accessor(gltf, sn_gltf_find(gltf, attributes, "POSITION", SN_JSON_NUMBER), &vec3_use);
     if (positions) {
-        primitive->vertex_count = positions->dense.count;
+        primitive->vertex_count = positions->count;
         primitive->positions = sn_gltf_decode(gltf, positions, &vec3_use);
         read_attributes(&reader, attributes);
         read_targets(&reader, sn_gltf_find(gltf, object, "targets", SN_JSON_ARRAY));

@@ -37,22 +37,37 @@ static size_t join_values(const sn_json* json, const sn_json_value* field, char*
     return length;
 }
 
-static sn_packet read_packet(sn_gltf* gltf, const sn_json_value* object) {
-    sn_packet packet = SN_PACKET_INIT;
-    packet.json = sn_gltf_keep_text(gltf, sn_json_get_source(&gltf->json, object));
+static void read_fields(sn_gltf* gltf, const sn_json* json, sn_packet* packet) {
+    const sn_json_value* object = json->values.items;
     sn_packet_field* fields = sn_gltf_alloc(gltf, sn_json_count_children(object), sizeof *fields);
-    packet.fields = fields;
+    packet->fields = fields;
     SN_JSON_FOR_EACH (field, object) {
-        if (is_annotation(&gltf->json, field)) {
+        if (is_annotation(json, field)) {
             continue;
         }
-        char* value = sn_gltf_alloc(gltf, join_values(&gltf->json, field, NULL) + 1, 1);
+        char* value = sn_gltf_alloc(gltf, join_values(json, field, NULL) + 1, 1);
         if (value) {
-            value[join_values(&gltf->json, field, value)] = '\0';
-            fields[packet.field_count++] =
-                (sn_packet_field){sn_gltf_keep_text(gltf, sn_json_get_key(&gltf->json, field)), value};
+            value[join_values(json, field, value)] = '\0';
+            fields[packet->field_count++] =
+                (sn_packet_field){sn_gltf_keep_text(gltf, sn_json_get_key(json, field)), value};
         }
     }
+}
+
+// A field may have any name, so the packet is parsed again without what the loader does for glTF's names.
+static sn_packet read_packet(sn_gltf* gltf, const sn_json_value* object) {
+    sn_text source = sn_json_get_source(&gltf->json, object);
+    sn_packet packet = SN_PACKET_INIT;
+    packet.json = sn_gltf_keep_text(gltf, source);
+    sn_json json = {.context = gltf->context};
+    if (sn_gltf_is_sound(gltf)) {
+        sn_json_options options = {.limits = gltf->options.limits};
+        gltf->status = sn_json_parse_with(gltf->context, source, &options, &json, gltf->error);
+    }
+    if (sn_gltf_is_sound(gltf)) {
+        read_fields(gltf, &json, &packet);
+    }
+    sn_json_free(&json);
     return packet;
 }
 
