@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -134,23 +135,11 @@ void sn_log_message(sn_context* context, sn_status code, const char* format, ...
 
 // The length of the character at `text`, or 0 if it is not UTF-8 or would act on a terminal.
 static size_t get_printable_length(const uint8_t* text) {
-    if (text[0] < 0x80) {
-        return text[0] >= ' ' && text[0] != 0x7f;
-    }
-    size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    uint32_t code = text[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    // Two bytes start above the C1 controls.
-    static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-    bool valid = text[0] >= 0xc0 && text[0] < 0xf8 && code >= smallest[length] && code <= 0x10ffff &&
-                 (code < 0xd800 || code > 0xdfff);
+    uint32_t code;
+    size_t length = sn_utf8_decode(text, &code);
+    bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
     bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return valid && !reorders_text ? length : 0;
+    return is_control || reorders_text ? 0 : length;
 }
 
 const char* sn_text_escape(const char* text, char* buffer, size_t capacity) {

@@ -1,6 +1,8 @@
 // The streaming JSON writer.
 #include "base/json_writer.h"
 
+#include "base/utf8.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -9,33 +11,11 @@
 
 #define REPLACEMENT_CHARACTER 0xfffdu
 
-// The length of the UTF-8 sequence at `text`, or 0 if it is not a valid one.
-static size_t decode_utf8(const uint8_t* text, uint32_t* code) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = text[0];
-    if (text[0] < 0x80) {
-        return 1;
-    }
-    if (text[0] < 0xc0 || text[0] >= 0xf8) {
-        return 0;
-    }
-    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    *code &= 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (text[i] & 0x3fu);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code >= smallest[length] && *code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 static void put_string(FILE* stream, const char* text) {
     fputc('"', stream);
     for (const uint8_t* next = (const uint8_t*)text; *next;) {
         uint32_t code;
-        size_t length = decode_utf8(next, &code);
+        size_t length = sn_utf8_decode(next, &code);
         if (length == 0) {
             fprintf(stream, "\\u%04x", REPLACEMENT_CHARACTER);
             length = 1;

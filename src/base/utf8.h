@@ -1,4 +1,4 @@
-// Writing UTF-8.
+// Reading and writing UTF-8.
 #pragma once
 
 #include <sinew/base.h>
@@ -12,4 +12,26 @@ static inline size_t sn_utf8_encode(uint32_t code, char bytes[4]) {
     }
     bytes[0] = (char)(lead_bits[length] | code);
     return length;
+}
+
+// Reads one code point of a text that ends with a zero, and returns its length, or 0 if it is not valid.
+static inline size_t sn_utf8_decode(const uint8_t* text, uint32_t* code) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
+    if (text[0] < 0x80) {
+        return 1;
+    }
+    if (text[0] < 0xc0 || text[0] >= 0xf8) {
+        return 0;
+    }
+    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    *code &= 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (text[i] & 0x3fu);
+    }
+    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code >= smallest[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
 }

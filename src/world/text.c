@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/table.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,26 +28,11 @@ void sn_text_free(sn_context* context, const char* text) {
 }
 
 bool sn_text_is_utf8(const char* text) {
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    for (const uint8_t* at = (const uint8_t*)text; *at;) {
-        uint8_t lead = *at++;
-        if (lead < 0x80) {
-            continue;
-        }
-        uint32_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-        uint32_t code = lead & (0x7fu >> length);
-        for (uint32_t i = 1; i < length; i++, at++) {
-            if ((*at & 0xc0) != 0x80) {
-                return false;
-            }
-            code = code << 6 | (*at & 0x3fu);
-        }
-        if (lead < 0xc0 || lead >= 0xf8 || code < smallest[length] || code > 0x10ffff ||
-            (code >= 0xd800 && code <= 0xdfff)) {
-            return false;
-        }
+    size_t length = 1;
+    for (uint32_t code; length > 0 && *text; text += length) {
+        length = sn_utf8_decode((const uint8_t*)text, &code);
     }
-    return true;
+    return length > 0;
 }
 
 sn_text_key sn_text_get_key(const char* text, uint64_t seed) {

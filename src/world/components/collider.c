@@ -177,7 +177,10 @@ static void follow_entity(void* data, sn_entity entity) {
 }
 
 void sn_world_place_bodies(sn_world* world) {
-    sn_scene_take_shifted(world->scene, follow_entity, world);
+    const sn_space* space = sn_world_get_space(world);
+    if (space->bodies.count > space->free_count) {
+        sn_scene_take_shifted(world->scene, follow_entity, world);
+    }
 }
 
 typedef struct guest {
