@@ -26,7 +26,7 @@ static uint32_t count_parts(const sn_model* model, model_part part) {
 
 name_list names_find(const sn_world* world, field_address at, const sn_field* field) {
     const char* component = sn_world_get_type(world, at.component)->name;
-    bool is_of_parent = strcmp(component, "socket") == 0;
+    bool is_of_parent = at.component == SN_COMPONENT_SOCKET;
     sn_entity owner = is_of_parent ? sn_scene_get_parent(sn_world_get_scene(world), at.entity) : at.entity;
     const sn_model* model = sn_world_get_model(world, owner);
     for (size_t i = 0; model && i < SN_COUNT_OF(naming_fields); i++) {

@@ -81,7 +81,6 @@ static sn_entity show_marks(editor* e, sn_vec2 cursor) {
 // ---- The gizmo
 
 static bool place_gizmo(editor* e, gizmo* g) {
-    static const sn_mat4 identity = SN_MAT4_IDENTITY;
     const viewport* v = &e->viewport;
     sn_entity entity = editor_get_selected(e);
     if (!entity.generation || (v->uses_world_camera && e->document.is_running)) {
@@ -92,9 +91,8 @@ static bool place_gizmo(editor* e, gizmo* g) {
                  .view = v->view,
                  .pixels = ui_em(6),
                  .transform = *sn_world_get_transform(e->world, entity)};
-    const sn_mat4* parent =
-        sn_world_get_matrix(e->world, sn_scene_get_parent(sn_world_get_scene(e->world), entity));
-    return gizmo_place(g, parent ? parent : &identity);
+    sn_mat4 space = sn_world_get_parent_space(e->world, entity);
+    return gizmo_place(g, &space);
 }
 
 static void draw_tip(gizmo_mode mode, sn_vec2 from, sn_vec2 tip, ui_color color) {

@@ -22,6 +22,7 @@
 ---@field audio_listener? component.audio_listener
 ---@field feet? component.feet
 ---@field script? component.script
+---@field socket? component.socket
 
 ---An instance of a model.
 ---@class component.model
@@ -259,3 +260,7 @@
 ---@class component.script
 ---@field file? string
 ---@field stopped? boolean
+
+---Has the entity follow a joint of its parent's model.
+---@class component.socket
+---@field joint? string

@@ -28,6 +28,7 @@ enum {
     SN_COMPONENT_AUDIO_LISTENER = 12,    ///< See sound.h.
     SN_COMPONENT_FEET = 13,              ///< See player.h.
     SN_COMPONENT_SCRIPT = 14,            ///< See script.h.
+    SN_COMPONENT_SOCKET = 15,
 };
 
 /// An instance of a model. An entity has at most one of model, shape and crowd.
@@ -41,6 +42,13 @@ typedef struct sn_model_component {
     bool casts_shadows;
     uint64_t reserved[8];
 } sn_model_component;
+
+/// Puts the entity's transform in the space of a joint of its parent's model, as sn_scene_set_socket does.
+/// While the parent has no such joint, it is a plain child.
+typedef struct sn_socket_component {
+    const char* joint; ///< The name of any node.
+    uint64_t reserved[8];
+} sn_socket_component;
 
 typedef enum sn_shape_kind {
     SN_SHAPE_BOX = 0,

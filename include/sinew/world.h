@@ -90,6 +90,9 @@ SN_API const sn_transform* sn_world_get_transform(const sn_world* world, sn_enti
 /// In world space, and up to date with every move so far.
 SN_API const sn_mat4* sn_world_get_matrix(sn_world* world, sn_entity entity);
 
+/// The space that the entity's transform is in: its parent's matrix, its socket's joint, or the identity.
+SN_API sn_mat4 sn_world_get_parent_space(sn_world* world, sn_entity entity);
+
 // ---- Time
 
 /// What the player wants during one step, whatever device said so.

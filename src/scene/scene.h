@@ -167,6 +167,8 @@ sn_status sn_scene_insert(sn_scene* scene, sn_entity entity, sn_entity parent, s
 // The node after `at` in a parents-first walk of the subtree of `top`, or with SN_NONE of all.
 uint32_t sn_entity_get_next_below(const sn_entity_node* nodes, uint32_t at, uint32_t top);
 
+void sn_scene_mark_moved(sn_scene* scene, uint32_t index);
+
 // Brings the world matrices up to date, and marks the instances that they moved.
 void sn_scene_update_tree(sn_scene* scene);
 
@@ -242,6 +244,12 @@ void sn_instance_stop(sn_scene* scene, sn_instance* instance);
 
 // Updates the entities that hang from sockets, with their instances, once the others have been posed.
 void sn_scene_update_sockets(sn_scene* scene, double seconds);
+
+// Has an entity that exists follow a joint of its present parent, or none. It stays where it is in the tree.
+sn_status sn_scene_hang(sn_scene* scene, sn_entity entity, sn_node_id joint, sn_diagnostic* error);
+
+// The joint as it was last posed, at the parent's present matrix. With no such joint, that matrix.
+sn_mat4 sn_scene_compute_anchor(const sn_scene* scene, uint32_t parent, sn_node_id joint);
 
 // ---- extract.c
 

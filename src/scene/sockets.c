@@ -2,9 +2,29 @@
 // other instances have been posed, parents first, so they never lag.
 #include "scene/scene.h"
 
+#include <sinew/ik.h>
+
 enum {
     SOCKETS_PER_RANGE = 64
 };
+
+static bool make_room(sn_scene* scene) {
+    return SN_ARRAY_RESERVE(scene->context, scene->sockets, (size_t)scene->sockets.count + 1);
+}
+
+sn_status sn_scene_hang(sn_scene* scene, sn_entity entity, sn_node_id joint, sn_diagnostic* error) {
+    sn_entity_node* node = &scene->entities.items[entity.index];
+    if (joint.index != SN_NONE && !node->in_sockets) {
+        if (!make_room(scene)) {
+            return sn_fail_memory(error);
+        }
+        scene->sockets.items[scene->sockets.count++] = entity.index;
+        node->in_sockets = true;
+    }
+    node->socket = joint;
+    sn_scene_mark_moved(scene, entity.index);
+    return SN_OK;
+}
 
 sn_status sn_scene_set_socket(sn_scene* scene, sn_entity entity, sn_entity parent, sn_node_id joint,
                               sn_diagnostic* error) {
@@ -16,20 +36,11 @@ sn_status sn_scene_set_socket(sn_scene* scene, sn_entity entity, sn_entity paren
     if (joint.index >= carrier->placed->model->nodes.count) {
         return SN_FAIL(error, SN_ERROR_BAD_REFERENCE, "the parent's model has no such joint");
     }
-    if (!SN_ARRAY_RESERVE(scene->context, scene->sockets, (size_t)scene->sockets.count + 1)) {
+    if (!make_room(scene)) {
         return sn_fail_memory(error);
     }
     status = sn_scene_set_parent(scene, entity, parent, error);
-    if (status != SN_OK) {
-        return status;
-    }
-    sn_entity_node* node = &scene->entities.items[entity.index];
-    if (!node->in_sockets) {
-        scene->sockets.items[scene->sockets.count++] = entity.index;
-    }
-    node->socket = joint;
-    node->in_sockets = true;
-    return SN_OK;
+    return status == SN_OK ? sn_scene_hang(scene, entity, joint, error) : status;
 }
 
 sn_node_id sn_scene_get_socket(const sn_scene* scene, sn_entity entity) {
@@ -37,16 +48,27 @@ sn_node_id sn_scene_get_socket(const sn_scene* scene, sn_entity entity) {
     return node ? node->socket : (sn_node_id){SN_NONE};
 }
 
-// The space that the entity's transform is in.
+// NULL unless the parent has that joint: it may have been given another model since.
+static const sn_instance* find_carrier(const sn_scene* scene, const sn_entity_node* parent,
+                                       sn_node_id joint) {
+    if (joint.index == SN_NONE || parent->instance == SN_NONE) {
+        return NULL;
+    }
+    const sn_instance* carrier = &scene->instances.items[parent->instance];
+    return !carrier->crowd && joint.index < carrier->placed->model->nodes.count ? carrier : NULL;
+}
+
+sn_mat4 sn_scene_compute_anchor(const sn_scene* scene, uint32_t parent, sn_node_id joint) {
+    const sn_entity_node* node = &scene->entities.items[parent];
+    const sn_instance* carrier = find_carrier(scene, node, joint);
+    return carrier ? sn_pose_compute_node(carrier->pose, &node->world, joint) : node->world;
+}
+
+// The same for an entity whose parent has just been posed.
 static const sn_mat4* get_anchor(const sn_scene* scene, const sn_entity_node* node) {
     const sn_entity_node* parent = &scene->entities.items[node->parent];
-    if (node->socket.index == SN_NONE || parent->instance == SN_NONE) {
-        return &parent->world;
-    }
-    // The parent may have been given another model since.
-    const sn_instance* carrier = &scene->instances.items[parent->instance];
-    bool has_joint = !carrier->crowd && node->socket.index < carrier->placed->model->nodes.count;
-    return has_joint ? &carrier->matrices[node->socket.index] : &parent->world;
+    const sn_instance* carrier = find_carrier(scene, parent, node->socket);
+    return carrier ? &carrier->matrices[node->socket.index] : &parent->world;
 }
 
 typedef struct socket_step {

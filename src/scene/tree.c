@@ -21,7 +21,7 @@ sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_d
     return NULL;
 }
 
-static void mark_moved(sn_scene* scene, uint32_t index) {
+void sn_scene_mark_moved(sn_scene* scene, uint32_t index) {
     sn_entity_node* node = &scene->entities.items[index];
     if (!node->listed) {
         scene->moved_entities.items[scene->moved_entities.count++] = index;
@@ -128,7 +128,7 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
     node->world = (sn_mat4)SN_MAT4_IDENTITY;
     node->first_child = node->instance = node->light = SN_NONE;
     attach(scene, index, parent, (sn_entity){0});
-    mark_moved(scene, index);
+    sn_scene_mark_moved(scene, index);
     *entity = (sn_entity){index, node->generation};
     return SN_OK;
 }
@@ -166,7 +166,7 @@ sn_status sn_scene_set_transform(sn_scene* scene, sn_entity entity, const sn_tra
     sn_entity_node* node = sn_scene_find_node(scene, entity, error);
     sn_status status = node ? read_transform(transform, &node->transform, error) : SN_ERROR_STALE_HANDLE;
     if (status == SN_OK) {
-        mark_moved(scene, entity.index);
+        sn_scene_mark_moved(scene, entity.index);
     }
     return status;
 }
@@ -191,7 +191,7 @@ sn_status sn_scene_insert(sn_scene* scene, sn_entity entity, sn_entity parent, s
     if (get_index(before) != entity.index) {
         detach(scene, entity.index);
         attach(scene, entity.index, parent, before);
-        mark_moved(scene, entity.index);
+        sn_scene_mark_moved(scene, entity.index);
     }
     return SN_OK;
 }
@@ -254,7 +254,12 @@ static void update_subtree(sn_scene* scene, uint32_t top) {
     for (uint32_t at = top; at != SN_NONE; at = sn_entity_get_next_below(nodes, at, top)) {
         sn_entity_node* node = &nodes[at];
         sn_mat4 local = sn_mat4_from_transform(&node->transform);
-        node->world = node->parent == SN_NONE ? local : sn_mat4_mul(&nodes[node->parent].world, &local);
+        if (node->socket.index != SN_NONE) {
+            sn_mat4 anchor = sn_scene_compute_anchor(scene, node->parent, node->socket);
+            node->world = sn_mat4_mul(&anchor, &local);
+        } else {
+            node->world = node->parent == SN_NONE ? local : sn_mat4_mul(&nodes[node->parent].world, &local);
+        }
         node->hangs = node->parent != SN_NONE && (node->socket.index != SN_NONE || nodes[node->parent].hangs);
         node->moved = false;
         if (!node->shifted) {

@@ -301,9 +301,8 @@ static int look_at(lua_State* lua) {
     sn_world* world = sn_lua_get_world(lua);
     sn_entity entity = sn_lua_read_entity(lua, 1, "look_at");
     sn_vec3 point = sn_lua_read_vec3(lua, 2, "look_at");
-    const sn_mat4* above = sn_world_get_matrix(world, sn_scene_get_parent(world->scene, entity));
-    sn_mat4 inverse;
-    if (above && sn_mat4_invert(above, &inverse)) {
+    sn_mat4 space = sn_world_get_parent_space(world, entity), inverse;
+    if (sn_mat4_invert(&space, &inverse)) {
         point = sn_mat4_transform_point(&inverse, point);
     }
     sn_transform transform = *sn_world_get_transform(world, entity);

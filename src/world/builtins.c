@@ -53,6 +53,7 @@ sn_status sn_world_add_builtins(sn_world* world, const sn_builtin* script, sn_di
         [SN_COMPONENT_AUDIO_LISTENER] = &sn_audio_listener_builtin,
         [SN_COMPONENT_FEET] = &sn_feet_builtin,
         [SN_COMPONENT_SCRIPT] = script,
+        [SN_COMPONENT_SOCKET] = &sn_socket_builtin,
     };
     sn_status status = SN_OK;
     for (size_t i = 0; status == SN_OK && i < SN_COUNT_OF(builtins); i++) {

@@ -167,12 +167,22 @@ sn_entity sn_world_find(const sn_world* world, sn_entity top, const char* name) 
     return at;
 }
 
+// The space of what lies below the parent, or hangs from one of its joints.
+static sn_mat4 find_space(sn_world* world, sn_entity parent, sn_node_id joint) {
+    return sn_world_get_matrix(world, parent) ? sn_scene_compute_anchor(world->scene, parent.index, joint)
+                                              : (sn_mat4)SN_MAT4_IDENTITY;
+}
+
+sn_mat4 sn_world_get_parent_space(sn_world* world, sn_entity entity) {
+    return find_space(world, sn_scene_get_parent(world->scene, entity),
+                      sn_scene_get_socket(world->scene, entity));
+}
+
 // The transform that would leave the entity where it is, below another parent.
 static sn_status keep_place(sn_world* world, sn_entity entity, sn_entity parent, sn_transform* transform,
                             sn_diagnostic* error) {
-    sn_mat4 inverse = SN_MAT4_IDENTITY;
-    const sn_mat4* above = sn_world_get_matrix(world, parent);
-    if (above && !sn_mat4_invert(above, &inverse)) {
+    sn_mat4 space = find_space(world, parent, sn_world_find_joint(world, entity, parent)), inverse;
+    if (!sn_mat4_invert(&space, &inverse)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                        "the new parent has a scale of zero, so the entity cannot keep its place");
     }
@@ -196,6 +206,7 @@ sn_status sn_world_set_parent(sn_world* world, sn_entity entity, sn_entity paren
     }
     if (status == SN_OK) {
         world->tree_revision++;
+        sn_world_hang_again(world, entity);
         status = sn_world_teleport(world, entity, &transform, error);
     }
     return status;

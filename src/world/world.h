@@ -167,13 +167,21 @@ void sn_world_keep_poses(sn_world* world);
 sn_loan sn_world_lend_scene(sn_world* world, float blend);
 void sn_world_return_scene(sn_world* world, sn_loan loan);
 
+// ---- components/socket.c
+
+// The joint that the entity's socket would follow below this parent, or none.
+sn_node_id sn_world_find_joint(const sn_world* world, sn_entity entity, sn_entity parent);
+
+// After a change of the entity's parent, or of that one's model. It may be called from a hook.
+void sn_world_hang_again(sn_world* world, sn_entity entity);
+
 // ---- builtins.c
 
 // In components/ and player/.
 extern const sn_builtin sn_model_builtin, sn_shape_builtin, sn_crowd_builtin, sn_material_builtin,
     sn_animator_builtin, sn_camera_builtin, sn_light_builtin, sn_environment_builtin, sn_collider_builtin,
     sn_character_builtin, sn_camera_controller_builtin, sn_audio_source_builtin, sn_audio_listener_builtin,
-    sn_feet_builtin;
+    sn_feet_builtin, sn_socket_builtin;
 
-// Adds those, and then the script's.
+// Adds those, and the script's.
 sn_status sn_world_add_builtins(sn_world* world, const sn_builtin* script, sn_diagnostic* error);

@@ -7,6 +7,7 @@ sinew_add_test(entities LIBRARIES sinew_test_world LABELS threads)
 sinew_add_test(files LIBRARIES sinew_test_world)
 sinew_add_test(loop LIBRARIES sinew_test_world LABELS threads)
 sinew_add_test(snapshots LIBRARIES sinew_test_world)
+sinew_add_test(sockets LIBRARIES sinew_test_world)
 
 add_library(sinew_test_yard STATIC yard.c)
 target_link_libraries(sinew_test_yard PUBLIC sinew_test_world)

@@ -23,7 +23,12 @@ sn_status sn_world_place(const sn_visit* visit, const sn_model* model, uint32_t 
     options.model = model;
     options.mask = mask;
     options.casts_shadows = casts_shadows;
-    return sn_scene_replace_instance(scene, visit->entity.index, &options, error);
+    sn_status status = sn_scene_replace_instance(scene, visit->entity.index, &options, error);
+    for (sn_entity child = sn_scene_get_first_child(scene, visit->entity); child.generation;
+         child = sn_scene_get_next_sibling(scene, child)) {
+        sn_world_hang_again(visit->world, child);
+    }
+    return status;
 }
 
 void sn_world_unplace(const sn_visit* visit) {

@@ -15,14 +15,13 @@ sn_entity sn_world_find_character(const sn_world* world, sn_entity entity) {
 
 void sn_world_localize(sn_world* world, sn_entity entity, sn_vec3 position, const sn_quat* rotation,
                        sn_transform* transform) {
-    const sn_mat4* above = sn_world_get_matrix(world, sn_scene_get_parent(world->scene, entity));
     sn_transform parent = SN_TRANSFORM_IDENTITY;
-    if (above) {
-        sn_mat4 inverse;
-        if (!sn_mat4_invert(above, &inverse)) {
+    if (sn_scene_get_parent(world->scene, entity).generation) {
+        sn_mat4 space = sn_world_get_parent_space(world, entity), inverse;
+        if (!sn_mat4_invert(&space, &inverse)) {
             return;
         }
-        sn_mat4_decompose(above, &parent);
+        sn_mat4_decompose(&space, &parent);
         position = sn_mat4_transform_point(&inverse, position);
     }
     transform->translation = position;
