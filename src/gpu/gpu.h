@@ -231,6 +231,7 @@ typedef struct sn_gpu_pipeline_desc {
 sn_status sn_gpu_create_pipeline(sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, sn_gpu_pipeline** pipeline,
                                  sn_diagnostic* error);
 void sn_gpu_destroy_pipeline(sn_gpu* gpu, sn_gpu_pipeline* pipeline);
+const sn_gpu_slots* sn_gpu_pipeline_get_slots(const sn_gpu_pipeline* pipeline);
 
 // ---- Submissions
 

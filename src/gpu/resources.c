@@ -236,3 +236,7 @@ sn_status sn_gpu_create_pipeline(sn_gpu* gpu, const sn_gpu_pipeline_desc* desc, 
 void sn_gpu_destroy_pipeline(sn_gpu* gpu, sn_gpu_pipeline* pipeline) {
     destroy(gpu, pipeline);
 }
+
+const sn_gpu_slots* sn_gpu_pipeline_get_slots(const sn_gpu_pipeline* pipeline) {
+    return &pipeline->slots;
+}

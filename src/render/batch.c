@@ -42,12 +42,16 @@ uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer) {
     return (uint32_t)SN_MIN(renderer->options.chunk_bytes / SN_LISTED_CLUSTER_BYTES, numbered);
 }
 
-void sn_renderer_bind_shading(sn_renderer* renderer, const sn_shading* shading, uint32_t index,
-                              const sn_vertex_layout* layout) {
+void sn_renderer_bind_shading(sn_renderer* renderer, sn_gpu_pipeline* pipeline, const sn_shading* shading,
+                              uint32_t index, const sn_vertex_layout* layout) {
+    sn_gpu_set_pipeline(renderer->gpu, pipeline);
     sn_gpu_set_buffer(renderer->gpu, SLOT_GEOMETRY, shading->page->buffer, 0, shading->page->size);
-    for (uint32_t map = 0; map < SN_MAP_COUNT; map++) {
-        sn_gpu_set_texture(renderer->gpu, SLOT_FIRST_MAP + map, shading->textures[map],
-                           shading->samplers[map]);
+    const sn_bound_map plain = {renderer->white, renderer->clamping_sampler};
+    for (uint64_t rest = sn_gpu_pipeline_get_slots(pipeline)->textures >> SLOT_FIRST_MAP; rest;
+         rest &= rest - 1) {
+        uint32_t map = (uint32_t)__builtin_ctzll(rest);
+        sn_bound_map bound = shading->maps[map].texture ? shading->maps[map] : plain;
+        sn_gpu_set_texture(renderer->gpu, SLOT_FIRST_MAP + map, bound.texture, bound.sampler);
     }
     sn_draw_constants constants = {shading->second_uv_maps, shading->anisotropic_maps, index,
                                    shading->debug_value, layout ? *layout : (sn_vertex_layout){0}};

@@ -3,7 +3,10 @@
 
 // NULL if memory ran out. The pointer holds until another model is added.
 static sn_compiled_model* get_compiled_model(sn_renderer* renderer, const sn_model* model) {
-    uint32_t index = sn_table_find(&renderer->model_table, &model);
+    uint32_t index = renderer->recent_model;
+    if (index >= renderer->models.count || renderer->models.items[index].model != model) {
+        index = renderer->recent_model = sn_table_find(&renderer->model_table, &model);
+    }
     if (index != SN_NONE) {
         return &renderer->models.items[index];
     }

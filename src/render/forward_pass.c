@@ -87,8 +87,8 @@ static sn_gpu_draw_desc begin_draw(sn_renderer* renderer, const sn_prepared_shap
                                    uint32_t level_index, uint32_t first_instance, bool mirrored) {
     const sn_compiled_level* level = &shape->primitive->levels[level_index];
     sn_renderer_open_forward_pass(renderer);
-    sn_gpu_set_pipeline(renderer->gpu, shape->shading.pipeline);
-    sn_renderer_bind_shading(renderer, &shape->shading, first_instance, &level->layout);
+    sn_renderer_bind_shading(renderer, shape->shading.pipeline, &shape->shading, first_instance,
+                             &level->layout);
     return (sn_gpu_draw_desc){
         .indices = shape->debug == SN_DEBUG_WIREFRAME ? NULL : shape->shading.page->buffer,
         .first_index = level->first_index,

@@ -51,24 +51,23 @@ static sn_status prepare_feed(sn_renderer* renderer, sn_render_texture feed, sn_
                               const sn_material_map* wanted, sn_prepared_shape* prepared,
                               sn_diagnostic* error) {
     note_map(prepared, map, wanted, feed.index != SN_TARGET_DEPTH);
-    return sn_renderer_find_texture(renderer, feed, &prepared->shading.textures[map],
-                                    &prepared->shading.samplers[map], error);
+    return sn_renderer_find_texture(renderer, feed, &prepared->shading.maps[map].texture,
+                                    &prepared->shading.maps[map].sampler, error);
 }
 
 static sn_status prepare_map(sn_renderer* renderer, const sn_frame_shape* shape, sn_map map,
                              const sn_material_map* wanted, sn_prepared_shape* prepared,
                              sn_diagnostic* error) {
     const sn_texture* texture = sn_model_get_texture(shape->material_model, wanted->texture);
-    if (!texture || texture->image.index == SN_NONE) {
+    if (texture->image.index == SN_NONE) {
         return SN_OK;
     }
-    sn_shading* shading = &prepared->shading;
+    sn_bound_map* bound = &prepared->shading.maps[map];
     note_map(prepared, map, wanted, sn_sampler_is_anisotropic(&texture->sampler));
     prepared->features |= texture->layer_count > 1 ? FEATURE_TEXTURE_LAYERS : 0;
     sn_status status = sn_renderer_use_texture(renderer, shape->material_model, wanted->texture,
-                                               sn_map_is_color(map), &shading->textures[map], error);
-    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &shading->samplers[map], error)
-                           : status;
+                                               sn_map_is_color(map), &bound->texture, error);
+    return status == SN_OK ? sn_sampler_compile(renderer, &texture->sampler, &bound->sampler, error) : status;
 }
 
 static uint32_t get_features(const sn_renderer* renderer, const sn_frame_shape* shape,
@@ -90,15 +89,18 @@ sn_status sn_renderer_prepare_material(sn_renderer* renderer, const sn_frame* fr
 
     const sn_feeds* feeds = shape->feeds != SN_NONE ? &frame->feeds.items[shape->feeds] : NULL;
     sn_status status = SN_OK;
-    for (sn_map map = 0; status == SN_OK && map < SN_MAP_COUNT; map++) {
-        prepared->shading.textures[map] = renderer->white;
-        prepared->shading.samplers[map] = renderer->clamping_sampler;
-        if (reads_map(shape, prepared->extensions, map)) {
-            status =
-                feeds && sn_render_texture_is_set(feeds->maps[map])
-                    ? prepare_feed(renderer, feeds->maps[map], map, &material->maps[map], prepared, error)
-                    : prepare_map(renderer, shape, map, &material->maps[map], prepared, error);
+    sn_map end = prepared->extensions ? SN_MAP_COUNT : SN_CORE_MAP_COUNT;
+    for (sn_map map = 0; status == SN_OK && map < end; map++) {
+        const sn_material_map* wanted = &material->maps[map];
+        bool is_fed = feeds && sn_render_texture_is_set(feeds->maps[map]);
+        if ((is_fed || wanted->texture.index != SN_NONE) && reads_map(shape, prepared->extensions, map)) {
+            status = is_fed ? prepare_feed(renderer, feeds->maps[map], map, wanted, prepared, error)
+                            : prepare_map(renderer, shape, map, wanted, prepared, error);
         }
+    }
+    if (prepared->maps >> SN_CORE_MAP_COUNT) {
+        const size_t bytes = (SN_MAP_COUNT - SN_CORE_MAP_COUNT) * sizeof(sn_bound_map);
+        prepared->shading.extension_hash = sn_hash(&prepared->shading.maps[SN_CORE_MAP_COUNT], bytes, 0);
     }
     prepared->features |= prepared->shading.second_uv_maps ? FEATURE_SECOND_UV : 0;
 

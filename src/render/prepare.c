@@ -103,8 +103,8 @@ static sn_status prepare_caster(sn_renderer* renderer, const sn_frame_shape* sha
                : sn_renderer_get_pipeline(renderer, &key, &caster->shading.pipeline, error);
 }
 
-static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared,
-                                     sn_diagnostic* error) {
+static sn_status find_compute_pipelines(sn_renderer* renderer, sn_prepared_shape* prepared,
+                                        sn_diagnostic* error) {
     sn_status status = prepare_rasterizing(
         renderer, prepared,
         get_coverage_key(prepared->masked ? prepared->features : prepared->features & ~FEATURE_ALPHA_MASK),
@@ -113,8 +113,28 @@ static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* p
     key.program = prepared->extensions ? &sn_shade_program : &sn_plain_shade_program;
     key.constants[CONSTANT_VARIANT] &= ~FEATURE_ALPHA_MASK;
     sn_shape_choose_debug_program(prepared, true, &key);
-    status = status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error)
-                             : status;
+    return status == SN_OK ? sn_renderer_get_pipeline(renderer, &key, &prepared->shading.pipeline, error)
+                           : status;
+}
+
+// Neighbours among the shapes mostly have the same pipelines, which spares looking them up.
+static bool copy_pipelines(const sn_renderer* renderer, sn_prepared_shape* prepared) {
+    const sn_prepared_shape* before = prepared == renderer->shapes.items ? NULL : prepared - 1;
+    if (!before || before->layer != prepared->layer || before->features != prepared->features ||
+        before->maps != prepared->maps || before->extensions != prepared->extensions ||
+        before->masked != prepared->masked || before->debug != prepared->debug) {
+        return false;
+    }
+    prepared->cluster_pipeline = before->cluster_pipeline;
+    prepared->queue_pipeline = before->queue_pipeline;
+    prepared->shading.pipeline = before->shading.pipeline;
+    return true;
+}
+
+static sn_status prepare_for_compute(sn_renderer* renderer, sn_prepared_shape* prepared,
+                                     sn_diagnostic* error) {
+    sn_status status =
+        copy_pipelines(renderer, prepared) ? SN_OK : find_compute_pipelines(renderer, prepared, error);
     if (status != SN_OK) {
         return status;
     }

@@ -111,8 +111,8 @@ static bool form_groups(sn_renderer* renderer) {
 static void dispatch_groups(sn_renderer* renderer, uint32_t group_count, bool from_queue) {
     for (uint32_t i = 0; i < group_count; i++) {
         const sn_prepared_shape* shape = get_shape(renderer, renderer->batch.groups.items[i].first_draw);
-        sn_gpu_set_pipeline(renderer->gpu, from_queue ? shape->queue_pipeline : shape->cluster_pipeline);
-        sn_renderer_bind_shading(renderer, &shape->shading, i, NULL);
+        sn_gpu_pipeline* pipeline = from_queue ? shape->queue_pipeline : shape->cluster_pipeline;
+        sn_renderer_bind_shading(renderer, pipeline, &shape->shading, i, NULL);
         if (i > 0) {
             sn_gpu_overlap_next(renderer->gpu);
         }

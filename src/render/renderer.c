@@ -79,7 +79,7 @@ sn_status sn_renderer_create(sn_context* context, const sn_renderer_options* opt
         .context = context,
         .options = chosen,
         .model_table = {.context = context, .key_size = sizeof(const sn_model*)},
-        .bin_table = {.context = context, .key_size = sizeof(sn_shading)},
+        .bin_table = {.context = context, .key_size = SN_BIN_KEY_BYTES},
         .pipeline_table = {.context = context, .key_size = sizeof(sn_pipeline_key)},
     };
     sn_queue_init(&made->pace.queue);

@@ -73,15 +73,24 @@ typedef struct sn_compiled_model {
     sn_compiled_image* images;
 } sn_compiled_model;
 
-// What a shape is shaded with. It has no padding: shapes with equal bytes share a bin.
+// Both are NULL for a map that the material lacks.
+typedef struct sn_bound_map {
+    sn_gpu_texture* texture;
+    sn_gpu_sampler* sampler;
+} sn_bound_map;
+
+// What a shape is shaded with. It has no padding: shapes share a bin if their first SN_BIN_KEY_BYTES are
+// equal.
 typedef struct sn_shading {
     sn_gpu_pipeline* pipeline; // forward, or the compute rasteriser's shading
     const sn_geometry_page* page;
-    sn_gpu_texture* textures[SN_MAP_COUNT];
-    sn_gpu_sampler* samplers[SN_MAP_COUNT];
     uint32_t second_uv_maps, anisotropic_maps; // a bit for each sn_map
     uint32_t debug_value, unused;
+    uint64_t extension_hash; // stands for the maps of extensions, which few materials have; 0 without any
+    sn_bound_map maps[SN_MAP_COUNT];
 } sn_shading;
+
+#define SN_BIN_KEY_BYTES (offsetof(sn_shading, maps) + SN_CORE_MAP_COUNT * sizeof(sn_bound_map))
 
 // Shapes are drawn a layer at a time, in this order. Each is a bit, so that layers can be combined.
 typedef enum sn_layer {
@@ -212,7 +221,8 @@ struct sn_renderer {
 
     SN_ARRAY(sn_geometry_page*) pages;
     SN_ARRAY(sn_compiled_model) models;
-    sn_table model_table; // a model's address to its position in `models`
+    sn_table model_table;  // a model's address to its position in `models`
+    uint32_t recent_model; // the position that was last asked for, which may hold another by now
     SN_ARRAY(sn_gpu_pipeline*) pipelines;
     sn_table pipeline_table;
     sn_gpu_texture* white;
@@ -383,9 +393,10 @@ typedef struct sn_draw_constants {
     sn_vertex_layout vertices;
 } sn_draw_constants;
 
-// Binds the geometry and the textures, and pushes the constants. `layout` may be NULL.
-void sn_renderer_bind_shading(sn_renderer* renderer, const sn_shading* shading, uint32_t index,
-                              const sn_vertex_layout* layout);
+// Sets the pipeline, binds the geometry and the maps that it declares, and pushes the constants. `layout` may
+// be NULL.
+void sn_renderer_bind_shading(sn_renderer* renderer, sn_gpu_pipeline* pipeline, const sn_shading* shading,
+                              uint32_t index, const sn_vertex_layout* layout);
 
 // Adds a draw to the renderer's batch, for at most `most_instances` copies. False if memory ran out.
 bool sn_renderer_add_draw(sn_renderer* renderer, uint32_t shape, uint32_t level, bool mirrored,

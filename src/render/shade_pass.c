@@ -61,8 +61,7 @@ void sn_renderer_shade_batch(sn_renderer* renderer) {
             continue;
         }
         bin->last_batch = batch_number;
-        sn_gpu_set_pipeline(renderer->gpu, bin->shading->pipeline);
-        sn_renderer_bind_shading(renderer, bin->shading, index, NULL);
+        sn_renderer_bind_shading(renderer, bin->shading->pipeline, bin->shading, index, NULL);
         if (i > 0) {
             sn_gpu_overlap_next(renderer->gpu);
         }

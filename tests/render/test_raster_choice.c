@@ -88,10 +88,24 @@ static void a_picture_too_large_to_compute_is_refused_and_the_next_draws(void** 
     assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
 }
 
+static void materials_share_a_bin_unless_any_map_differs(void** state) {
+    (void)state;
+    open_as("H100");
+    test_tile tile = tile_describe(1, 1, 1);
+    tile.material.values.clearcoat = 1;
+    for (uint32_t i = 0; i < 4; i++) {
+        tile.images[SN_MAP_CLEARCOAT] = i < 2 ? (sn_image){0} : tile_get_quarters();
+        tile_place(&tile, 0, 0, 0);
+    }
+    assert_int_equal(draw_and_get_raster(), SN_RASTER_COMPUTE);
+    assert_int_equal(canvas.renderer->bins.count, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(a_desktop_card_computes_only_dense_crowds),
         canvas_test(a_card_with_weak_graphics_computes_whatever_fits),
+        canvas_test(materials_share_a_bin_unless_any_map_differs),
         canvas_test(a_software_device_never_computes_unasked),
         canvas_test(without_atomics_auto_falls_back_and_compute_is_refused),
         canvas_test(a_picture_too_large_to_compute_is_refused_and_the_next_draws),

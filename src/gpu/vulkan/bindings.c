@@ -155,30 +155,35 @@ static sn_vk_set* take_set(sn_vk_device* device, sn_vk_layout* layout) {
 }
 
 // Resources go by their numbers, since a new one may get a dead one's address.
-static uint64_t hash_bindings(const sn_gpu_recording* recording, const sn_gpu_slots* slots) {
-    uint64_t words[SN_GPU_SLOT_COUNT][3];
-    size_t count = 0;
-    for (uint64_t rest = sn_gpu_slots_get_all(slots); rest; rest &= rest - 1) {
-        const sn_gpu_binding* binding = &recording->bindings[__builtin_ctzll(rest)];
-        uint64_t* row = words[count++];
-        if (binding->texture) {
-            row[0] = binding->texture->resource.number;
-            row[1] = binding->sampler ? binding->sampler->resource.number : 0;
-            row[2] = binding->level;
-        } else {
-            row[0] = binding->span.buffer->resource.number;
-            row[1] = binding->span.offset;
-            row[2] = binding->span.size;
-        }
+static uint64_t hash_binding(const sn_gpu_binding* binding, uint32_t slot) {
+    if (binding->texture) {
+        uint64_t sampler = binding->sampler ? binding->sampler->resource.number : 0;
+        uint64_t words[] = {slot, binding->texture->resource.number, sampler, binding->level};
+        return sn_hash(words, sizeof words, 0);
     }
-    return sn_hash(words, count * sizeof *words, 0) | 1; // 0 is a new set's
+    uint64_t words[] = {slot, binding->span.buffer->resource.number, binding->span.offset,
+                        binding->span.size};
+    return sn_hash(words, sizeof words, 0);
 }
 
-// One that was laid out by a recording that failed needs it again, whether or not its set is written.
-static void lay_out_textures(sn_vk_device* device, const sn_gpu_slots* slots) {
-    for (uint64_t rest = slots->textures | slots->images; rest; rest &= rest - 1) {
-        sn_vk_lay_out(device, (sn_vk_texture*)device->gpu.recording.bindings[__builtin_ctzll(rest)].texture);
+// Returns a hash of what is in these slots. Most draws change few, and only those are looked at again.
+static uint64_t take_in_bindings(sn_vk_device* device, uint64_t slots) {
+    sn_vk_bound* bound = &device->bound;
+    for (uint64_t rest = slots & ~bound->hashed_slots; rest; rest &= rest - 1) {
+        uint32_t slot = (uint32_t)__builtin_ctzll(rest);
+        const sn_gpu_binding* binding = &device->gpu.recording.bindings[slot];
+        bound->binding_hashes[slot] = hash_binding(binding, slot);
+        // One that was laid out by a recording that failed needs it again, whether or not its set is written.
+        if (binding->texture) {
+            sn_vk_lay_out(device, (sn_vk_texture*)binding->texture);
+        }
     }
+    bound->hashed_slots |= slots;
+    uint64_t sum = 0;
+    for (uint64_t rest = slots; rest; rest &= rest - 1) {
+        sum += bound->binding_hashes[__builtin_ctzll(rest)];
+    }
+    return sum | 1; // 0 is a new set's
 }
 
 static VkDescriptorImageInfo describe_image(const sn_gpu_binding* binding) {
@@ -233,13 +238,14 @@ bool sn_vk_bind(sn_vk_device* device) {
         device->table.vkCmdPushConstants(commands, layout->handle, CONSTANT_STAGES, 0, SN_GPU_PUSH_BYTES,
                                          recording->constants);
     }
-    if (sn_gpu_slots_get_all(&layout->slots) & (is_new_layout ? UINT64_MAX : recording->changed_slots)) {
+    device->bound.hashed_slots &= ~recording->changed_slots;
+    uint64_t slots = sn_gpu_slots_get_all(&layout->slots);
+    if (slots & (is_new_layout ? UINT64_MAX : recording->changed_slots)) {
         sn_vk_set* set = take_set(device, layout);
         if (!set) {
             return false;
         }
-        lay_out_textures(device, &layout->slots);
-        uint64_t content = hash_bindings(recording, &layout->slots);
+        uint64_t content = take_in_bindings(device, slots);
         if (content != set->content) {
             write_set(device, &layout->slots, set->handle);
             set->content = content;

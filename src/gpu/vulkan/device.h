@@ -124,6 +124,8 @@ typedef struct sn_vk_bound {
     const sn_vk_pipeline* pipeline;
     const sn_vk_layout* layout;
     const sn_gpu_buffer* indices;
+    uint64_t binding_hashes[SN_GPU_SLOT_COUNT];
+    uint64_t hashed_slots; // those whose hashes are up to date
     bool has_drawn;
     bool cull_back, mirrored;
 } sn_vk_bound;
