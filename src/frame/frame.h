@@ -128,5 +128,8 @@ void sn_frame_clear(sn_frame* frame);
 // Checks the view and sets it, with a camera that is good for culling.
 sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic* error);
 
+// The first part of that, which needs no frame: the whole of a caller's view, and its camera.
+sn_status sn_view_read(const sn_view* view, sn_view* chosen, sn_frame_camera* camera, sn_diagnostic* error);
+
 // Settles the camera's depth range, given how far ahead the farthest thing in view reaches.
 void sn_frame_fit_depth(sn_frame* frame, float farthest);

@@ -37,26 +37,34 @@ static const char* find_lens_fault(const sn_view* view) {
     return NULL;
 }
 
+sn_status sn_view_read(const sn_view* view, sn_view* chosen, sn_frame_camera* camera, sn_diagnostic* error) {
+    *chosen = (sn_view)SN_VIEW_INIT;
+    sn_status status = sn_options_read(chosen, view, "sn_view", error);
+    if (status != SN_OK) {
+        return status;
+    }
+    const char* fault =
+        chosen->width == 0 || chosen->height == 0 ? "the view has no pixels" : find_lens_fault(chosen);
+    if (!fault && !aim_camera(camera, sn_vec3_sub(chosen->target, chosen->eye), chosen)) {
+        fault = "the eye and the target must be finite, and not the same point";
+    }
+    return fault ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s", fault) : SN_OK;
+}
+
 sn_status sn_frame_set_view(sn_frame* frame, const sn_view* view, sn_diagnostic* error) {
-    sn_view chosen = SN_VIEW_INIT;
-    sn_status status = sn_options_read(&chosen, view, "sn_view", error);
+    sn_view chosen;
+    sn_status status = sn_view_read(view, &chosen, &frame->camera, error);
     if (status != SN_OK) {
         return status;
     }
     const char* fault = NULL;
-    if (chosen.width == 0 || chosen.height == 0) {
-        fault = "the view has no pixels";
-    } else if (find_lens_fault(&chosen)) {
-        fault = find_lens_fault(&chosen);
-    } else if (!(chosen.exposure >= 0 && isfinite(chosen.exposure))) {
+    if (!(chosen.exposure >= 0 && isfinite(chosen.exposure))) {
         fault = "the exposure must be a finite number, and not negative";
     } else if ((uint32_t)chosen.tonemap > SN_TONEMAP_NONE ||
                (uint32_t)chosen.background > SN_BACKGROUND_SKY) {
         fault = "the view's tone mapping or background is not a known one";
     } else if (!isfinite(sn_vec3_length(chosen.background_color))) {
         fault = "the background colour must be finite";
-    } else if (!aim_camera(&frame->camera, sn_vec3_sub(chosen.target, chosen.eye), &chosen)) {
-        fault = "the eye and the target must be finite, and not the same point";
     }
     if (fault) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s", fault);

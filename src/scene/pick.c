@@ -181,18 +181,18 @@ static sn_vec3 move_aside(const sn_frame_camera* camera, sn_vec2 place, sn_vec2 
 
 sn_ray sn_view_get_ray(const sn_view* view, float x, float y) {
     sn_ray ray = SN_RAY_INIT;
-    sn_frame frame = {0};
-    if (sn_frame_set_view(&frame, view, NULL) != SN_OK) {
+    sn_view chosen;
+    sn_frame_camera camera;
+    if (sn_view_read(view, &chosen, &camera, NULL) != SN_OK) {
         ray.direction = (sn_vec3){0, 0, 0};
         return ray;
     }
-    const sn_frame_camera* camera = &frame.camera;
-    sn_vec2 place = {2 * x / (float)frame.view.width - 1, 1 - 2 * y / (float)frame.view.height};
-    ray.direction = sn_vec3_add(camera->forward, move_aside(camera, place, camera->slope));
-    ray.origin = sn_vec3_add(frame.view.eye, move_aside(camera, place, camera->half_size));
-    ray.origin = sn_vec3_add(ray.origin, sn_vec3_scale(ray.direction, camera->z_near));
+    sn_vec2 place = {2 * x / (float)chosen.width - 1, 1 - 2 * y / (float)chosen.height};
+    ray.direction = sn_vec3_add(camera.forward, move_aside(&camera, place, camera.slope));
+    ray.origin = sn_vec3_add(chosen.eye, move_aside(&camera, place, camera.half_size));
+    ray.origin = sn_vec3_add(ray.origin, sn_vec3_scale(ray.direction, camera.z_near));
     ray.max_distance =
-        fminf(ray.max_distance, (camera->z_far - camera->z_near) * sn_vec3_length(ray.direction));
+        fminf(ray.max_distance, (camera.z_far - camera.z_near) * sn_vec3_length(ray.direction));
     sn_vec3_normalize(&ray.direction);
     ray.culls = true;
     return ray;

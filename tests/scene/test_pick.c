@@ -209,6 +209,10 @@ static void a_pixel_gives_the_ray_through_it(void** state) {
     s->view.width = 400;
     s->view.height = 200;
     set_place(s, s->rigid, make_translation(14, 4, 0));
+    sn_effect bloom = sn_effect_make(SN_EFFECT_BLOOM); // how the picture looks makes no difference
+    s->view.effects = &bloom;
+    s->view.effect_count = 1;
+    s->view.debug = SN_DEBUG_NORMALS;
     sn_ray ray = sn_view_get_ray(&s->view, 345, 58);
     sn_scene_hit found;
     assert_true(sn_scene_cast_ray(s->scene, &ray, nobody, &found));
