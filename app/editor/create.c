@@ -148,7 +148,6 @@ static void show_lights(editor* e, sn_entity parent) {
             sn_world_get_defaults(e->world, SN_COMPONENT_LIGHT, &light);
             light.type = lights[i].type;
             light.intensity = lights[i].intensity;
-            light.shadows = light.type == SN_LIGHT_DIRECTIONAL;
             create_raised(e, lights[i].name, parent, 2, lights[i].direction,
                           &(document_part){SN_COMPONENT_LIGHT, &light}, 1);
         }

@@ -162,7 +162,7 @@
 ---@field falloff? number
 ---@field inner_angle? number Radians.
 ---@field outer_angle? number Radians.
----@field shadows? boolean
+---@field shadows? "auto"|"on"|"off"|boolean Auto: only if it is directional. It reads as a string.
 ---@field shadow_mask? integer
 ---@field shadow_size? integer
 ---@field shadow_softness? number

@@ -180,7 +180,7 @@ typedef struct sn_light_component {
     sn_vec3 color;
     float intensity, range, falloff;
     float inner_angle, outer_angle;
-    bool shadows;
+    sn_shadows shadows;
     uint32_t shadow_mask;
     int32_t shadow_size;
     float shadow_softness, shadow_distance;

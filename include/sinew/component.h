@@ -26,7 +26,7 @@ typedef enum sn_field_type {
     SN_FIELD_VEC3 = 6,
     SN_FIELD_VEC4 = 7,
     SN_FIELD_COLOR = 8,   ///< A linear sn_vec3.
-    SN_FIELD_CHOICE = 9,  ///< An enum that counts from 0.
+    SN_FIELD_CHOICE = 9,  ///< An enum that counts from 0. True and false stand for "on" and "off".
     SN_FIELD_TEXT = 10,   ///< const char*, in UTF-8. NULL is stored as "".
     SN_FIELD_ENTITY = 11, ///< sn_entity. It may be zero, and may become stale.
     SN_FIELD_ASSET = 12,  ///< sn_asset_id. It may be zero.

@@ -136,6 +136,12 @@ static lua_Integer read_integer(lua_State* lua, int index, const char* what, lua
 }
 
 static uint32_t read_choice(lua_State* lua, int index, const sn_field* field) {
+    uint32_t switched = lua_isboolean(lua, index)
+                            ? sn_choices_find_switch(field->choices, lua_toboolean(lua, index))
+                            : SN_NONE;
+    if (switched != SN_NONE) {
+        return switched;
+    }
     sn_guess guess = {.typed = sn_lua_read_text(lua, index, field->name)};
     for (uint32_t i = 0; field->choices[i]; i++) {
         if (strcmp(field->choices[i], guess.typed) == 0) {

@@ -162,6 +162,15 @@ static sn_status check_asset(const sn_assets* assets, const sn_field* field, sn_
                          field->asset_kind);
 }
 
+uint32_t sn_choices_find_switch(const char* const* choices, bool is_on) {
+    for (uint32_t i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], is_on ? "on" : "off") == 0) {
+            return i;
+        }
+    }
+    return SN_NONE;
+}
+
 static sn_status check_choice(const sn_field* field, uint32_t choice, sn_diagnostic* error) {
     uint32_t count = 0;
     while (field->choices[count]) {

@@ -16,6 +16,9 @@ static inline void* sn_list_get_item(const sn_field* field, const sn_list* list,
 // The floats that a field of this type is made of; 0 for the other types.
 uint32_t sn_field_count_floats(sn_field_type type);
 
+// The position of the choice "on" or "off", for which true or false may be given; SN_NONE if there is none.
+uint32_t sn_choices_find_switch(const char* const* choices, bool is_on);
+
 // Letters, digits and underscores, and no digit first.
 bool sn_name_is_plain(const char* name);
 

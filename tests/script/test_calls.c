@@ -102,6 +102,8 @@ static void entities_are_spawned_found_moved_and_destroyed(void** state) {
                 "q = quat.about(vec3(0, 2, 0), 1) print((q:inverse():slerp(q, 0.5) * vec3(1, 0, "
                 "0)):dot(vec3(1, 0, 0)) > 0.999999)",
                 "true\n");
+    assert_line(t, "print(b.light.shadows) b.light.shadows = false print(b.light.shadows)", "auto\noff\n");
+    refuse_line(t, "b.light.type = true", "type");
     refuse_line(t, "world.spawn({light = {}, shape = {kind = 'blob'}})", "blob");
     assert_int_equal(sn_world_get_entity_count(t->world), 4);
     assert_line(t, "a:teleport({0, 9, 0}) print(b.world_position.y) a:destroy() print(b.exists)",

@@ -39,7 +39,8 @@ static void version_1_reads_as_it_always_has(void** state) {
     assert_entity_equal(sn_scene_get_parent(scene, sn_world_find(world, lamp, "lamp")), lamp);
     assert_vec3_near(sn_scene_get_light(scene, lamp)->color, 1, 0.69387f, 0.35153f, 1e-4);
     assert_near(sn_scene_get_light(scene, lamp)->outer_angle, 0.610865, 1e-6);
-    assert_int_equal(sn_scene_get_light_options(scene, lamp)->shadows, SN_SHADOWS_OFF);
+    assert_int_equal(sn_scene_get_light_options(scene, lamp)->shadows, SN_SHADOWS_DEFAULT);
+    assert_int_equal(sn_scene_get_light_options(scene, sun)->shadows, SN_SHADOWS_ON);
     assert_int_equal(sn_scene_get_member_count(scene, sn_world_find(world, NO_ENTITY, "onlookers")), 4);
     assert_non_null(sn_scene_get_animator(scene, sn_world_find(world, NO_ENTITY, "hero")));
     assert_near(sn_scene_get_animation(scene, sn_world_find(world, NO_ENTITY, "dancer"))->first.speed, 0.5,
@@ -242,14 +243,15 @@ static void damaged_files_are_refused_or_kept_whole(void** state) {
 static void other_spellings_mean_the_same(void** state) {
     test_fixture* fixture = *state;
     sn_world* world = make_world(fixture);
-    assert_ok(
-        fixture,
-        load_text(fixture, world,
-                  "# hi\nversion = 1\n[[entity]]\nscale = 2.0\nsample = { count = 4, amount = 1.0 }\n"));
+    assert_ok(fixture,
+              load_text(fixture, world,
+                        "# hi\nversion = 1\n[[entity]]\nscale = 2.0\nsample = { count = 4, amount = 1.0 }\n"
+                        "light = { shadows = \"off\" }\n"));
     char* plain = save_text(fixture, world);
-    assert_ok(fixture, load_text(fixture, world,
-                                 "\xef\xbb\xbf# hi\r\nversion = 1.0\r\n[[entity]]\r\nscale = [2, 2, "
-                                 "2]\r\n[entity.sample]\r\ncount = 4.0\r\namount = 1"));
+    assert_ok(fixture,
+              load_text(fixture, world,
+                        "\xef\xbb\xbf# hi\r\nversion = 1.0\r\n[[entity]]\r\nscale = [2, 2, "
+                        "2]\r\nlight.shadows = false\r\n[entity.sample]\r\ncount = 4.0\r\namount = 1"));
     assert_saves_as(fixture, world, plain);
     sn_world_free_text(world, plain);
     sn_world_destroy(world);

@@ -14,7 +14,7 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     light.outer_angle = value->outer_angle;
     sn_light_options options = SN_LIGHT_OPTIONS_INIT;
     options.falloff = value->falloff;
-    options.shadows = value->shadows ? SN_SHADOWS_ON : SN_SHADOWS_OFF;
+    options.shadows = value->shadows;
     options.shadow_mask = value->shadow_mask;
     options.shadow_size = (uint32_t)value->shadow_size;
     options.shadow_softness = value->shadow_softness;
@@ -29,6 +29,7 @@ static void release(const sn_visit* visit) {
 #define FIELD(member, kind) SN_FIELD(sn_light_component, member, kind)
 
 static const char* const types[] = {"directional", "point", "spot", NULL};
+static const char* const shadow_choices[] = {"auto", "on", "off", NULL};
 
 static const sn_light_component defaults = {.type = SN_LIGHT_POINT,
                                             .color = {1, 1, 1},
@@ -46,7 +47,7 @@ static const sn_field fields[] = {
     {FIELD(falloff, FLOAT), .max = 8, .help = "The power of the distance by which it is divided."},
     {FIELD(inner_angle, ANGLE), .max = SN_PI / 2, .help = "From a spot's axis to where it starts to fade."},
     {FIELD(outer_angle, ANGLE), .min = SN_PI / 1800, .max = SN_PI / 2, .help = "To where it ends."},
-    {FIELD(shadows, BOOL)},
+    {FIELD(shadows, CHOICE), .choices = shadow_choices, .help = "Auto: only if it is directional."},
     {FIELD(shadow_mask, MASK), .help = "What shares a bit with this casts shadows."},
     {FIELD(shadow_size, INT), .max = 4096, .help = "A power of two from 64, or 0 to follow the picture."},
     {FIELD(shadow_softness, FLOAT), .min = 1, .max = 8, .help = "In texels."},

@@ -57,6 +57,12 @@ static sn_status read_color(const sn_document* document, const sn_toml* node, fl
 
 static sn_status read_choice(const sn_document* document, const sn_toml* node, const char* const* choices,
                              uint32_t* choice) {
+    uint32_t switched =
+        node->type == SN_TOML_BOOL ? sn_choices_find_switch(choices, node->integer != 0) : SN_NONE;
+    if (switched != SN_NONE) {
+        *choice = switched;
+        return SN_OK;
+    }
     sn_guess guess = {.typed = node->type == SN_TOML_STRING ? node->text : ""};
     char list[256] = "";
     for (uint32_t i = 0; choices[i]; i++) {
