@@ -113,8 +113,12 @@ static sn_status load(sn_context* context, sn_file bytes, sn_held_file* owned, c
     bool is_forge = sn_forge_recognize(bytes.bytes, bytes.size);
     if (status == SN_OK && sn_cooked_recognize(bytes.bytes, bytes.size)) {
         status = read_cooked(builder, bytes, owned, options, error);
+    } else if (status == SN_OK && is_forge) {
+        status = sn_forge_read(builder, bytes.bytes, bytes.size, options, error);
     } else if (status == SN_OK) {
-        status = (is_forge ? sn_forge_read : sn_gltf_read)(builder, bytes.bytes, bytes.size, options, error);
+        bool is_own_copy = owned->content.bytes && !owned->is_mapped;
+        status =
+            sn_gltf_read(builder, (sn_gltf_input){bytes.bytes, bytes.size, is_own_copy, 0}, options, error);
     }
     sn_file_let_go(context, owned);
     if (status != SN_OK && !is_forge) {

@@ -23,13 +23,16 @@ sn_status sn_load_end(sn_builder* builder, sn_status status, const sn_load_optio
 // Holds what the nodes draw against the limits, for the formats that do not count it as they go.
 sn_status sn_load_check_instances(const sn_builder* builder, sn_diagnostic* error);
 
-// Fills the builder from a .gltf or a .glb.
-sn_status sn_gltf_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
-                       sn_diagnostic* error);
+typedef struct sn_gltf_input {
+    const void* bytes;
+    size_t size;
+    bool is_expendable; // the loader may write over the bytes
+    uint32_t page_size; // JSON values to parse at a time, which changes no result; 0 for the usual number
+} sn_gltf_input;
 
-// The result does not depend on how many values of the JSON are parsed at a time. Tests choose that here.
-sn_status sn_gltf_read_in_pages(sn_builder* builder, const void* bytes, size_t size,
-                                const sn_load_options* options, uint32_t page_size, sn_diagnostic* error);
+// Fills the builder from a .gltf or a .glb.
+sn_status sn_gltf_read(sn_builder* builder, sn_gltf_input input, const sn_load_options* options,
+                       sn_diagnostic* error);
 
 // Fills the builder from one of forge-gpu's files and those that belong with it. An error names the file at
 // fault.

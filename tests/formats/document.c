@@ -100,7 +100,10 @@ static outcome load_in_pages(sn_context* context, const void* bytes, size_t size
     sn_builder* builder;
     sn_model* model = NULL;
     assert_int_equal(sn_load_begin(context, options, &builder, NULL), SN_OK);
-    sn_status status = sn_gltf_read_in_pages(builder, bytes, size, options, page_size, &result.error);
+    void* copy = memcpy(malloc(SN_MAX(size, 1)), bytes, size);
+    sn_status status =
+        sn_gltf_read(builder, (sn_gltf_input){copy, size, true, page_size}, options, &result.error);
+    free(copy);
     if (sn_load_end(builder, status, options, &model, &result.error) == SN_OK) {
         sn_cooked_outline outline;
         assert_int_equal(sn_cooked_measure(model, &outline, NULL), SN_OK);

@@ -1,10 +1,12 @@
+pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+
 add_library(sinew_test_ktx2 STATIC ktx2_writer.c)
 target_link_libraries(sinew_test_ktx2 PUBLIC sinew_test_support PkgConfig::IMAGE_CODECS)
 
 sinew_add_test(blocks LABELS threads)
 sinew_add_test(etc1s LIBRARIES sinew_test_ktx2)
 sinew_add_test(image)
-sinew_add_test(jpeg LIBRARIES PkgConfig::IMAGE_CODECS)
+sinew_add_test(jpeg LIBRARIES PkgConfig::TURBOJPEG)
 sinew_add_test(ktx2 LIBRARIES sinew_test_ktx2)
 sinew_add_test(ktx2_reference)
 sinew_add_test(levels)

@@ -51,6 +51,7 @@ static void encode_flat(const jpeg_form* form, jpeg_bytes* jpeg) {
 }
 
 static void check_flat(test_fixture* fixture, const jpeg_bytes* jpeg, const uint8_t expected[4]) {
+    test_keep_seed("image", jpeg->start, jpeg->size);
     sn_image image;
     assert_ok(fixture, sn_image_decode(fixture->context, jpeg->start, jpeg->size, &image, &fixture->error));
     assert_int_equal(image.width, WIDTH);
@@ -115,11 +116,45 @@ static void decodes_untransformed_cmyk(void** state) {
     check_flat(*state, &jpeg, (uint8_t[]){100, 64, 64, 255});
 }
 
+// Noise at the best quality has coefficients that need two bytes, and at a low one has none.
+static void decodes_several_scans_exactly_as_libjpeg_does(void** state) {
+    test_fixture* fixture = *state;
+    static uint8_t pixels[70 * 70 * 4], expected[sizeof pixels];
+    uint64_t seed = 1;
+    tjhandle encoder = tjInitCompress(), decoder = tjInitDecompress();
+    for (int round = 0; round < 60; round++) {
+        int width = (int)(test_random(&seed) % 70 + 1), height = (int)(test_random(&seed) % 70 + 1);
+        for (size_t i = 0; i < sizeof pixels; i++) {
+            pixels[i] = test_random(&seed) % 2 ? UINT8_MAX : 0;
+        }
+        uint8_t* jpeg = NULL;
+        unsigned long size = 0;
+        assert_int_equal(tjCompress2(encoder, pixels, width, 0, height, TJPF_RGBA, &jpeg, &size,
+                                     round % TJ_NUMSAMP, round % 5 < 3 ? 100 : 40, TJFLAG_PROGRESSIVE),
+                         0);
+        assert_int_equal(tjDecompress2(decoder, jpeg, size, expected, width, 0, height, TJPF_RGBA, 0), 0);
+        test_keep_seed("image", jpeg, size);
+        sn_image image;
+        sn_status status = SN_ERROR_OUT_OF_MEMORY;
+        for (long count = 0; status == SN_ERROR_OUT_OF_MEMORY; count++) {
+            test_fail_allocation(fixture, count);
+            status = sn_image_decode(fixture->context, jpeg, size, &image, &fixture->error);
+        }
+        assert_ok(fixture, status);
+        assert_memory_equal(image.pixels, expected, sn_image_get_byte_count(&image));
+        sn_image_free(fixture->context, &image);
+        tjFree(jpeg);
+    }
+    tjDestroy(encoder);
+    tjDestroy(decoder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(decodes_each_form_and_refuses_it_cut_short),
         fixture_test(decodes_arithmetic_coding_and_restart_markers),
         fixture_test(decodes_untransformed_cmyk),
+        fixture_test(decodes_several_scans_exactly_as_libjpeg_does),
         fixture_test(accepts_stray_bytes_between_segments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

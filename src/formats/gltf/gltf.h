@@ -70,7 +70,8 @@ typedef struct sn_gltf_source {
     enum {
         SN_GLTF_BORROWED,
         SN_GLTF_FROM_CONTEXT,
-        SN_GLTF_FROM_READER
+        SN_GLTF_FROM_READER,
+        SN_GLTF_OVER_TEXT // a data URI that was decoded where it stood
     } owner;
 } sn_gltf_source;
 
@@ -109,6 +110,7 @@ typedef struct sn_gltf {
     uint64_t copy_count;
 
     sn_json json;
+    bool is_text_expendable;
     const sn_json_value* root;
     sn_gltf_bytes binary_chunk; // `start` is NULL if there is none
     sn_path_scope* scope;       // made when the first file is needed

@@ -50,29 +50,26 @@ static void read_document(sn_gltf* gltf, sn_gltf_bytes file, uint32_t page_size)
             sn_gltf_fail(gltf, NULL, failure->code, "%s", failure->message);
         }
     }
-    sn_gltf_check_syntax(gltf);
     for (uint32_t i = 0; gltf->buffers && i < gltf->collections[SN_GLTF_BUFFER].count; i++) {
         sn_gltf_close_source(gltf, &gltf->buffers[i].source);
     }
+    sn_gltf_check_syntax(gltf);
     forget_views(gltf);
     sn_free(gltf->context, gltf->accessor_details.items);
     sn_json_free(&gltf->json);
     sn_arena_free(&gltf->scratch);
 }
 
-sn_status sn_gltf_read_in_pages(sn_builder* builder, const void* bytes, size_t size,
-                                const sn_load_options* options, uint32_t page_size, sn_diagnostic* error) {
+sn_status sn_gltf_read(sn_builder* builder, sn_gltf_input input, const sn_load_options* options,
+                       sn_diagnostic* error) {
     sn_gltf gltf = {.context = builder->context,
                     .builder = builder,
                     .scratch.context = builder->context,
                     .json.context = builder->context,
                     .options = *options,
+                    .is_text_expendable = input.is_expendable,
                     .error = error};
-    read_document(&gltf, (sn_gltf_bytes){bytes, size}, page_size);
+    read_document(&gltf, (sn_gltf_bytes){input.bytes, input.size},
+                  input.page_size ? input.page_size : USUAL_PAGE_SIZE);
     return gltf.status;
-}
-
-sn_status sn_gltf_read(sn_builder* builder, const void* bytes, size_t size, const sn_load_options* options,
-                       sn_diagnostic* error) {
-    return sn_gltf_read_in_pages(builder, bytes, size, options, USUAL_PAGE_SIZE, error);
 }

@@ -17,6 +17,8 @@ void sn_gltf_close_source(sn_gltf* gltf, sn_gltf_source* source) {
         sn_free(gltf->context, (void*)source->bytes.start);
     } else if (source->owner == SN_GLTF_FROM_READER && reader->close) {
         reader->close(reader->user, source->bytes.start, source->bytes.size);
+    } else if (source->owner == SN_GLTF_OVER_TEXT) {
+        memset((void*)source->bytes.start, 'A', source->bytes.size); // the JSON may be parsed again
     }
     *source = (sn_gltf_source){0};
 }
@@ -54,14 +56,17 @@ static sn_status open_data(const uri_request* request) {
     if (!sn_gltf_charge(request->gltf, request->place, capacity)) {
         return give_up(request);
     }
-    uint8_t* bytes = sn_alloc(request->gltf->context, capacity, 1);
+    bool is_in_place = request->gltf->is_text_expendable && !is_escaped &&
+                       !(request->place->flags & SN_JSON_STRING_UNESCAPED);
+    uint8_t* bytes = is_in_place ? (uint8_t*)data.start : sn_alloc(request->gltf->context, capacity, 1);
     if (!bytes) {
         return sn_fail_memory(request->problem);
     }
     if (is_escaped) {
         data = (sn_text){(char*)bytes, sn_uri_decode_percents(data, (char*)bytes)};
     }
-    *request->source = (sn_gltf_source){{bytes, data.length}, SN_GLTF_FROM_CONTEXT};
+    *request->source =
+        (sn_gltf_source){{bytes, data.length}, is_in_place ? SN_GLTF_OVER_TEXT : SN_GLTF_FROM_CONTEXT};
     if (is_base64 && !sn_uri_decode_base64(data, bytes, &request->source->bytes.size)) {
         return SN_FAIL(request->problem, SN_ERROR_INVALID_VALUE,
                        "character %zu of the data URI's data is not base64", request->source->bytes.size + 1);
