@@ -20,7 +20,7 @@ function(sinew_package_library name description)
     target_link_options(${shared} PRIVATE LINKER:--version-script=${exports},--no-undefined,--as-needed)
     target_link_libraries(${shared} PRIVATE -Wl,--whole-archive ${archives} -Wl,--no-whole-archive ${dependencies})
     set_target_properties(${shared} PROPERTIES
-        OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+        OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
     install(TARGETS ${shared})
 
     # The same as one archive.
@@ -62,7 +62,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
 configure_package_config_file(sinew-config.cmake.in sinew-config.cmake INSTALL_DESTINATION ${package_folder}
                               PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
-write_basic_package_version_file(sinew-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(sinew-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sinew-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/sinew-config-version.cmake
         DESTINATION ${package_folder})
 

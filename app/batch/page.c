@@ -19,8 +19,8 @@ static const char page_head[] =
     "figure { margin: 0; padding: 8px; background: #27292d; overflow-wrap: anywhere; }\n"
     "img, video { width: 100%; aspect-ratio: 1; object-fit: contain; }\n"
     "p { margin: 6px 0 0; color: #f2a35e; }\n"
-    "</style>\n"
-    "<main>\n";
+    "h1 { margin: 0 0 16px; font-size: 18px; font-weight: normal; }\n"
+    "</style>\n";
 
 static void put_text(FILE* page, const char* text) {
     for (; *text; text++) {
@@ -86,6 +86,23 @@ static void put_record(FILE* page, const record* r) {
     fputs("</figcaption></figure>\n", page);
 }
 
+// Such as "12 files: 10 rendered, 2 failed".
+static void put_totals(FILE* page, const ledger* book) {
+    uint32_t counts[RECORD_STATUS_COUNT] = {0};
+    for (uint32_t i = 0; i < book->items.count; i++) {
+        counts[book->items.items[i].record.status]++;
+    }
+    fprintf(page, "<h1>%u %s", book->items.count, book->items.count == 1 ? "file" : "files");
+    const char* separator = ": ";
+    for (record_status status = 0; status < RECORD_STATUS_COUNT; status++) {
+        if (counts[status] > 0) {
+            fprintf(page, "%s%u %s", separator, counts[status], record_get_status_name(status));
+            separator = ", ";
+        }
+    }
+    fputs("</h1>\n", page);
+}
+
 exit_status batch_write_page(const batch* b, const ledger* book) {
     char* text = NULL;
     size_t size = 0;
@@ -94,6 +111,8 @@ exit_status batch_write_page(const batch* b, const ledger* book) {
         return batch_fail_memory();
     }
     fputs(page_head, page);
+    put_totals(page, book);
+    fputs("<main>\n", page);
     for (uint32_t i = 0; i < book->items.count; i++) {
         put_record(page, &book->items.items[i].record);
     }

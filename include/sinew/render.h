@@ -176,8 +176,8 @@ typedef struct sn_renderer_stats {
     double gpu_ms;
     double pass_ms[SN_MAX_PASSES]; ///< By sn_pass.
 
-    double
-        pass_cpu_ms[SN_MAX_PASSES]; ///< What recording each pass of the last frame drawn took the processor.
+    /// What recording each pass of the last frame drawn took the processor.
+    double pass_cpu_ms[SN_MAX_PASSES];
 } sn_renderer_stats;
 
 /// Lives in the renderer, until the next call of this function.

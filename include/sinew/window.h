@@ -175,6 +175,7 @@ typedef struct sn_input {
     const sn_input_event* events; ///< In the order in which they happened.
     uint32_t event_count;
     bool events_lost; ///< Memory ran out. All the rest is still right.
+    uint64_t reserved[16];
 } sn_input;
 
 typedef struct sn_window_options {

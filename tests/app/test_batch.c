@@ -53,6 +53,7 @@ static void every_file_gets_a_picture_or_a_reason(void** state) {
                  "<i>& 100%25.gltf.png\na.glb.png\na.gltf.png\nindex.html\nreport.jsonl\n");
     shell_run(sh, 0, "! grep '<i>' out/index.html && cat out/index.html");
     check_contains(sh->out, "src=\"./%3Ci%3E%26%20100%2525.gltf.png\"");
+    check_contains(sh->out, "<h1>6 files: 3 rendered, 1 empty, 2 failed</h1>");
     check_contains(sh->out, "&#60;i&#62;&#38; 100%25.gltf");
 
     // The last that its worker drew.
