@@ -75,7 +75,7 @@ static sn_status add_joint(sn_frame* frame, const sn_model* model, const sn_mat4
     sn_vec3 ends[] = {get_origin(&matrices[above == SN_NONE ? node : above]), get_origin(&matrices[node]),
                       get_origin(&matrices[node])};
     sn_status status = sn_frame_add_lines(frame, ends, 1, &style, error);
-    style.width *= DOT_WIDTHS;
+    style.width = fminf(style.width * DOT_WIDTHS, SN_WIDEST_LINE);
     return status == SN_OK ? sn_frame_add_lines(frame, ends + 1, 1, &style, error) : status;
 }
 

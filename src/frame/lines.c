@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define WIDEST_LINE 256.0f
-
 // In perspective, a line stops this share of its length short of the eye.
 #define NEAR_SHARE 1e-6
 
@@ -94,9 +92,13 @@ sn_status sn_frame_add_lines(sn_frame* frame, const sn_vec3* ends, uint32_t line
     if (status != SN_OK) {
         return status;
     }
-    if (!(chosen.width > 0 && chosen.width <= WIDEST_LINE)) {
+    if (!(chosen.width > 0 && chosen.width <= SN_WIDEST_LINE)) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
-                       "a line's width must be above 0 and at most %g pixels", WIDEST_LINE);
+                       "a line's width must be above 0 and at most %g pixels", SN_WIDEST_LINE);
+    }
+    if (line_count > 0 && !ends) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "there are %u lines to add, but no ends",
+                       line_count);
     }
     sn_frame_look* look = &frame->look;
     if (!SN_ARRAY_RESERVE(frame->context, look->lines, (size_t)look->lines.count + line_count)) {

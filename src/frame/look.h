@@ -5,6 +5,8 @@
 
 #include <sinew/overlay.h>
 
+#define SN_WIDEST_LINE 256.0f // pixels
+
 // Within the picture, or a little beyond it.
 typedef struct sn_frame_line_end {
     sn_vec2 pixel;

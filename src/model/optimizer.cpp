@@ -35,6 +35,16 @@ bool sn_optimizer_order_triangles(uint32_t* ordered, const uint32_t* indices, si
     });
 }
 
+bool sn_optimizer_simplify(uint32_t* fewer, const uint32_t* indices, uint32_t* index_count,
+                           const float* positions, size_t vertex_count, size_t wanted_count,
+                           float most_error) {
+    return finds_memory([=] {
+        *index_count =
+            static_cast<uint32_t>(meshopt_simplify(fewer, indices, *index_count, positions, vertex_count,
+                                                   3 * sizeof(float), wanted_count, most_error, 0, nullptr));
+    });
+}
+
 bool sn_optimizer_build_meshlets(sn_meshlets* meshlets, const uint32_t* indices, size_t index_count,
                                  const float* positions, size_t vertex_count, size_t most_vertices,
                                  size_t most_triangles) {

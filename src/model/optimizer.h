@@ -19,6 +19,11 @@ bool sn_optimizer_remap_vertices(uint32_t* remap, const uint32_t* indices, size_
 bool sn_optimizer_order_triangles(uint32_t* ordered, const uint32_t* indices, size_t index_count,
                                   size_t vertex_count, bool linear);
 
+// `*index_count` is that of `indices`, and then that of `fewer`. `positions` has three floats a vertex.
+bool sn_optimizer_simplify(uint32_t* fewer, const uint32_t* indices, uint32_t* index_count,
+                           const float* positions, size_t vertex_count, size_t wanted_count,
+                           float most_error);
+
 typedef struct sn_meshlets {
     size_t count;
     struct meshopt_Meshlet* items;

@@ -37,9 +37,7 @@ bool sn_renderer_add_draw(sn_renderer* renderer, uint32_t shape, uint32_t level,
 }
 
 uint32_t sn_renderer_get_cluster_limit(const sn_renderer* renderer) {
-    // A triangle's number, plus one, must fit 32 bits.
-    const uint32_t numbered = UINT32_MAX >> TRIANGLE_BITS;
-    return (uint32_t)SN_MIN(renderer->options.chunk_bytes / SN_LISTED_CLUSTER_BYTES, numbered);
+    return (uint32_t)SN_MIN(renderer->options.chunk_bytes / SN_LISTED_CLUSTER_BYTES, SN_MAX_LISTED_CLUSTERS);
 }
 
 void sn_renderer_bind_shading(sn_renderer* renderer, sn_gpu_pipeline* pipeline, const sn_shading* shading,

@@ -4,6 +4,10 @@
 
 #include "base/array.h"
 #include "gpu/gpu.h"
+#include "render/shaders/interface.h"
+
+// Of one batch: a triangle's number, plus one, must fit 32 bits.
+#define SN_MAX_LISTED_CLUSTERS (UINT32_MAX >> TRIANGLE_BITS)
 
 typedef struct sn_batch_draw {
     sn_gpu_draw_command command;
@@ -33,7 +37,6 @@ typedef struct sn_batch_part {
 
 enum {
     SN_LISTED_CLUSTER_BYTES = 16,
-    SN_VISIBLE_MEMBER_BYTES = 16,
 };
 
 // What the CPU knows of a draw.

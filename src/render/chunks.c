@@ -97,7 +97,8 @@ static bool list_draws(sn_renderer* renderer, const sn_frame_crowd* crowd, part_
 }
 
 static bool bind_chunk_buffers(sn_renderer* renderer, const sn_frame_crowd* crowd, uint64_t chunk_size) {
-    sn_renderer_bind_buffer(renderer, SN_BUFFER_VISIBLE_MEMBERS, (chunk_size + 1) * SN_VISIBLE_MEMBER_BYTES);
+    sn_renderer_bind_buffer(renderer, SN_BUFFER_VISIBLE_MEMBERS,
+                            (chunk_size + 1) * sizeof(sn_visible_member));
     sn_renderer_bind_buffer(renderer, SN_BUFFER_CROWD_TRANSFORMS,
                             chunk_size * crowd->transform_count * sizeof(sn_affine));
     sn_renderer_bind_buffer(renderer, SN_BUFFER_CROWD_MORPHS,

@@ -11,7 +11,7 @@ enum {
 
 // Data-centre chips on which only a sliver can run graphics stages.
 static bool has_weak_graphics(const sn_gpu_info* info) {
-    static const char* const names[] = {"H100", "H200", "H800", "GH200"};
+    static const char* const names[] = {"H100", "H200", "H800"};
     for (size_t i = 0; i < SN_COUNT_OF(names); i++) {
         if (strstr(info->device_name, names[i])) {
             return true;

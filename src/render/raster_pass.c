@@ -124,6 +124,15 @@ static void dispatch_groups(sn_renderer* renderer, uint32_t group_count, bool fr
 
 void sn_renderer_rasterize_batch(sn_renderer* renderer) {
     sn_batch* batch = &renderer->batch;
+    // A chunk cannot hold less than one member.
+    if (batch->most_clusters > SN_MAX_LISTED_CLUSTERS) {
+        sn_diagnostic_set(
+            &renderer->failure, SN_ERROR_LIMIT,
+            "one member of a crowd has %llu clusters of triangles, and the compute rasteriser can number %u; "
+            "use the hardware rasteriser",
+            (unsigned long long)batch->most_clusters, SN_MAX_LISTED_CLUSTERS);
+        return;
+    }
     if (!form_groups(renderer)) {
         sn_fail_memory(&renderer->failure);
     }

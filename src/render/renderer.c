@@ -218,8 +218,13 @@ const sn_renderer_stats* sn_renderer_get_stats(sn_renderer* renderer) {
     stats->presented_count = gpu.presented_count;
     stats->pipeline_count = renderer->pipelines.count;
     stats->gpu_bytes = gpu.memory_bytes;
-    // A submission that only uploaded content or read a picture back sets no marks.
-    if (gpu.timer_ms[SN_PASS_OUTPUT] > 0) {
+    // A submission that only uploaded content or read a picture back sets no marks. A frame may run out of
+    // them before its last passes.
+    bool is_frame = false;
+    for (int pass = 0; pass < SN_PASS_COUNT; pass++) {
+        is_frame |= gpu.timer_ms[pass] > 0;
+    }
+    if (is_frame) {
         stats->gpu_ms = gpu.total_ms;
         memcpy(stats->pass_ms, gpu.timer_ms, SN_PASS_COUNT * sizeof(double));
     }

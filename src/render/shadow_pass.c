@@ -128,15 +128,17 @@ static void store_map(sn_renderer* renderer, const sn_frame_shadow_map* map) {
     sn_renderer_dispatch_pixels(renderer, area.width, area.height, 1);
 }
 
-static bool has_casters(const sn_renderer* renderer, const sn_frame_crowd* crowd) {
+static bool has_casters(const sn_renderer* renderer, const sn_frame_crowd* crowd, uint32_t mask) {
     bool found = false;
     for (uint32_t i = 0; i < crowd->part_count; i++) {
-        found |= renderer->shapes.items[crowd->parts[i].shape].layer == SN_LAYER_SOLID;
+        const sn_frame_crowd_part* part = &crowd->parts[i];
+        found |= (part->mask & mask) && renderer->shapes.items[part->shape].layer == SN_LAYER_SOLID;
     }
     return found;
 }
 
-// `seen` borrows its arrays. False if nothing can be in it.
+// `seen` borrows its arrays. False unless something will be drawn: with no work between them, two
+// uploads of the view would race.
 static bool see_from_light(sn_renderer* renderer, const sn_frame* frame, const sn_frame_shadow_map* map,
                            sn_frame* seen) {
     *seen = *frame;
@@ -150,7 +152,7 @@ static bool see_from_light(sn_renderer* renderer, const sn_frame* frame, const s
     for (uint32_t i = 0; i < frame->crowds.count; i++) {
         sn_frame_crowd* crowd = &seen->crowds.items[i];
         *crowd = frame->crowds.items[i];
-        crowd->in_view = (crowd->caster_mask & map->mask) && has_casters(renderer, crowd) &&
+        crowd->in_view = (crowd->caster_mask & map->mask) && has_casters(renderer, crowd, map->mask) &&
                          sn_frustum_touches(&frustum, crowd->bounds);
         sees_any |= crowd->in_view;
     }

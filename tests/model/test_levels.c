@@ -298,6 +298,40 @@ static void survives_meshoptimizer_running_out_of_memory(void** state) {
     sn_model_release(model);
 }
 
+// A primitive this large goes through meshoptimizer's own simplifier first.
+static void survives_the_simplifier_running_out_of_memory(void** state) {
+    enum {
+        SIDE = 130
+    };
+    static sn_vec3 positions[SIDE * SIDE];
+    static uint32_t indices[6 * (SIDE - 1) * (SIDE - 1)];
+    uint32_t* next = indices;
+    for (uint32_t row = 0; row < SIDE; row++) {
+        for (uint32_t column = 0; column < SIDE; column++) {
+            uint32_t at = row * SIDE + column;
+            positions[at] = (sn_vec3){(float)column, (float)row, 0};
+            const uint32_t quad[] = {at, at + 1, at + SIDE + 1, at, at + SIDE + 1, at + SIDE};
+            for (size_t i = 0; row + 1 < SIDE && column + 1 < SIDE && i < SN_COUNT_OF(quad); i++) {
+                *next++ = quad[i];
+            }
+        }
+    }
+    sn_primitive sheet = SN_PRIMITIVE_INIT;
+    sheet.positions = positions;
+    sheet.vertex_count = SN_COUNT_OF(positions);
+    sheet.indices = indices;
+    sheet.index_count = SN_COUNT_OF(indices);
+
+    test_fixture* fixture = *state;
+    sn_detail_options options = {.coarser_levels = true, .is_ordered = true};
+    sn_detail detail;
+    meshopt_setAllocator(allocate_for_optimizer, free);
+    optimizer_allocations_left = 1; // for welding
+    sn_status status = sn_primitive_build_detail(fixture->context, &sheet, options, &detail, NULL);
+    meshopt_setAllocator(malloc, free);
+    assert_int_equal(status, SN_ERROR_OUT_OF_MEMORY);
+}
+
 static void every_part_of_a_character_comes_down_to_one_cluster(void** state) {
     static const char* const names[] = {"models/khronos/CesiumMan/CesiumMan.gltf",
                                         "models/khronos/Fox/Fox.gltf",
@@ -330,6 +364,7 @@ int main(void) {
         fixture_test(degenerate_primitives_get_no_coarser_level),
         fixture_test(survives_any_allocation_failing),
         fixture_test(survives_meshoptimizer_running_out_of_memory),
+        fixture_test(survives_the_simplifier_running_out_of_memory),
         fixture_test(every_part_of_a_character_comes_down_to_one_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -314,6 +314,22 @@ static void a_node_s_mask_narrows_its_entity_s(void** state) {
     }
 }
 
+// Synchronization validation reports uploads that overlap.
+static void maps_that_draw_no_part_of_a_crowd_upload_nothing(void** state) {
+    (void)state;
+    wall_begin(1, 3);
+    wall_light sun = describe_sun();
+    sun.options.shadow_mask = BLOCKER_MASK;
+    for (int i = 0; i < 3; i++) {
+        wall_add_light(&sun);
+    }
+    test_tile tile = tile_describe(1, 1, 1);
+    sn_entity crowd = tile_place_crowd(&tile, 1, &(sn_member)SN_MEMBER_INIT);
+    hide(crowd);
+    assert_succeeds(sn_scene_set_node_mask(canvas.scene, crowd, (sn_node_id){0}, 0, canvas.error));
+    assert_int_equal(wall_check(0).lit, CANVAS_SIDE * CANVAS_SIDE);
+}
+
 static void a_crowd_in_tiny_chunks_casts_the_same_shadows(void** state) {
     (void)state;
     begin_in_the_sun();
@@ -442,6 +458,7 @@ int main(void) {
         canvas_test(holes_let_light_through),
         canvas_test(masks_choose_what_is_seen_and_what_casts),
         canvas_test(a_node_s_mask_narrows_its_entity_s),
+        canvas_test(maps_that_draw_no_part_of_a_crowd_upload_nothing),
         canvas_test(a_crowd_in_tiny_chunks_casts_the_same_shadows),
         canvas_test(only_the_sun_casts_unless_told_otherwise),
         canvas_test(a_sun_and_twelve_spots_of_which_six_cast),

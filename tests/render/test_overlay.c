@@ -152,10 +152,25 @@ static void figures_lie_where_their_points_are(void** state) {
     assert_shows(1.5f, 0, 0, 0, 0);
 }
 
+static void lines_need_ends_and_a_skeleton_takes_any_width_that_they_do(void** state) {
+    (void)state;
+    canvas_extract();
+    assert_fails(sn_frame_add_lines(canvas.frame, NULL, 1, NULL, canvas.error), SN_ERROR_INVALID_ARGUMENT);
+    test_tile tile = tile_describe(1, 1, 1);
+    sn_model* model = tile_build(&tile);
+    sn_line_style style = {sizeof style, {0, 1, 0, 1}, 256, true};
+    assert_succeeds(
+        sn_frame_add_skeleton(canvas.frame, model, &(sn_mat4)SN_MAT4_IDENTITY, &style, canvas.error));
+    sn_model_release(model);
+    finish_picture();
+    assert_shows(1.5f, 1.5f, 0, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(triangles_come_out_as_given_in_order_and_clipped),
         canvas_test(a_texture_is_upright_and_keeps_alpha_straight),
+        canvas_test(lines_need_ends_and_a_skeleton_takes_any_width_that_they_do),
         canvas_test(a_faulty_overlay_adds_nothing),
         canvas_test(surfaces_hide_the_lines_behind_them),
         canvas_test(figures_lie_where_their_points_are),

@@ -101,6 +101,37 @@ static void materials_share_a_bin_unless_any_map_differs(void** state) {
     assert_int_equal(canvas.renderer->bins.count, 3);
 }
 
+static void a_member_with_more_triangles_than_have_numbers_is_refused(void** state) {
+    (void)state;
+    enum {
+        CLUSTER_COUNT = 1 << 12,
+        COPY_COUNT = 1 << 13,
+        CORNERS_PER_CLUSTER = 63, // of triangles that share no vertex
+    };
+    static sn_vec3 positions[CLUSTER_COUNT * CORNERS_PER_CLUSTER];
+    static sn_mat4 copies[COPY_COUNT];
+    for (size_t i = 0; i < SN_COUNT_OF(positions); i++) {
+        positions[i] = (sn_vec3){(float)i * 1e-5f, (float)(i % 2), 0};
+    }
+    for (size_t i = 0; i < COPY_COUNT; i++) {
+        copies[i] = (sn_mat4)SN_MAT4_IDENTITY;
+    }
+    test_tile tile = tile_describe(1, 1, 1);
+    tile.primitive = (sn_primitive)SN_PRIMITIVE_INIT;
+    tile.primitive.positions = positions;
+    tile.primitive.vertex_count = SN_COUNT_OF(positions);
+    tile.copies = copies;
+    tile.copy_count = COPY_COUNT;
+
+    sn_gpu_info* info = open_as("NVIDIA H100");
+    info->max_storage_bytes = info->max_buffer_bytes; // so that the list of clusters would fit
+    canvas.renderer->options.lod_pixels = 0;
+    tile_place_crowd(&tile, 1, &(sn_member)SN_MEMBER_INIT);
+    canvas_extract();
+    assert_fails(sn_renderer_draw(canvas.renderer, canvas.frame, canvas.error), SN_ERROR_LIMIT);
+    assert_non_null(strstr(canvas.error->message, "33554432 clusters"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(a_desktop_card_computes_only_dense_crowds),
@@ -109,6 +140,7 @@ int main(void) {
         canvas_test(a_software_device_never_computes_unasked),
         canvas_test(without_atomics_auto_falls_back_and_compute_is_refused),
         canvas_test(a_picture_too_large_to_compute_is_refused_and_the_next_draws),
+        canvas_test(a_member_with_more_triangles_than_have_numbers_is_refused),
     };
     return run_null_tests(tests);
 }

@@ -244,7 +244,7 @@ static void tiny_chunks_give_the_same_picture(void** state) {
     tile_place_model(model, 0.5f, 0, 2.5f);
     tile_place_model(model, -0.5f, 0, 2.5f);
     sn_model_release(model);
-    // Blended members are in no order, so these do not overlap.
+    // Blended members are sorted only within a chunk, so these do not overlap.
     test_tile pane = tile_describe(1, 0, 0);
     pane.material.alpha_mode = SN_ALPHA_BLEND;
     pane.material.double_sided = true;
@@ -274,6 +274,19 @@ static void tiny_chunks_give_the_same_picture(void** state) {
         assert_int_equal(count_drawn().triangles, whole.triangles);
         assert_true(count_drawn().draws > 10 * whole.draws);
     }
+}
+
+static void a_frame_with_more_steps_than_marks_is_still_timed(void** state) {
+    (void)state;
+    canvas_take_picture();
+    assert_true(canvas_get_stats().pass_ms[SN_PASS_POSE] == 0);
+    test_tile tile = tile_describe(1, 1, 1);
+    for (int i = 0; i < 90; i++) {
+        tile_place_crowd(&tile, 1, &(sn_member)SN_MEMBER_INIT);
+    }
+    canvas_take_picture();
+    sn_renderer_stats stats = canvas_get_stats();
+    assert_true(stats.pass_ms[SN_PASS_POSE] > 0 && stats.gpu_ms >= stats.pass_ms[SN_PASS_POSE]);
 }
 
 static void levels_of_detail_save_triangles_and_keep_the_area(void** state) {
@@ -361,6 +374,7 @@ int main(void) {
         canvas_test(a_crowd_looks_like_its_members_as_entities),
         canvas_test(no_sample_sees_out_of_a_closed_mesh),
         canvas_test(tiny_chunks_give_the_same_picture),
+        canvas_test(a_frame_with_more_steps_than_marks_is_still_timed),
         canvas_test(levels_of_detail_save_triangles_and_keep_the_area),
         canvas_test(each_member_has_its_own_tint),
         canvas_test(every_pixel_finds_its_own_material),

@@ -3,8 +3,7 @@
 #include "model/coarse/fit.h"
 #include "model/coarse/paint.h"
 #include "model/level.h"
-
-#include <meshoptimizer.h>
+#include "model/optimizer.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,12 +67,11 @@ static bool start_collapsing(coarsener* c) {
     uint32_t count = whole->index_count;
     if (count > 3 * MOST_COLLAPSED_TRIANGLES) {
         uint32_t* fewer = sn_arena_alloc(&c->scratch, count, sizeof *fewer);
-        if (!fewer) {
+        if (!fewer ||
+            !sn_optimizer_simplify(fewer, indices, &count, &whole->places[0]->x, whole->vertex_count,
+                                   3 * MOST_COLLAPSED_TRIANGLES, least_error)) {
             return false;
         }
-        count =
-            (uint32_t)meshopt_simplify(fewer, indices, count, &whole->places[0]->x, whole->vertex_count,
-                                       sizeof(sn_vec3), 3 * MOST_COLLAPSED_TRIANGLES, least_error, 0, NULL);
         indices = fewer;
     }
     if (!sn_shell_create(&c->arena, &c->shapes, whole, indices, count, &c->collapsed)) {
