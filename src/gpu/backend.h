@@ -9,7 +9,7 @@
 enum {
     SN_GPU_MAX_LEVELS = 16,
     SN_GPU_WRAP_COUNT = SN_GPU_CLAMP + 1,
-    SN_GPU_SAMPLER_COUNT = 64 * SN_GPU_WRAP_COUNT * SN_GPU_WRAP_COUNT, // six switches and two wraps
+    SN_GPU_SAMPLER_COUNT = 32 * SN_GPU_WRAP_COUNT * SN_GPU_WRAP_COUNT, // five switches and two wraps
 };
 
 typedef enum sn_gpu_kind {
@@ -115,8 +115,7 @@ typedef struct sn_gpu_functions {
     // These report a failure with sn_gpu_fail.
     void (*submit)(sn_gpu* gpu, sn_gpu_texture* present);
     void (*copy_to_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
-    void (*copy_to_texture)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
-                            sn_gpu_rect area);
+    void (*copy_to_texture)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
     void (*copy_from_texture)(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
     void (*copy_from_buffer)(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
     void (*generate_mips)(sn_gpu* gpu, sn_gpu_texture* texture);

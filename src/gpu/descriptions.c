@@ -3,9 +3,9 @@
 
 uint64_t sn_gpu_get_level_bytes(const sn_gpu_texture_desc* desc, uint32_t level) {
     static const uint8_t unit_bytes[SN_GPU_FORMAT_COUNT] = {
-        [SN_GPU_RGBA8] = 4,    [SN_GPU_RGBA8_SRGB] = 4, [SN_GPU_RGBA16F] = 8, [SN_GPU_RGBA32F] = 16,
-        [SN_GPU_R8] = 1,       [SN_GPU_R16F] = 2,       [SN_GPU_R32F] = 4,    [SN_GPU_R32UI] = 4,
-        [SN_GPU_DEPTH32F] = 4, [SN_GPU_BC5] = 16,       [SN_GPU_BC7] = 16,    [SN_GPU_BC7_SRGB] = 16,
+        [SN_GPU_RGBA8] = 4, [SN_GPU_RGBA8_SRGB] = 4, [SN_GPU_RGBA16F] = 8,   [SN_GPU_RGBA32F] = 16,
+        [SN_GPU_R16F] = 2,  [SN_GPU_R32F] = 4,       [SN_GPU_R32UI] = 4,     [SN_GPU_DEPTH32F] = 4,
+        [SN_GPU_BC5] = 16,  [SN_GPU_BC7] = 16,       [SN_GPU_BC7_SRGB] = 16,
     };
     uint64_t side = sn_gpu_format_has_blocks(desc->format) ? 4 : 1;
     sn_gpu_rect area = sn_gpu_get_level_area(desc, level);

@@ -102,11 +102,10 @@ typedef enum sn_gpu_format {
     SN_GPU_RGBA8_SRGB,
     SN_GPU_RGBA16F,
     SN_GPU_RGBA32F,
-    SN_GPU_R8,
     SN_GPU_R16F,
     SN_GPU_R32F,
     SN_GPU_R32UI,    // read with texelFetch, through a sampler that is nearest in all three ways
-    SN_GPU_DEPTH32F, // the same, unless the sampler compares
+    SN_GPU_DEPTH32F, // the same
     // Blocks of 4x4 texels in 16 bytes. Only for sampling, and every level must be written.
     SN_GPU_BC5,
     SN_GPU_BC7,
@@ -154,7 +153,6 @@ typedef struct sn_gpu_sampler_desc {
     bool no_mips;     // level 0 at every distance, still choosing between the min and mag filters
     bool anisotropic; // as much as the device has, up to 16
     sn_gpu_wrap wrap_u, wrap_v;
-    bool compares; // for a sampler2DShadow: 1 where the reference is at least the texture's depth
 } sn_gpu_sampler_desc;
 
 // Equal descriptions give the same sampler, which lives as long as the device.
@@ -206,7 +204,6 @@ typedef struct sn_gpu_color_state {
 typedef enum sn_gpu_depth_use {
     SN_GPU_DEPTH_WRITE, // and test
     SN_GPU_DEPTH_TEST,
-    SN_GPU_DEPTH_IGNORE,
     SN_GPU_DEPTH_NONE, // for a pass without a depth target
 } sn_gpu_depth_use;
 
@@ -218,13 +215,10 @@ typedef struct sn_gpu_pipeline_desc {
     sn_gpu_shader vertex;
     sn_gpu_shader fragment; // may be left out if there is no colour
     sn_gpu_topology topology;
-    bool wireframe;        // only the edges of triangles
     uint32_t sample_count; // 0 means 1
     uint32_t color_count;
     sn_gpu_color_state colors[SN_GPU_MAX_COLORS];
     sn_gpu_depth_use depth;
-    // Added to a triangle's depth, so positive is nearer: in least steps of depth, and in its slope a pixel.
-    float depth_bias, slope_bias;
     bool depth_clamp; // depth beyond 0 to 1 is clamped, not clipped
 } sn_gpu_pipeline_desc;
 
@@ -263,11 +257,6 @@ sn_status sn_gpu_read_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset
 // thread; NULL if there is none to be had. Do not read it. Writes that follow one another must not overlap.
 void* sn_gpu_write_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size);
 void* sn_gpu_write_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level); // all its layers
-
-// From rows without padding, in every layer, to `area` of a level; NULL for all of it. `offset` is a multiple
-// of 16. Not for the BC formats.
-void sn_gpu_copy_to_texture(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, sn_gpu_texture* texture,
-                            uint32_t level, const sn_gpu_rect* area);
 
 // Fills every other level from level 0, averaging in linear light. Not for depth, integers or the BC formats.
 void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);

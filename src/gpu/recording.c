@@ -66,35 +66,9 @@ void* sn_gpu_write_texture(sn_gpu* gpu, sn_gpu_texture* texture, uint32_t level)
     sn_gpu_span staged =
         sn_gpu_take_staging(gpu, SN_GPU_HEAP_UPLOAD, sn_gpu_get_level_bytes(&texture->desc, level));
     if (staged.buffer) {
-        gpu->functions->copy_to_texture(gpu, staged, texture, level,
-                                        sn_gpu_get_level_area(&texture->desc, level));
+        gpu->functions->copy_to_texture(gpu, staged, texture, level);
     }
     return get_pointer(gpu, staged);
-}
-
-static bool require_within(sn_gpu* gpu, sn_gpu_rect area, sn_gpu_rect whole, const char* call) {
-    return require(gpu,
-                   area.width > 0 && area.height > 0 && (uint64_t)area.x + area.width <= whole.width &&
-                       (uint64_t)area.y + area.height <= whole.height,
-                   call, "needs an area within its texture");
-}
-
-void sn_gpu_copy_to_texture(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, sn_gpu_texture* texture,
-                            uint32_t level, const sn_gpu_rect* area) {
-    if (!can_record(gpu, OUTSIDE_PASS, __func__) || !use_level(gpu, texture, level, __func__) ||
-        !require(gpu, offset % 16 == 0 && !sn_gpu_format_has_blocks(texture->desc.format), __func__,
-                 "needs an aligned offset and a format without blocks")) {
-        return;
-    }
-    sn_gpu_rect whole = sn_gpu_get_level_area(&texture->desc, level);
-    sn_gpu_rect to = area ? *area : whole;
-    sn_gpu_texture_desc copied = texture->desc;
-    copied.width = to.width;
-    copied.height = to.height;
-    sn_gpu_span from = {buffer, offset, sn_gpu_get_level_bytes(&copied, 0)};
-    if (require_within(gpu, to, whole, __func__) && sn_gpu_use_span(gpu, from, __func__)) {
-        gpu->functions->copy_to_texture(gpu, from, texture, level, to);
-    }
 }
 
 void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
@@ -170,8 +144,14 @@ void sn_gpu_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc) {
 }
 
 static bool can_set_area(sn_gpu* gpu, sn_gpu_rect area, const char* call) {
-    return can_record(gpu, INSIDE_PASS, call) &&
-           require_within(gpu, area, sn_gpu_get_level_area(&gpu->recording.target->desc, 0), call);
+    if (!can_record(gpu, INSIDE_PASS, call)) {
+        return false;
+    }
+    const sn_gpu_texture_desc* whole = &gpu->recording.target->desc;
+    return require(gpu,
+                   area.width > 0 && area.height > 0 && (uint64_t)area.x + area.width <= whole->width &&
+                       (uint64_t)area.y + area.height <= whole->height,
+                   call, "needs an area within its texture");
 }
 
 void sn_gpu_set_viewport(sn_gpu* gpu, sn_gpu_rect area) {
@@ -251,9 +231,7 @@ void sn_gpu_set_texture(sn_gpu* gpu, uint32_t slot, sn_gpu_texture* texture, sn_
         return;
     }
     if (can_record(gpu, ANYWHERE, __func__) && sn_gpu_use(gpu, texture, __func__) &&
-        sn_gpu_use(gpu, sampler, __func__) &&
-        require(gpu, !sampler->desc.compares || texture->desc.format == SN_GPU_DEPTH32F, __func__,
-                "can compare only depth")) {
+        sn_gpu_use(gpu, sampler, __func__)) {
         bind(gpu, slot, &(sn_gpu_binding){.texture = texture, .sampler = sampler}, __func__);
     }
 }

@@ -193,8 +193,8 @@ sn_status sn_gpu_get_sampler(sn_gpu* gpu, const sn_gpu_sampler_desc* desc, sn_gp
     if ((uint32_t)desc->wrap_u >= SN_GPU_WRAP_COUNT || (uint32_t)desc->wrap_v >= SN_GPU_WRAP_COUNT) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a sampler has an unknown wrap mode");
     }
-    const bool switches[] = {desc->nearest_mag, desc->nearest_min, desc->nearest_mip,
-                             desc->no_mips,     desc->anisotropic, desc->compares};
+    const bool switches[] = {desc->nearest_mag, desc->nearest_min, desc->nearest_mip, desc->no_mips,
+                             desc->anisotropic};
     uint32_t index = (uint32_t)desc->wrap_u * SN_GPU_WRAP_COUNT + (uint32_t)desc->wrap_v;
     for (size_t i = 0; i < SN_COUNT_OF(switches); i++) {
         index = index * 2 + switches[i];

@@ -70,8 +70,6 @@ static void arguments_must_fit_their_resources(void** state) {
     rig_begin_pass(rig);
     sn_gpu_set_scissor(gpu, (sn_gpu_rect){1, 0, RIG_SIDE, 1});
     assert_refused(rig, "an area within");
-    sn_gpu_copy_to_texture(gpu, rig->indices, 0, rig->depth, 0, NULL);
-    assert_refused(rig, "past the end");
     assert_non_null(sn_gpu_write_buffer(gpu, rig->indices, 0, 0));
     rig_submit(rig, SN_OK);
 }
@@ -177,7 +175,7 @@ static void equal_descriptions_share_a_sampler(void** state) {
     sn_gpu_sampler* sampler;
     assert_ok(rig->fixture, sn_gpu_get_sampler(rig->gpu, &(sn_gpu_sampler_desc){0}, &sampler, rig->error));
     assert_ptr_equal(sampler, rig->sampler);
-    sn_gpu_sampler_desc last = {true, true, true, true, true, SN_GPU_CLAMP, SN_GPU_CLAMP, true};
+    sn_gpu_sampler_desc last = {true, true, true, true, true, SN_GPU_CLAMP, SN_GPU_CLAMP};
     assert_ok(rig->fixture, sn_gpu_get_sampler(rig->gpu, &last, &sampler, rig->error));
     assert_ptr_not_equal(sampler, rig->sampler);
 }

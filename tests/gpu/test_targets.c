@@ -46,8 +46,6 @@ static void depth_alone_is_drawn_into_a_viewport(void** state) {
     sn_gpu_set_viewport(rig->gpu, (sn_gpu_rect){4, 0, 4, 4});
     rig_draw(rig, RIG_TOP_LEFT);
 
-    desc.depth_bias = 1024;
-    sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, desc));
     rig_paint(rig, (rig_constants){.depth = 0.5f});
     sn_gpu_set_viewport(rig->gpu, (sn_gpu_rect){0, 0, RIG_SIDE, RIG_SIDE});
     sn_gpu_set_scissor(rig->gpu, (sn_gpu_rect){RIG_SIDE - 1, RIG_SIDE - 1, 1, 1});
@@ -61,62 +59,44 @@ static void depth_alone_is_drawn_into_a_viewport(void** state) {
     assert_near(depths[4], 1, 0);
     assert_near(depths[3 * RIG_SIDE + 7], 0, 0);
     assert_near(depths[PIXEL_COUNT - 2], 0, 0);
-    assert_true(depths[PIXEL_COUNT - 1] > 0.5f && depths[PIXEL_COUNT - 1] < 0.501f);
+    assert_near(depths[PIXEL_COUNT - 1], 0.5, 0);
 }
 
-static void depth_can_be_kept_while_colour_is_cleared_or_be_ignored(void** state) {
+static void depth_can_be_kept_while_colour_is_cleared(void** state) {
     test_rig* rig = *state;
-    sn_gpu_pipeline_desc on_top = rig_describe_pipeline(RIG_FLAT);
-    on_top.depth = SN_GPU_DEPTH_IGNORE;
     rig_record_fill(rig, (rig_constants){.color = {1, 0, 0, 1}, .depth = 1});
     sn_gpu_begin_pass(rig->gpu, &(sn_gpu_pass_desc){{rig->color}, rig->depth, .keep_depth = true});
     rig_bind(rig);
     rig_draw(rig, RIG_WHOLE);
-    sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, on_top));
-    rig_draw(rig, RIG_TOP_LEFT);
     sn_gpu_end_pass(rig->gpu);
     rig_submit(rig, SN_OK);
-    assert_int_equal(rig_read_pixel(rig, rig->color, 0), WHITE);
     assert_int_equal(rig_read_pixel(rig, rig->color, PIXEL_COUNT - 1), 0);
 }
 
-static void arrays_of_blocks_and_copied_depth_are_sampled(void** state) {
+static void arrays_of_blocks_are_sampled(void** state) {
     test_rig* rig = *state;
     // With all indices 0, each channel of a BC5 block is its first end point.
     const uint8_t blocks[2][16] = {{0}, {[0] = 255, [8] = 51}};
     sn_gpu_texture* layers =
         rig_make_texture(rig, (sn_gpu_texture_desc){SN_GPU_BC5, .width = 3, .height = 2, .layer_count = 2});
-    sn_gpu_texture* depth = rig_make_square(rig, SN_GPU_DEPTH32F, SN_GPU_SAMPLED, 2);
-    sn_gpu_buffer* buffer = rig_make_buffer(rig, 32);
-    sn_gpu_sampler* comparing;
-    assert_ok(rig->fixture,
-              sn_gpu_get_sampler(rig->gpu, &(sn_gpu_sampler_desc){.compares = true}, &comparing, rig->error));
-
+    sn_gpu_buffer* buffer = rig_make_buffer(rig, 16);
     rig_begin(rig);
     rig_write_texture(rig, layers, 0, blocks, sizeof blocks);
-    rig_write_buffer(rig, buffer, 0, (float[]){0.1f, 0.2f, 0.3f, 0.4f, 0.9f}, 5 * sizeof(float));
-    sn_gpu_copy_to_texture(rig->gpu, buffer, 0, depth, 0, NULL);
-    sn_gpu_copy_to_texture(rig->gpu, buffer, 16, depth, 0, &(sn_gpu_rect){1, 0, 1, 1});
     sn_gpu_set_pipeline(rig->gpu, rig_make_pipeline(rig, rig_describe_pipeline(RIG_INSPECT)));
     sn_gpu_set_texture(rig->gpu, 40, layers, rig->sampler);
-    sn_gpu_set_texture(rig->gpu, 41, depth, comparing);
-    sn_gpu_set_buffer(rig->gpu, 42, buffer, 0, 32);
+    sn_gpu_set_buffer(rig->gpu, 42, buffer, 0, 16);
     sn_gpu_dispatch(rig->gpu, 1, 1, 1);
     rig_submit(rig, SN_OK);
 
-    float values[5];
+    float values[4];
     assert_ok(rig->fixture, sn_gpu_read_buffer(rig->gpu, buffer, 0, sizeof values, values, rig->error));
     assert_near(values[0], 1, 0.01);
     assert_near(values[1], 0.2, 0.01);
-    assert_near(values[4], 0.75, 0.01);
-    read_floats(rig, depth, values);
-    assert_memory_equal(values, ((float[]){0.1f, 0.9f, 0.3f, 0.4f}), 4 * sizeof(float));
 }
 
 static void every_format_keeps_its_bytes(void** state) {
     test_rig* rig = *state;
-    static const uint32_t bytes_of_5x3[SN_GPU_FORMAT_COUNT] = {60, 60, 120, 240, 15, 30,
-                                                               60, 60, 60,  32,  32, 32};
+    static const uint32_t bytes_of_5x3[SN_GPU_FORMAT_COUNT] = {60, 60, 120, 240, 30, 60, 60, 60, 32, 32, 32};
     for (sn_gpu_format format = 0; format < SN_GPU_FORMAT_COUNT; format++) {
         sn_gpu_texture_desc desc = {format, .width = 5, .height = 3};
         assert_int_equal(sn_gpu_get_level_bytes(&desc, 0), bytes_of_5x3[format]);
@@ -135,8 +115,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         device_tests(each_colour_target_blends_in_its_own_way),
         device_tests(depth_alone_is_drawn_into_a_viewport),
-        device_tests(depth_can_be_kept_while_colour_is_cleared_or_be_ignored),
-        device_tests(arrays_of_blocks_and_copied_depth_are_sampled),
+        device_tests(depth_can_be_kept_while_colour_is_cleared),
+        device_tests(arrays_of_blocks_are_sampled),
         device_tests(every_format_keeps_its_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,7 +84,7 @@ static sn_status wait(sn_gpu* gpu, uint64_t serial, sn_diagnostic* error) {
 // clang-format off
 static void destroy(sn_gpu* gpu) {}
 static void copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset) {}
-static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level, sn_gpu_rect area) {}
+static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level) {}
 static void generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {}
 static void dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {}
 static void dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts) {}

@@ -31,9 +31,8 @@ void sn_gl_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint
     sn_gl_copy_from_buffer(gpu, from, (sn_gpu_span){to, offset, from.size});
 }
 
-void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
-                           sn_gpu_rect area) {
-    add_copy(gpu, SN_GL_COPY_TO_TEXTURE, (sn_gl_copy){from, .texture = to, .level = level, .area = area});
+void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level) {
+    add_copy(gpu, SN_GL_COPY_TO_TEXTURE, (sn_gl_copy){from, .texture = to, .level = level});
 }
 
 void sn_gl_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to) {

@@ -79,7 +79,6 @@ typedef struct sn_gl_copy {
     sn_gpu_span to;          // for a copy between buffers
     sn_gpu_texture* texture; // for the others
     uint32_t level;
-    sn_gpu_rect area;
 } sn_gl_copy;
 
 typedef struct sn_gl_command {
@@ -224,8 +223,7 @@ sn_status sn_gl_translate(sn_context* context, sn_gpu_shader shader, char** glsl
 
 void sn_gl_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
 void sn_gl_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
-void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
-                           sn_gpu_rect area);
+void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
 void sn_gl_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
 void sn_gl_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
 void sn_gl_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);

@@ -18,21 +18,22 @@ static void copy_to_texture(const sn_gl_copy* copy) {
     const sn_gpu_texture_desc* desc = &copy->texture->desc;
     sn_gl_format format = sn_gl_get_format(desc->format);
     GLuint name = sn_gl_get_texture(copy->texture);
-    GLint level = (GLint)copy->level, x = (GLint)copy->area.x, y = (GLint)copy->area.y;
-    GLsizei width = (GLsizei)copy->area.width, height = (GLsizei)copy->area.height;
+    GLint level = (GLint)copy->level;
+    sn_gpu_rect area = sn_gpu_get_level_area(desc, copy->level);
+    GLsizei width = (GLsizei)area.width, height = (GLsizei)area.height;
     GLsizei layers = (GLsizei)sn_gpu_get_layer_count(desc), size = (GLsizei)copy->span.size;
     const void* bytes = as_pointer(copy->span.offset);
     bool is_flat = !desc->cube && desc->layer_count == 0;
 
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, sn_gl_get_buffer(copy->span.buffer));
     if (format.type && is_flat) {
-        glTextureSubImage2D(name, level, x, y, width, height, format.channels, format.type, bytes);
+        glTextureSubImage2D(name, level, 0, 0, width, height, format.channels, format.type, bytes);
     } else if (format.type) {
-        glTextureSubImage3D(name, level, x, y, 0, width, height, layers, format.channels, format.type, bytes);
+        glTextureSubImage3D(name, level, 0, 0, 0, width, height, layers, format.channels, format.type, bytes);
     } else if (is_flat) {
-        glCompressedTextureSubImage2D(name, level, x, y, width, height, format.internal, size, bytes);
+        glCompressedTextureSubImage2D(name, level, 0, 0, width, height, format.internal, size, bytes);
     } else {
-        glCompressedTextureSubImage3D(name, level, x, y, 0, width, height, layers, format.internal, size,
+        glCompressedTextureSubImage3D(name, level, 0, 0, 0, width, height, layers, format.internal, size,
                                       bytes);
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -69,15 +70,10 @@ static void set_pipeline(const sn_gl_pipeline* pipeline) {
         (blend == SN_GPU_REPLACE ? glDisablei : glEnablei)(GL_BLEND, i);
         glBlendFunci(i, GL_ONE, blend == SN_GPU_OVER ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     }
-    sn_gl_switch(GL_DEPTH_TEST, desc->depth == SN_GPU_DEPTH_WRITE || desc->depth == SN_GPU_DEPTH_TEST);
+    sn_gl_switch(GL_DEPTH_TEST, desc->depth != SN_GPU_DEPTH_NONE);
     glDepthMask(desc->depth == SN_GPU_DEPTH_WRITE);
     sn_gl_switch(GL_DEPTH_CLAMP, desc->depth_clamp);
     sn_gl_switch(GL_MULTISAMPLE, desc->sample_count > 1);
-    bool is_biased = desc->depth_bias != 0 || desc->slope_bias != 0;
-    sn_gl_switch(GL_POLYGON_OFFSET_FILL, is_biased);
-    sn_gl_switch(GL_POLYGON_OFFSET_LINE, is_biased);
-    glPolygonOffset(desc->slope_bias, desc->depth_bias);
-    glPolygonMode(GL_FRONT_AND_BACK, desc->wireframe ? GL_LINE : GL_FILL);
 }
 
 static void bind(sn_gl_unit unit, const sn_gpu_binding* binding) {

@@ -7,7 +7,6 @@ sn_gl_format sn_gl_get_format(sn_gpu_format format) {
         [SN_GPU_RGBA8_SRGB] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
         [SN_GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
         [SN_GPU_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
-        [SN_GPU_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
         [SN_GPU_R16F] = {GL_R16F, GL_RED, GL_HALF_FLOAT},
         [SN_GPU_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
         [SN_GPU_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
@@ -73,10 +72,6 @@ static void create_sampler(const sn_gl_device* device, sn_gl_sampler* sampler) {
     glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[desc->wrap_v]);
     if (desc->anisotropic && device->gpu.info.has_anisotropy) {
         glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, device->max_anisotropy);
-    }
-    if (desc->compares) {
-        glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
     }
 }
 

@@ -62,8 +62,6 @@ static void get_settings(sn_gl_settings* settings) {
     glGetBooleanv(GL_DEPTH_WRITEMASK, &settings->depth_mask);
     settings->scissor_test = glIsEnabled(GL_SCISSOR_TEST);
     glGetFloatv(GL_LINE_WIDTH, &settings->line_width);
-    glGetFloatv(GL_POLYGON_OFFSET_FACTOR, &settings->slope_bias);
-    glGetFloatv(GL_POLYGON_OFFSET_UNITS, &settings->depth_bias);
     glGetDoublev(GL_DEPTH_RANGE, settings->depth_range);
     glGetFloatv(GL_VIEWPORT, settings->viewport);
     glGetIntegerv(GL_SCISSOR_BOX, settings->scissor);
@@ -96,7 +94,6 @@ static void set_settings(const sn_gl_settings* settings) {
     glDepthMask(settings->depth_mask);
     sn_gl_switch(GL_SCISSOR_TEST, settings->scissor_test);
     glLineWidth(settings->line_width);
-    glPolygonOffset(settings->slope_bias, settings->depth_bias);
     glDepthRangeIndexed(0, settings->depth_range[0], settings->depth_range[1]);
     glViewportIndexedfv(0, settings->viewport);
     glScissorIndexedv(0, settings->scissor);

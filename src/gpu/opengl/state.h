@@ -16,7 +16,7 @@ typedef struct sn_gl_settings {
     GLint clip_origin, clip_depth, depth_function, cull_face, front_face, provoking_vertex;
     GLint polygon_mode[2];
     GLboolean depth_mask, scissor_test;
-    GLfloat line_width, slope_bias, depth_bias;
+    GLfloat line_width;
     GLdouble depth_range[2];
     GLfloat viewport[4];
     GLint scissor[4];

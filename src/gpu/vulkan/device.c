@@ -86,7 +86,6 @@ static VkResult create_device(sn_vk_device* device) {
 
     device->features = (VkPhysicalDeviceFeatures){
         .depthClamp = offered.features.depthClamp,
-        .fillModeNonSolid = offered.features.fillModeNonSolid,
         .independentBlend = offered.features.independentBlend,
         .shaderStorageImageExtendedFormats = offered.features.shaderStorageImageExtendedFormats,
         .textureCompressionBC = offered.features.textureCompressionBC,

@@ -109,7 +109,6 @@ typedef struct sn_vk_upload {
     uint64_t offset;
     sn_vk_texture* texture;
     uint32_t level;
-    sn_gpu_rect area;
 } sn_vk_upload;
 
 // Transfers wait here until other work needs them, so that all of them share their barriers.
@@ -295,8 +294,7 @@ void sn_vk_record_prologue(sn_vk_device* device);
 // ---- transfers.c
 
 void sn_vk_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint64_t offset);
-void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
-                           sn_gpu_rect area);
+void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
 void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
 void sn_vk_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
 void sn_vk_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);

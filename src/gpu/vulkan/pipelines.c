@@ -44,7 +44,6 @@ static VkPipelineColorBlendAttachmentState get_blending(sn_gpu_blend blend) {
 // Vulkan leaves these optional, though every desktop driver has them.
 static bool has_features_for(const sn_vk_device* device, const sn_gpu_pipeline_desc* desc) {
     return (!desc->depth_clamp || device->features.depthClamp) &&
-           (!desc->wireframe || device->features.fillModeNonSolid) &&
            (desc->color_count < 2 || device->features.independentBlend);
 }
 
@@ -86,10 +85,7 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     VkPipelineRasterizationStateCreateInfo rasterization = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
         .depthClampEnable = desc->depth_clamp,
-        .polygonMode = desc->wireframe ? VK_POLYGON_MODE_LINE : VK_POLYGON_MODE_FILL,
-        .depthBiasEnable = desc->depth_bias != 0 || desc->slope_bias != 0,
-        .depthBiasConstantFactor = desc->depth_bias,
-        .depthBiasSlopeFactor = desc->slope_bias,
+        .polygonMode = VK_POLYGON_MODE_FILL,
         .lineWidth = 1,
     };
     VkPipelineMultisampleStateCreateInfo multisample = {
@@ -98,7 +94,7 @@ static VkResult create_graphics(sn_vk_device* device, const VkPipelineShaderStag
     };
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-        .depthTestEnable = desc->depth <= SN_GPU_DEPTH_TEST,
+        .depthTestEnable = desc->depth != SN_GPU_DEPTH_NONE,
         .depthWriteEnable = desc->depth == SN_GPU_DEPTH_WRITE,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
     };

@@ -7,7 +7,6 @@ VkFormat sn_vk_get_format(sn_gpu_format format) {
         [SN_GPU_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
         [SN_GPU_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
         [SN_GPU_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
-        [SN_GPU_R8] = VK_FORMAT_R8_UNORM,
         [SN_GPU_R16F] = VK_FORMAT_R16_SFLOAT,
         [SN_GPU_R32F] = VK_FORMAT_R32_SFLOAT,
         [SN_GPU_R32UI] = VK_FORMAT_R32_UINT,
@@ -150,8 +149,6 @@ static VkResult create_sampler(sn_vk_device* device, sn_vk_sampler* sampler) {
         .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .anisotropyEnable = desc->anisotropic && device->max_anisotropy > 1,
         .maxAnisotropy = device->max_anisotropy,
-        .compareEnable = desc->compares,
-        .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
         // A quarter rounds to level 0, yet is above 0, where the min filter takes over.
         .maxLod = desc->no_mips ? 0.25f : VK_LOD_CLAMP_NONE,
     };

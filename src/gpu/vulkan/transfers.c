@@ -6,12 +6,11 @@ static VkImageSubresourceLayers get_layers(const sn_gpu_texture_desc* desc, uint
     return (VkImageSubresourceLayers){sn_vk_get_aspect(desc), level, 0, sn_gpu_get_layer_count(desc)};
 }
 
-static VkBufferImageCopy get_copy(const sn_gpu_texture_desc* desc, uint32_t level, sn_gpu_rect area,
-                                  uint64_t offset) {
+static VkBufferImageCopy get_copy(const sn_gpu_texture_desc* desc, uint32_t level, uint64_t offset) {
+    sn_gpu_rect area = sn_gpu_get_level_area(desc, level);
     return (VkBufferImageCopy){
         .bufferOffset = offset,
         .imageSubresource = get_layers(desc, level),
-        .imageOffset = {(int32_t)area.x, (int32_t)area.y, 0},
         .imageExtent = {area.width, area.height, 1},
     };
 }
@@ -62,8 +61,7 @@ static void record_upload(sn_vk_device* device, const sn_vk_upload* upload) {
         VkBufferCopy copy = {upload->from.offset, upload->offset, upload->from.size};
         device->table.vkCmdCopyBuffer(commands, from, sn_vk_get_buffer(upload->buffer), 1, &copy);
     } else {
-        VkBufferImageCopy copy =
-            get_copy(&upload->texture->base.desc, upload->level, upload->area, upload->from.offset);
+        VkBufferImageCopy copy = get_copy(&upload->texture->base.desc, upload->level, upload->from.offset);
         device->table.vkCmdCopyBufferToImage(commands, from, upload->texture->image.handle,
                                              VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
     }
@@ -157,21 +155,15 @@ void sn_vk_copy_to_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_buffer* to, uint
     add_upload((sn_vk_device*)gpu, (sn_vk_upload){.from = from, .buffer = to, .offset = offset});
 }
 
-void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level,
-                           sn_gpu_rect area) {
+void sn_vk_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level) {
     sn_vk_device* device = (sn_vk_device*)gpu;
     sn_vk_texture* texture = (sn_vk_texture*)to;
-    // Other copies may write a buffer of the device, so one that reads it has a batch to itself.
-    bool goes_alone = from.buffer->heap == SN_GPU_HEAP_DEVICE;
     // A batch makes its mips last, which would overwrite this later write or be made from it.
-    if (goes_alone || (texture->batch == device->batch.number && texture->wants_mips)) {
+    if (texture->batch == device->batch.number && texture->wants_mips) {
         sn_vk_flush_transfers(device);
     }
     join_batch(device, texture);
-    add_upload(device, (sn_vk_upload){.from = from, .texture = texture, .level = level, .area = area});
-    if (goes_alone) {
-        sn_vk_flush_transfers(device);
-    }
+    add_upload(device, (sn_vk_upload){.from = from, .texture = texture, .level = level});
 }
 
 void sn_vk_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
@@ -183,8 +175,7 @@ void sn_vk_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, 
     sn_vk_device* device = (sn_vk_device*)gpu;
     sn_vk_texture* texture = (sn_vk_texture*)from;
     if (sn_vk_begin_transfer(device, texture)) {
-        VkBufferImageCopy copy =
-            get_copy(&from->desc, level, sn_gpu_get_level_area(&from->desc, level), to.offset);
+        VkBufferImageCopy copy = get_copy(&from->desc, level, to.offset);
         device->table.vkCmdCopyImageToBuffer(device->frame->commands, texture->image.handle,
                                              VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                              sn_vk_get_buffer(to.buffer), 1, &copy);
