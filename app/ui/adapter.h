@@ -3,8 +3,10 @@
 
 extern "C" {
 #include "base/diagnostic.h"
+#include "base/system.h"
 #include "ui/feed.h"
 #include "ui/map.h"
+#include "ui/typefaces.h"
 }
 
 #include <imgui.h>
@@ -16,13 +18,28 @@ extern "C" {
 
 #define UI_TOOLTIP_DELAY 0.4f // seconds
 
+struct ui_glyph {
+    ImWchar code;
+    uint32_t face;
+};
+
+struct ui_font {
+    typefaces faces;
+    bool has_faces;                  // else it is Dear ImGui's own, and cannot grow
+    ImFontGlyphRangesBuilder sought; // the characters beyond Latin-1 that have been shown
+    ImVector<ui_glyph> glyphs;       // those of them that were found
+    bool is_stale;
+    sn_overlay_texture texture;
+    sn_status status; // of making that
+    sn_diagnostic error;
+};
+
 struct ui_state {
     sn_window* window;
     sn_renderer* renderer;
-    sn_overlay_texture font;
-    sn_status font_status;
-    sn_diagnostic font_error;
+    ui_font font;
     float scale;
+    double frame_time; // when the last one began
     feed events;
     ui_map map;
     bool struck[SN_KEY_COUNT];
@@ -56,5 +73,11 @@ void ui_record_number(const char* label, double value);
 bool ui_enter(bool begun, const char* name);
 void ui_leave();
 
-// Sets the style and builds the font.
 void ui_apply_theme(float scale);
+
+// Has the next frame's font hold this text's characters. ui_label calls it.
+void ui_want_glyphs(const char* text);
+void ui_build_font(ui_state& state); // only between frames
+
+// Tells the map how many of the characters shown so far the font lacks.
+void ui_note_missing_glyphs();

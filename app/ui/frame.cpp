@@ -46,9 +46,10 @@ sn_status ui_start(sn_context* context, sn_window* window, sn_renderer* renderer
     ui_state* state = IM_PLACEMENT_NEW(memory) ui_state();
     state->window = window;
     state->renderer = renderer;
-    state->events.context = state->map.context = context;
+    state->events.context = state->map.context = state->font.faces.context = context;
     const char* map_path = getenv("SINEW_UI_MAP");
     state->map.path = map_path && map_path[0] ? map_path : nullptr;
+    state->frame_time = sn_clock_get_seconds();
     state->frames_owed = SETTLING_FRAMES;
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
@@ -72,7 +73,8 @@ void ui_stop(void) {
     ui_state& state = ui_get_state();
     ImGui::DestroyContext();
     sn_context* context = state.events.context;
-    sn_renderer_remove_overlay_texture(state.renderer, state.font);
+    sn_renderer_remove_overlay_texture(state.renderer, state.font.texture);
+    typefaces_free(&state.font.faces);
     feed_free(&state.events);
     ui_map_free(&state.map);
     state.~ui_state();
@@ -83,21 +85,11 @@ static void follow_scale(ui_state& state, float display_scale) {
     const char* text = getenv("SINEW_UI_SCALE");
     float asked = text ? strtof(text, nullptr) : 0;
     float scale = ImClamp(asked > 0 ? asked : display_scale, 0.5f, 4.0f);
-    if (scale == state.scale) {
-        return;
+    if (scale != state.scale) {
+        state.scale = scale;
+        state.font.is_stale = true;
+        ui_apply_theme(scale);
     }
-    state.scale = scale;
-    ui_apply_theme(scale);
-    ImFontAtlas* atlas = ImGui::GetIO().Fonts;
-    unsigned char* pixels;
-    int width, height;
-    atlas->GetTexDataAsRGBA32(&pixels, &width, &height);
-    sn_image image = {SN_PIXEL_RGBA8, uint32_t(width), uint32_t(height), pixels, 1};
-    sn_renderer_remove_overlay_texture(state.renderer, state.font);
-    state.font_status =
-        sn_renderer_add_overlay_texture(state.renderer, &image, &state.font, &state.font_error);
-    atlas->SetTexID(reinterpret_cast<ImTextureID>(uintptr_t(state.font.id)));
-    ui_refresh();
 }
 
 // ImGui's own WantTextInput is a frame late, which would swallow the key that follows Enter.
@@ -134,6 +126,9 @@ const sn_input* ui_begin_frame(const sn_input* polled) {
     ui_state& state = ui_get_state();
     ImGuiIO& io = ImGui::GetIO();
     follow_scale(state, polled->scale);
+    if (state.font.is_stale) {
+        ui_build_font(state);
+    }
     feed_deal(&state.events, polled, is_typing(), state.frames_held > 0);
     state.frames_held = ImMax(state.frames_held - 1, 0);
     const sn_input& input = state.events.input;
@@ -144,7 +139,9 @@ const sn_input* ui_begin_frame(const sn_input* polled) {
     }
     io.DisplaySize = {float(input.width), float(input.height)};
     // Events that came together stay close in time, as a double click needs.
-    io.DeltaTime = state.events.was_behind ? 0.001f : ImMax(float(input.seconds), 0.001f);
+    double now = sn_clock_get_seconds();
+    io.DeltaTime = state.events.was_behind ? 0.001f : ImMax(float(now - state.frame_time), 0.001f);
+    state.frame_time = now;
     io.MousePos = {input.cursor.x, input.cursor.y};
     io.MouseWheel = input.scroll;
     for (int button = 0; button < 3; button++) {
@@ -174,6 +171,9 @@ static sn_cursor choose_cursor(const ui_state& state) {
 void ui_end_frame(void) {
     ui_state& state = ui_get_state();
     sn_window_set_cursor(state.window, choose_cursor(state));
+    if (state.map.path) {
+        ui_note_missing_glyphs();
+    }
     ImGui::Render();
     state.frames_owed = ImMax(state.frames_owed - 1, 0);
     state.frames_quiet = feed_has_more(&state.events) ? 0 : ImMin(state.frames_quiet + 1, SETTLING_FRAMES);
@@ -185,9 +185,9 @@ void ui_end_frame(void) {
 
 sn_status ui_draw(sn_frame* frame, sn_diagnostic* error) {
     ui_state& state = ui_get_state();
-    sn_status status = state.font_status;
+    sn_status status = state.font.status;
     if (status != SN_OK && error) {
-        *error = state.font_error;
+        *error = state.font.error;
     }
     const ImDrawData* data = ImGui::GetDrawData();
     for (int i = 0; data && i < data->CmdListsCount && status == SN_OK; i++) {
@@ -225,7 +225,7 @@ double ui_get_patience(void) {
         return 0;
     }
     bool awaits_tooltip = GImGui->HoveredId != 0 && GImGui->HoveredIdTimer < 2 * UI_TOOLTIP_DELAY;
-    return awaits_tooltip ? UI_TOOLTIP_DELAY : INFINITY;
+    return awaits_tooltip ? fmax(state.frame_time + UI_TOOLTIP_DELAY - sn_clock_get_seconds(), 0) : INFINITY;
 }
 
 void ui_refresh(void) {
@@ -283,6 +283,7 @@ void ui_record_number(const char* label, double value) {
 }
 
 ui_label::ui_label(const char* label, const char* prefix) {
+    ui_want_glyphs(label);
     size_t length = size_t(snprintf(text, sizeof text, "%s", prefix));
     for (; *label && length + sizeof UI_HASH_TEXT < sizeof text; label++) {
         if (*label == '#') {

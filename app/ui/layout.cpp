@@ -243,8 +243,12 @@ ui_row_event ui_tree_row(const ui_row* row) {
         snprintf(name, sizeof name, "arrow/%s", row->label);
         ui_note(name, {arrow, at.y, em, em}, "%d", row->open);
     }
+    ui_want_glyphs(row->detail ? row->detail : "");
     float end = at.x + width - 0.3f * em;
     float spare = end - arrow - 1.4f * em - ImGui::CalcTextSize(row->label).x;
+    if (spare < 0.4f * em) {
+        ui_tooltip(row->label); // it is cut off
+    }
     if (row->detail && ImGui::CalcTextSize(row->detail).x <= spare) {
         end -= ImGui::CalcTextSize(row->detail).x;
         list->AddText({end, at.y}, row->selected ? UI_PLAIN : UI_DIM, row->detail);
@@ -381,10 +385,6 @@ void ui_draw_circle(sn_vec2 center, float radius, ui_color color, float width) {
 }
 
 void ui_draw_text(sn_vec2 top_left, ui_color color, const char* text) {
+    ui_want_glyphs(text);
     get_draw_list()->AddText(to_imgui(top_left), color, text);
-}
-
-sn_vec2 ui_measure_text(const char* text) {
-    ImVec2 size = ImGui::CalcTextSize(text);
-    return {size.x, size.y};
 }

@@ -1,8 +1,5 @@
-// Colours, spacing and the font.
+// Colours and spacing.
 #include "ui/adapter.h"
-
-#include <math.h>
-#include <unistd.h>
 
 static void set_colors(ImGuiStyle& style) {
     const ui_color panel = UI_RGBA(30, 32, 37, 255), well = UI_RGBA(23, 25, 29, 255);
@@ -50,34 +47,6 @@ static void set_colors(ImGuiStyle& style) {
     }
 }
 
-static void build_font(float scale) {
-    static const char* const paths[] = {
-        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",   // Debian
-        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", // Fedora
-        "/usr/share/fonts/TTF/DejaVuSans.ttf",               // Arch
-    };
-    // Latin, Greek, Cyrillic, punctuation, arrows, and the mark for all that is missing.
-    static const ImWchar ranges[] = {0x20,   0x17f,  0x370,  0x45f,  0x1ea0, 0x1ef9, 0x2010,
-                                     0x2026, 0x2190, 0x2193, 0xfffd, 0xfffd, 0};
-    ImFontAtlas* atlas = ImGui::GetIO().Fonts;
-    atlas->Clear();
-    ImFontConfig config;
-    config.OversampleH = 2;
-    config.RasterizerMultiply = 1.15f;
-    ImFont* font = nullptr;
-    for (const char* path : paths) {
-        if (!font && access(path, R_OK) == 0) {
-            font = atlas->AddFontFromFileTTF(path, roundf(15 * scale), &config, ranges);
-        }
-    }
-    if (!font) {
-        config.SizePixels = roundf(13 * scale);
-        font = atlas->AddFontDefault(&config);
-    }
-    atlas->Build();
-    font->AddRemapChar(UI_HASH_CODE, '#');
-}
-
 void ui_apply_theme(float scale) {
     ImGuiStyle style;
     style.WindowPadding = {10, 8};
@@ -92,5 +61,4 @@ void ui_apply_theme(float scale) {
     style.ScaleAllSizes(scale);
     set_colors(style);
     ImGui::GetStyle() = style;
-    build_font(scale);
 }

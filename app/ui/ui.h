@@ -124,7 +124,7 @@ void ui_text(ui_color color, const char* text);      // one line, cut off where 
 void ui_paragraph(ui_color color, const char* text); // wrapped
 void ui_textf(ui_color color, const char* format, ...) SN_PRINTF(2, 3);
 void ui_fact(const char* label, const char* format, ...) SN_PRINTF(2, 3); // laid out like a field
-void ui_progress(float fraction, const char* text);                       // below 0: of unknown length
+void ui_progress(float fraction, const char* text);
 void ui_image(sn_overlay_texture texture, sn_vec2 size);
 
 bool ui_button(const char* label);
@@ -152,7 +152,6 @@ bool ui_log_slider(const char* label, float* value, float least, float most, con
 
 // Dragged, or clicked and typed. `speed` is for each pixel; equal limits are none.
 bool ui_drag_floats(const char* label, float* values, uint32_t count, float speed, float least, float most);
-bool ui_drag_double(const char* label, double* value, float speed, double least, double most);
 bool ui_drag_integer(const char* label, int64_t* value, int64_t least, int64_t most);
 
 bool ui_color_edit(const char* label, float* channels, uint32_t count); // 3 or 4, in sRGB
@@ -173,7 +172,6 @@ bool ui_canvas(const char* name, sn_vec2 size, ui_rect* place, sn_vec2* cursor);
 
 // About the widget just before
 
-bool ui_is_hovered(void);
 bool ui_is_active(void); // being dragged or typed in
 bool ui_was_activated(void);
 bool ui_was_deactivated(void);
@@ -239,7 +237,6 @@ void ui_draw_polygon(const sn_vec2* points, uint32_t count, ui_color color);    
 void ui_draw_rect(ui_rect rect, ui_color color, float rounding);                // filled
 void ui_draw_circle(sn_vec2 center, float radius, ui_color color, float width); // a width of 0 fills it
 void ui_draw_text(sn_vec2 top_left, ui_color color, const char* text);
-sn_vec2 ui_measure_text(const char* text);
 
 #ifdef __cplusplus
 }

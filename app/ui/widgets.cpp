@@ -58,11 +58,16 @@ void ui_text(ui_color color, const char* text) {
     ui_record(text);
 }
 
-void ui_paragraph(ui_color color, const char* text) {
-    ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::PushTextWrapPos(0);
+static void show_wrapped(const char* text, float width) {
+    ui_want_glyphs(text);
+    ImGui::PushTextWrapPos(width);
     ImGui::TextUnformatted(text);
     ImGui::PopTextWrapPos();
+}
+
+void ui_paragraph(ui_color color, const char* text) {
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    show_wrapped(text, 0);
     ImGui::PopStyleColor();
     ui_record(text);
 }
@@ -83,22 +88,14 @@ void ui_fact(const char* label, const char* format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     show_label(label);
-    ImGui::PushTextWrapPos(0);
-    ImGui::TextUnformatted(text);
-    ImGui::PopTextWrapPos();
+    show_wrapped(text, 0);
     ui_record(label, text);
 }
 
 void ui_progress(float fraction, const char* text) {
-    ImGui::ProgressBar(ImMax(fraction, 0.0f), {-FLT_MIN, 0}, "");
-    ImVec2 min = ImGui::GetItemRectMin(), max = ImGui::GetItemRectMax();
-    if (fraction < 0) {
-        float length = (max.x - min.x) / 4;
-        float x = min.x + 3 * length * (0.5f - 0.5f * cosf(float(ImGui::GetTime()) * 3));
-        ui_draw_rect({x, min.y, length, max.y - min.y}, ImGui::GetColorU32(ImGuiCol_PlotHistogram),
-                     ImGui::GetStyle().FrameRounding);
-    }
-    ImGui::RenderTextClipped(min, max, ui_label(text).text, nullptr, nullptr, {0.5f, 0.5f});
+    ImGui::ProgressBar(fraction, {-FLT_MIN, 0}, "");
+    ImGui::RenderTextClipped(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), ui_label(text).text, nullptr,
+                             nullptr, {0.5f, 0.5f});
     ui_record_number(text, fraction);
 }
 
@@ -189,13 +186,6 @@ bool ui_drag_floats(const char* label, float* values, uint32_t count, float spee
     return changed;
 }
 
-bool ui_drag_double(const char* label, double* value, float speed, double least, double most) {
-    bool changed = ImGui::DragScalar(begin_field(label).text, ImGuiDataType_Double, value, speed,
-                                     least < most ? &least : nullptr, least < most ? &most : nullptr, "%.9g",
-                                     DRAG_FLAGS);
-    return end_field(label, *value, changed);
-}
-
 bool ui_drag_integer(const char* label, int64_t* value, int64_t least, int64_t most) {
     bool changed = ImGui::DragScalar(begin_field(label).text, ImGuiDataType_S64, value, 0.2f,
                                      least < most ? &least : nullptr, least < most ? &most : nullptr, nullptr,
@@ -243,6 +233,7 @@ bool ui_combo(const char* label, uint32_t* choice, const char* const* names, uin
 }
 
 bool ui_text_input(const char* label, const char* hint, char* text, size_t capacity) {
+    ui_want_glyphs(text);
     bool changed = ImGui::InputTextWithHint(begin_field(label).text, hint ? hint : "", text, capacity);
     ui_record(label, text);
     return changed;
@@ -266,6 +257,7 @@ static int step_history(ImGuiInputTextCallbackData* data) {
 
 bool ui_command_input(const char* label, const char* hint, char* text, size_t capacity,
                       const char* const* history, uint32_t history_count) {
+    ui_want_glyphs(text);
     history_lines lines = {history, history_count};
     bool entered = ImGui::InputTextWithHint(
         begin_field(label).text, hint ? hint : "", text, capacity,
@@ -285,10 +277,6 @@ bool ui_canvas(const char* name, sn_vec2 size, ui_rect* place, sn_vec2* cursor) 
     ImGui::InvisibleButton(ui_label(name).text, {place->width, place->height});
     ui_record(name);
     return ImGui::IsItemActive();
-}
-
-bool ui_is_hovered(void) {
-    return ImGui::IsItemHovered();
 }
 
 bool ui_is_active(void) {
@@ -316,9 +304,8 @@ void ui_tooltip(const char* text) {
     if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && has_waited &&
         !ImGui::IsAnyItemActive()) {
         ImGui::BeginTooltip();
-        ImGui::PushTextWrapPos(ui_em(28));
-        ImGui::TextUnformatted(text);
-        ImGui::PopTextWrapPos();
+        show_wrapped(text, ui_em(28));
+        ui_note("tooltip", {}, "%s", text);
         if (ImGui::IsWindowAppearing()) {
             ui_refresh();
         }

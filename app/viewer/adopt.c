@@ -77,18 +77,14 @@ void viewer_select(viewer* v, uint32_t node, uint32_t material) {
     ui_refresh();
 }
 
-static void keep_selection(viewer* v, const subject* old, const subject* s) {
+static void keep_selection(viewer* v, const subject* old, const exhibit* e) {
+    const subject* s = &e->model;
     viewer_select(v, follow(old, s, get_node_name, v->selected_node),
                   follow(old, s, get_material_name, v->selected_material));
-    const sn_model_scene* scene = sn_model_get_scene(s->model, s->model_scene);
-    uint32_t camera = follow(old, s, get_node_name, v->stage.camera_node.index);
-    v->stage.camera_node.index = SN_NONE;
-    for (uint32_t i = 0; camera != SN_NONE && i < scene->node_count; i++) {
-        if (scene->nodes[i].index == camera &&
-            sn_model_get_node(s->model, scene->nodes[i])->camera.index != SN_NONE) {
-            v->stage.camera_node.index = camera;
-        }
-    }
+    sn_node_id camera = {follow(old, s, get_node_name, v->stage.camera_node.index)};
+    bool is_camera = camera.index != SN_NONE && e->places[camera.index].is_in_scene &&
+                     sn_model_get_node(s->model, camera)->camera.index != SN_NONE;
+    v->stage.camera_node.index = is_camera ? camera.index : SN_NONE;
     for (uint32_t i = 0; i < v->transport.morphs.count; i++) {
         morph_setting* morph = &v->transport.morphs.items[i];
         morph->node = follow(old, s, get_node_name, morph->node);
@@ -127,12 +123,14 @@ static exit_status catch_up(arrangement* a, const subject* old, load_kind kind) 
 }
 
 // Returns whether the camera must frame it anew.
-static bool take_arrangement(viewer* v, subject* s, arrangement* a) {
+static bool take_arrangement(viewer* v, exhibit* e, arrangement* a) {
+    subject* s = &e->model;
     bool differs = a->crowd.count != v->crowd.count || !v->shown ||
                    a->model.model_scene.index != v->shown->model.model_scene.index;
     sn_scene_destroy(s->scene);
     *s = a->model;
     a->model.scene = NULL;
+    exhibit_mark_scene(e);
     v->crowd = a->crowd;
     v->crowd.model = s;
     v->stage.model = s;
@@ -159,12 +157,12 @@ exit_status viewer_adopt(viewer* v, exhibit** made, arrangement* a, load_kind ki
     if (status != EXIT_DONE) {
         return status;
     }
-    subject* s = *made ? &(*made)->model : &v->shown->model;
-    if (take_arrangement(v, s, a) || !load_keeps_model(kind)) {
+    exhibit* e = *made ? *made : v->shown;
+    if (take_arrangement(v, e, a) || !load_keeps_model(kind)) {
         viewport_fit(v);
     }
     if (load_keeps_model(kind)) {
-        keep_selection(v, &old, s);
+        keep_selection(v, &old, e);
     } else {
         forget_selection(v);
     }
@@ -178,7 +176,7 @@ exit_status viewer_adopt(viewer* v, exhibit** made, arrangement* a, load_kind ki
         viewer_reset_layout(v);
     }
     restart_transport(v);
-    return kind == LOAD_FIRST ? apply_options(v, s) : EXIT_DONE;
+    return kind == LOAD_FIRST ? apply_options(v, &e->model) : EXIT_DONE;
 }
 
 void viewer_reset_layout(viewer* v) {

@@ -134,6 +134,16 @@ void exhibit_destroy(exhibit* e) {
     sn_free(context, e);
 }
 
+void exhibit_mark_scene(exhibit* e) {
+    for (uint32_t i = 0; i < sn_model_get_counts(e->model.model)->nodes; i++) {
+        e->places[i].is_in_scene = false;
+    }
+    const sn_model_scene* scene = sn_model_get_scene(e->model.model, e->model.model_scene);
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        e->places[scene->nodes[i].index].is_in_scene = true;
+    }
+}
+
 bool exhibit_is_stale(exhibit* e) {
     bool has_changed = false, has_settled = true;
     for (uint32_t i = 0; i < e->watched.files.count; i++) {

@@ -23,7 +23,7 @@ typedef struct watch_list {
 
 typedef struct node_place {
     uint32_t first_child, next_sibling, depth;
-    bool is_joint, is_folded;
+    bool is_joint, is_folded, is_in_scene;
 } node_place;
 
 typedef struct exhibit {
@@ -46,6 +46,9 @@ void exhibit_destroy(exhibit* e);
 
 // True once a file has changed and then stayed the same from one call to the next.
 bool exhibit_is_stale(exhibit* e);
+
+// After the subject's scene has changed.
+void exhibit_mark_scene(exhibit* e);
 
 // The next in a walk of all nodes, parents first; SN_NONE after the last.
 uint32_t exhibit_get_next_node(const exhibit* e, uint32_t node, bool skip_children);

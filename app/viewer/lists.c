@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define JOINT_COLOR UI_RGBA(232, 214, 160, 255)
+
 static void show_search(listing* list, const char* label) {
     ui_next_bare(0);
     if (ui_text_input(label, label, list->search, sizeof list->search)) {
@@ -88,7 +90,9 @@ static void show_node(void* user, uint32_t row) {
                     .has_children = !list->search[0] && place->first_child != SN_NONE,
                     .open = !place->is_folded,
                     .selected = index == v->selected_node,
-                    .color = place->is_joint ? UI_RGBA(232, 214, 160, 255) : UI_PLAIN};
+                    .color = !place->is_in_scene ? UI_DIM
+                             : place->is_joint   ? JOINT_COLOR
+                                                 : UI_PLAIN};
     ui_row_event event = ui_tree_row(&shown);
     if (event == UI_ROW_TOGGLED) {
         place->is_folded = !place->is_folded;

@@ -67,6 +67,7 @@ static void show_light(viewer* v) {
     ui_tooltip("Shows shadows on an unseen floor");
     ui_same_line();
     ui_checkbox("Shadows", &s->view.shadows);
+    ui_tooltip("Of the sun, and of the file's own directional lights");
     if (changed) {
         loader_ask(v, LOAD_ARRANGEMENT, "");
     }

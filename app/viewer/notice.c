@@ -14,6 +14,7 @@ void viewer_notify(viewer* v, bool is_error, const char* format, ...) {
     va_start(arguments, format);
     vsnprintf(v->panels.notice, sizeof v->panels.notice, format, arguments);
     va_end(arguments);
+    v->panels.shows_notice = true;
     v->panels.notice_is_error = is_error;
     v->panels.notice_end = is_error ? INFINITY : sn_clock_get_seconds() + NOTICE_SECONDS;
     ui_refresh();
@@ -50,13 +51,11 @@ void show_notice(viewer* v) {
         ui_refresh();
     }
     p->shown_progress = is_loading ? progress : -1;
-    if (now >= p->notice_end) {
-        p->notice[0] = '\0';
-    }
+    p->shows_notice &= now < p->notice_end;
     float width = fminf(ui_em(p->notice_is_error && !is_loading ? 32 : 20), v->viewport.width - ui_em(1));
     ui_rect place = {v->viewport.x + floorf((v->viewport.width - width) / 2), v->viewport.y + ui_em(0.6f),
                      width, 0};
-    if (!(is_loading || p->notice[0]) || !ui_begin_panel("Notice", place, UI_PANEL_FLOATING)) {
+    if (!(is_loading || p->shows_notice) || !ui_begin_panel("Notice", place, UI_PANEL_FLOATING)) {
         return;
     }
     if (is_loading) {
@@ -64,7 +63,7 @@ void show_notice(viewer* v) {
     } else {
         ui_paragraph(p->notice_is_error ? UI_ERROR : UI_PLAIN, p->notice);
         if (p->notice_is_error && ui_button("Dismiss")) {
-            p->notice[0] = '\0';
+            p->shows_notice = false;
         }
     }
     ui_end_panel();

@@ -86,5 +86,6 @@ void panels_show(viewer* v, const sn_input* input) {
     sn_vec3 eye = v->camera.eye;
     ui_note("viewport", v->viewport, "%.4g %.4g %.4g", eye.x, eye.y, eye.z);
     ui_note("loads", v->viewport, "%u", v->load_count);
+    ui_note("crowd", v->viewport, "%u", v->crowd.count);
     ui_note("notice", v->viewport, "%s", v->panels.notice);
 }

@@ -127,7 +127,7 @@ static double get_patience(const viewer* v) {
     if (l->phase == LOAD_ON_THREAD && atomic_load(&l->progress) != v->panels.shown_progress) {
         patience = fmin(patience, PROGRESS_SECONDS);
     }
-    if (v->panels.notice[0]) {
+    if (v->panels.shows_notice) {
         patience = fmin(patience, fmax(v->panels.notice_end - sn_clock_get_seconds(), 0));
     }
     return patience;

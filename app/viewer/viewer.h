@@ -44,8 +44,8 @@ typedef struct panels {
     float crowd_count; // under the slider
     chooser files;
     load_kind chosen_kind;
-    char notice[1200];
-    bool notice_is_error;
+    char notice[1200]; // the last, even when it is no longer shown
+    bool shows_notice, notice_is_error;
     double notice_end;
     float shown_progress; // the loader's, as the bar last showed it; below 0 without a bar
 } panels;

@@ -114,7 +114,7 @@ static sn_status outline_selection(viewer* v, sn_diagnostic* error) {
     sn_node_id id = {v->selected_node};
     const sn_node* node = sn_model_get_node(s->model, id);
     const sn_mat4* matrices = v->crowd.count == 0 ? sn_scene_get_node_matrices(s->scene, s->entity) : NULL;
-    if (!node || !matrices) {
+    if (!node || !matrices || !v->shown->places[id.index].is_in_scene) {
         return SN_OK;
     }
     const sn_mat4* world = &matrices[id.index];
