@@ -147,8 +147,15 @@ static exit_status show_on_material(const stage_screen* screen, const subject* m
     }
     sn_render_texture texture = {screen->view.output.target, screen->shows_depth ? SN_TARGET_DEPTH : 0};
     sn_diagnostic error;
-    return report_status(
-        sn_scene_override_map(model->scene, model->entity, screen->material, map, texture, &error), &error);
+    sn_status status =
+        sn_scene_override_map(model->scene, model->entity, screen->material, map, texture, &error);
+    // A screen that is off is mostly modelled as black, which would leave nothing of the picture.
+    if (status == SN_OK && !glows) {
+        sn_material_values values = material->values;
+        values.base_color = (sn_vec4){1, 1, 1, values.base_color.w};
+        status = sn_scene_override_values(model->scene, model->entity, screen->material, &values, &error);
+    }
+    return report_status(status, &error);
 }
 
 static exit_status aim(stage_screen* screen, const subject* model, sn_box box) {

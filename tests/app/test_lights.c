@@ -59,7 +59,7 @@ static void the_ground_shows_the_shadows_of_the_sun_and_of_lamps(void** state) {
 #define ROOM "room.gltf --size 32x32 --background transparent --tonemap none --msaa 1 "
 #define FROM_FRONT "--eye 0,0,2 --target 0,0,0 --fov 90 "
 
-// Two unlit copies of that triangle: a red one at the origin, and 2 to its left a white one with UVs. Camera
+// Two unlit copies of that triangle: a red one at the origin, and 2 to its left a cyan one with UVs. Camera
 // 0 sees nothing but red, camera 1 is Above, and a sun shines from +Z, 45 degrees high.
 static void write_room(shell* sh) {
     char text[] =
@@ -72,7 +72,9 @@ static void write_room(shell* sh) {
         "'cameras': [{'type': 'perspective', 'perspective': {'yfov': 0.1, 'znear': 0.1}},"
         "{'type': 'orthographic', 'orthographic': {'xmag': 2, 'ymag': 2, 'znear': 0, 'zfar': 9}}],"
         "'materials': [{'name': 'Red', 'pbrMetallicRoughness': {'baseColorFactor': [1, 0, 0, 1]},"
-        "'extensions': {'KHR_materials_unlit': {}}}, {'name': 'tv:Glass', 'extensions': "
+        "'extensions': {'KHR_materials_unlit': {}}}, {'name': 'tv:Glass', 'pbrMetallicRoughness': "
+        "{'baseColorFactor': [0, 1, 1, 1]},"
+        "'extensions': "
         "{'KHR_materials_unlit': {}}}],"
         "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]},"
         "{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 1}]}],"
