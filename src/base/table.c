@@ -67,6 +67,25 @@ bool sn_table_put(sn_table* table, const void* key, uint32_t value) {
     return true;
 }
 
+void sn_table_remove(sn_table* table, const void* key) {
+    size_t gap = table->count > 0 ? find_slot(table, key) : 0;
+    if (table->count == 0 || table->values[gap] == SN_NONE) {
+        return;
+    }
+    // A later key of the same run moves into the gap, unless its search starts after that.
+    size_t mask = table->capacity - 1, size = table->key_size;
+    for (size_t slot = (gap + 1) & mask; table->values[slot] != SN_NONE; slot = (slot + 1) & mask) {
+        size_t home = sn_hash(table->keys + slot * size, size, 0) & mask;
+        if (((slot - home) & mask) >= ((slot - gap) & mask)) {
+            table->values[gap] = table->values[slot];
+            memcpy(table->keys + gap * size, table->keys + slot * size, size);
+            gap = slot;
+        }
+    }
+    table->values[gap] = SN_NONE;
+    table->count--;
+}
+
 void sn_table_clear(sn_table* table) {
     table->count = 0;
     if (table->values) {

@@ -20,6 +20,9 @@ uint32_t sn_table_find(const sn_table* table, const void* key);
 // Adds or replaces. `value` is not SN_NONE. False if memory ran out.
 bool sn_table_put(sn_table* table, const void* key, uint32_t value);
 
+// It is no fault if the key is absent.
+void sn_table_remove(sn_table* table, const void* key);
+
 // Empties the table and keeps its memory.
 void sn_table_clear(sn_table* table);
 void sn_table_free(sn_table* table);

@@ -81,6 +81,10 @@ static void a_table_agrees_with_an_array(void** state) {
         } else {
             failures++;
         }
+        if (step % 3 == 0) {
+            sn_table_remove(&table, key);
+            expected[number] = SN_NONE;
+        }
     }
     assert_in_range(failures, 1, 30);
     sn_table_free(&table);

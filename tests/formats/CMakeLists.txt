@@ -10,7 +10,7 @@ sinew_add_test(faults LIBRARIES sinew_test_document)
 sinew_add_test(files LIBRARIES sinew_test_document LABELS threads)
 sinew_add_test(geometry LIBRARIES sinew_test_document)
 sinew_add_test(limits LIBRARIES sinew_test_document)
-sinew_add_test(memory LIBRARIES PkgConfig::TURBOJPEG)
+sinew_add_test(memory LIBRARIES sinew_test_document PkgConfig::TURBOJPEG)
 sinew_add_test(repairs LIBRARIES sinew_test_document)
 
 sinew_add_test(draco SOURCES draco_encoder.cpp LIBRARIES sinew_test_document PkgConfig::DRACO LABELS threads)

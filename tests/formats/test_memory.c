@@ -109,6 +109,50 @@ static void holds_for_an_embedded_buffer(void** state) {
     sn_model_release(load_within_bound(*state, text.size));
 }
 
+static void holds_while_tangents_are_generated(void** state) {
+    enum {
+        SIDE = 200
+    };
+    static struct {
+        float vertices[SIDE * SIDE][8];
+        uint16_t indices[(SIDE - 1) * (SIDE - 1)][6];
+    } grid;
+    for (uint32_t i = 0, cell = 0; i < SIDE * SIDE; i++) {
+        uint32_t column = i % SIDE, row = i / SIDE;
+        float x = (float)column, y = (float)row;
+        memcpy(grid.vertices[i], (float[]){x, y, 0, 0, 0, 1, x, y}, sizeof grid.vertices[i]);
+        static const uint32_t offsets[6] = {0, 1, SIDE, 1, SIDE + 1, SIDE};
+        for (size_t corner = 0; column < SIDE - 1 && row < SIDE - 1 && corner < 6; corner++) {
+            grid.indices[cell][corner] = (uint16_t)(i + offsets[corner]);
+            cell += corner == 5;
+        }
+    }
+    test_bytes json = test_make_json(
+        "{" TEST_ASSET ", 'buffers': [{'uri': 'a.bin', 'byteLength': 1755212}], 'bufferViews': ["
+        "{'buffer': 0, 'byteLength': 1280000, 'byteStride': 32}, {'buffer': 0, 'byteLength': 1755212}],"
+        "'accessors': [{'bufferView': 0, " TEST_FLOATS(
+            VEC3, 40000) "},"
+                         "{'bufferView': 0, 'byteOffset': 12, " TEST_FLOATS(
+                             VEC3,
+                             40000) "},"
+                                    "{'bufferView': 0, 'byteOffset': 24, " TEST_FLOATS(
+                                        VEC2,
+                                        40000) "},"
+                                               "{'bufferView': 1, 'byteOffset': 1280000, 'componentType': "
+                                               "5123, 'type': 'SCALAR', 'count': 237606}],"
+                                               "'textures': [{}], 'materials': [{'normalTexture': {'index': "
+                                               "0}}], 'meshes': [{'primitives': ["
+                                               "{'attributes': {'POSITION': 0, 'NORMAL': 1, 'TEXCOORD_0': "
+                                               "2}, 'indices': 3, 'material': 0}]}]}");
+    assert_int_equal(sn_file_write(test_get_path(*state, "a.bin").text, &grid, sizeof grid, NULL), SN_OK);
+    assert_int_equal(sn_file_write(test_get_path(*state, "a.gltf").text, json.start, json.size, NULL), SN_OK);
+    sn_model* model = load_within_bound(*state, json.size + sizeof grid);
+    const sn_primitive* primitive = sn_model_get_primitive(model, (sn_primitive_id){0});
+    assert_int_equal(primitive->vertex_count, SIDE * SIDE);
+    assert_near(primitive->tangents[SIDE + 1].x, 1, 1e-6);
+    sn_model_release(model);
+}
+
 // libjpeg's own allocations are not seen here, but the coefficients come from the context.
 static void holds_for_a_progressive_jpeg(void** state) {
     enum {
@@ -172,6 +216,7 @@ int main(void) {
         fixture_test(holds_for_many_tiny_clips),
         fixture_test(holds_for_many_nodes_in_one_clip),
         fixture_test(holds_for_an_embedded_buffer),
+        fixture_test(holds_while_tangents_are_generated),
         fixture_test(holds_for_a_progressive_jpeg),
         fixture_test(places_a_syntax_error_late_in_a_long_document),
         fixture_test(survives_each_failed_allocation_between_pages),
