@@ -11,6 +11,7 @@ enum {
     LARGEST_HEIGHT = 4096,
     GRADIENT_HEIGHT = 512,
     ROWS_PER_RANGE = 16,
+    EDGE_SAMPLES = 8, // each way, in a pixel where two faces meet
 };
 
 // The ground takes over from the horizon within this angle below it, in radians.
@@ -104,6 +105,27 @@ static float get_tilt(const sn_image* panorama, uint32_t row) {
     return SN_PI * ((float)row + 0.5f) / (float)panorama->height;
 }
 
+// Whether another face begins within about this angle.
+static bool is_near_edge(sn_vec3 to, float angle) {
+    float x = fabsf(to.x), y = fabsf(to.y), z = fabsf(to.z);
+    float largest = SN_MAX(SN_MAX(x, y), z), middle = SN_MAX(SN_MIN(x, y), SN_MIN(SN_MAX(x, y), z));
+    return largest - middle < angle;
+}
+
+// The mean over a pixel that is `angle` wide. Faces that do not match would otherwise meet in steps.
+static sn_vec3 read_edge(const unfolding* job, float tilt, float turn, float angle) {
+    sn_vec3 sum = {0, 0, 0};
+    for (int row = 0; row < EDGE_SAMPLES; row++) {
+        float down = tilt + angle * (((float)row + 0.5f) / EDGE_SAMPLES - 0.5f);
+        for (int column = 0; column < EDGE_SAMPLES; column++) {
+            float around = turn + angle * (((float)column + 0.5f) / EDGE_SAMPLES - 0.5f);
+            sn_vec3 to = {sinf(down) * cosf(around), cosf(down), sinf(down) * sinf(around)};
+            sum = sn_vec3_add(sum, read_cube(job, to));
+        }
+    }
+    return sn_vec3_scale(sum, 1.0f / (EDGE_SAMPLES * EDGE_SAMPLES));
+}
+
 static void set_pixel(sn_image* panorama, size_t column, size_t row, sn_vec3 light) {
     ((sn_vec4*)panorama->pixels)[row * panorama->width + column] = (sn_vec4){light.x, light.y, light.z, 1};
 }
@@ -112,12 +134,15 @@ static void unfold_rows(void* data, uint32_t begin, uint32_t end, uint32_t worke
     (void)worker;
     const unfolding* job = data;
     sn_image* panorama = job->panorama;
+    float pixel_angle = SN_PI / (float)panorama->height;
     for (uint32_t row = begin; row < end; row++) {
-        float outward = sinf(get_tilt(panorama, row)), upward = cosf(get_tilt(panorama, row));
+        float tilt = get_tilt(panorama, row), outward = sinf(tilt), upward = cosf(tilt);
         for (uint32_t column = 0; column < panorama->width; column++) {
             float turn = 2 * SN_PI * (((float)column + 0.5f) / (float)panorama->width - 0.5f);
+            sn_vec3 to = {outward * cosf(turn), upward, outward * sinf(turn)};
             set_pixel(panorama, column, row,
-                      read_cube(job, (sn_vec3){outward * cosf(turn), upward, outward * sinf(turn)}));
+                      is_near_edge(to, pixel_angle) ? read_edge(job, tilt, turn, pixel_angle)
+                                                    : read_cube(job, to));
         }
     }
 }

@@ -106,6 +106,26 @@ static void each_face_lies_in_its_direction_the_right_way_up(void** state) {
     sn_image_free(f->context, &panorama);
 }
 
+// Only the top is white, so a column's sum says where its edge with +X lies.
+static void faces_meet_without_steps(void** state) {
+    test_fixture* f = *state;
+    sn_vec4 black = {0, 0, 0, 1}, white = {1, 1, 1, 1};
+    sn_image faces[6], panorama;
+    for (int i = 0; i < 6; i++) {
+        faces[i] = (sn_image){SN_PIXEL_RGBA32F, 1, 1, i == 2 ? &white : &black, 1};
+    }
+    assert_ok(f, sn_image_unfold_cube(f->context, faces, &panorama, &f->error));
+    float pixel_angle = SN_PI / (float)panorama.height;
+    for (size_t step = 0; step < panorama.width / 10; step++) {
+        float sum = 0, turn = ((float)step + 0.5f) * pixel_angle;
+        for (size_t row = 0; row < panorama.height; row++) {
+            sum += ((const sn_vec4*)panorama.pixels)[row * panorama.width + panorama.width / 2 + step].x;
+        }
+        assert_near(sum, atanf(1 / cosf(turn)) / pixel_angle, 0.1);
+    }
+    sn_image_free(f->context, &panorama);
+}
+
 static void the_bad_face_is_named(void** state) {
     test_fixture* f = *state;
     uint8_t grey[36];
@@ -148,6 +168,7 @@ int main(void) {
         fixture_test(an_exr_keeps_every_bit),
         fixture_test(a_tiled_grey_exr_of_halves_is_read),
         fixture_test(each_face_lies_in_its_direction_the_right_way_up),
+        fixture_test(faces_meet_without_steps),
         fixture_test(the_bad_face_is_named),
         fixture_test(a_gradient_has_its_three_colours),
     };
