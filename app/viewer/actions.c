@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define MODEL_FILES ".glb .gltf .sinew .fscene .fmesh"
-
 typedef enum action {
     OPEN_MODEL,
     OPEN_CLIPS,
@@ -81,9 +79,9 @@ void actions_choose_file(viewer* v, load_kind kind) {
     const char* start = !files->folder[0] && v->shown->files.model[0] ? v->shown->files.model : NULL;
     v->panels.chosen_kind = kind;
     if (kind == LOAD_ENVIRONMENT) {
-        chooser_open(files, "Open an environment", ".hdr .exr", start, false);
+        chooser_open(files, "Open an environment", SKY_FILES, start, false);
     } else if (kind == LOAD_CLIPS) {
-        chooser_open(files, "Use clips from", MODEL_FILES " .fanim .fanims", start, false);
+        chooser_open(files, "Use clips from", MODEL_FILES " " FORGE_CLIP_FILES, start, false);
     } else {
         chooser_open(files, "Open a model", MODEL_FILES, start, false);
     }

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define CHECK_SECONDS 0.2
 
@@ -17,11 +16,6 @@
 
 // That the progress bar needs to appear.
 #define SETTLING_STEPS 3
-
-static bool has_extension(const char* path, const char* first, const char* second) {
-    const char* extension = sn_path_get_extension(path);
-    return strcasecmp(extension, first) == 0 || strcasecmp(extension, second) == 0;
-}
 
 static void enqueue(viewer* v, load_kind kind, const char* path) {
     const loader* l = &v->loader;
@@ -38,13 +32,13 @@ static void enqueue(viewer* v, load_kind kind, const char* path) {
 }
 
 void loader_ask(viewer* v, load_kind kind, const char* path) {
-    bool is_sky = has_extension(path, ".hdr", ".exr");
+    bool is_sky = chooser_admits(SKY_FILES, path);
     if (kind == LOAD_FIRST && is_sky) {
         enqueue(v, LOAD_FIRST, ""); // an environment in place of the model lights the built-in character
     }
     if ((kind == LOAD_FIRST || kind == LOAD_DROPPED) && is_sky) {
         kind = LOAD_ENVIRONMENT;
-    } else if (kind == LOAD_DROPPED && has_extension(path, ".fanim", ".fanims")) {
+    } else if (kind == LOAD_DROPPED && chooser_admits(FORGE_CLIP_FILES, path)) {
         kind = LOAD_CLIPS;
     }
     enqueue(v, kind, path);
@@ -132,7 +126,7 @@ static exhibit* create_exhibit(viewer* v, load_kind kind, const char* path) {
     }
     if (kind == LOAD_CLIPS) {
         files.clips[0] = '\0';
-        snprintf(has_extension(path, ".fanim", ".fanims") ? files.forge_clips : files.clips, SN_PATH_CAPACITY,
+        snprintf(chooser_admits(FORGE_CLIP_FILES, path) ? files.forge_clips : files.clips, SN_PATH_CAPACITY,
                  "%s", path);
     } else if (kind != LOAD_AGAIN) {
         snprintf(files.model, sizeof files.model, "%s", path);

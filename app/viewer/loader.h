@@ -8,6 +8,10 @@
 
 #include <stdatomic.h>
 
+#define MODEL_FILES ".glb .gltf .sinew .fscene .fmesh"
+#define FORGE_CLIP_FILES ".fanim .fanims"
+#define SKY_FILES ".hdr .exr"
+
 typedef enum load_kind {
     LOAD_FIRST,
     LOAD_MODEL,

@@ -122,7 +122,7 @@ void actions_choose_file(viewer* v, load_kind kind);
 void actions_show_menus(viewer* v);
 void actions_show_keys(viewer* v);
 
-// The panels, a file to each.
+// The panels.
 void panels_show(viewer* v, const sn_input* input); // also sets the viewport
 bool panels_are_shown(const viewer* v);
 void show_clips(viewer* v);

@@ -1,9 +1,10 @@
 add_library(sinew_render_canvas STATIC canvas.c tile.c)
 target_link_libraries(sinew_render_canvas PUBLIC sinew_test_support sinew_render)
 
-foreach(name environment extensions geometry lighting materials output posing shading content failures pack)
+foreach(name environment extensions geometry lighting materials output posing shading failures pack)
     sinew_add_test(${name} LIBRARIES sinew_render_canvas)
 endforeach()
+sinew_add_test(content LIBRARIES sinew_render_canvas LABELS threads)
 
 # The same tests again, on the compute rasteriser.
 foreach(name extensions geometry lighting materials output posing shading content failures)

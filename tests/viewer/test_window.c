@@ -133,6 +133,24 @@ static void a_clip_is_scrubbed_and_outlives_good_and_bad_saves(void** state) {
     quit(&u);
 }
 
+// The middle of the picture is on the red triangle.
+static uint32_t take_red(user* u, const char* name) {
+    user_do(u, "key F12");
+    see_notice(u, name);
+    uint32_t pixel = shell_load_picture(u->sh, name, 480, 320)[160 * 480 + 240];
+    assert_true(shell_get_coverage(u->sh) > 0.05);
+    return pixel & 0xff;
+}
+
+static void check_screenshots(user* u) {
+    assert_in_range(take_red(u, "slide-001.png"), 230, 250);
+    user_click(u, "Right/Look");
+    choose(u, "Look/Tone mapping", "None");
+    slide_to_end(u, "Look/Exposure", -1, "0.05");
+    assert_in_range(take_red(u, "slide-002.png"), 62, 64); // 0.05 in sRGB
+    user_click(u, "Right/Selected");
+}
+
 static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
     shell* sh = *state;
     shell_run(sh, 0,
@@ -155,10 +173,8 @@ static void a_model_is_inspected_and_another_opened_on_opengl(void** state) {
     user_do(&u, "key shift+period");
     user_see(&u, "time", "2.000");
     user_see(&u, "Selected/Position", "4  0  0");
-    user_do(&u, "key Home F12");
-    see_notice(&u, "Saved slide-001.png");
-    shell_load_picture(sh, "slide-001.png", 480, 320);
-    assert_true(shell_get_coverage(sh) > 0.05);
+    user_do(&u, "key Home");
+    check_screenshots(&u);
     drop_each_kind(&u);
 
     user_do(&u, "key F1");
