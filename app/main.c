@@ -9,7 +9,7 @@
 int main(int argc, char** argv) {
     static const cli_command commands[] = {
         {"view", "Open a window on a model", run_view},
-        {"render", "Render a picture, with no display", run_render},
+        {"render", "Render a picture, a video or a dataset, with no display", run_render},
         {"batch", "Render many files, on one machine or a farm", run_batch},
         {"info", "Check a file and list what is in it", run_info},
         {"pose", "Print the nodes' world matrices and the posed bounds", run_pose},

@@ -6,14 +6,14 @@
 // With fewer, the work takes less time than handing it to a thread does.
 #define FEWEST_INDICES_FOR_A_JOB 768
 
-static sn_status stop(sn_step* step) {
+static sn_status stop(sn_pace_step* step) {
     step->has_stopped = true;
     return SN_ERROR_LIMIT;
 }
 
 // The time runs from the first thing compiled, so every step gets on, however long it took to find that.
 sn_status sn_pace_take_turn(sn_pace* pace) {
-    sn_step* step = &pace->step;
+    sn_pace_step* step = &pace->step;
     if (!step->is_limited) {
         return SN_OK;
     }

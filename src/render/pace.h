@@ -16,15 +16,15 @@ typedef struct sn_detail_job {
 } sn_detail_job;
 
 // The present step. All zero outside one.
-typedef struct sn_step {
+typedef struct sn_pace_step {
     bool is_limited;
     bool has_stopped; // the failure on its way up only means that the time is over
     double seconds;
     double deadline; // 0 until the first thing is compiled
-} sn_step;
+} sn_pace_step;
 
 typedef struct sn_pace {
-    sn_step step;
+    sn_pace_step step;
     sn_queue queue;
     sn_detail_job pending;
 } sn_pace;

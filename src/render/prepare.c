@@ -208,7 +208,7 @@ static sn_status prepare_passes(sn_renderer* renderer, const sn_frame* frame, sn
     return status == SN_OK ? sn_renderer_prepare_output_pass(renderer, frame, error) : status;
 }
 
-static sn_status prepare(sn_renderer* renderer, const sn_frame* frame, sn_step step, float* progress,
+static sn_status prepare(sn_renderer* renderer, const sn_frame* frame, sn_pace_step step, float* progress,
                          sn_diagnostic* error) {
     if (sn_frame_check_filled(frame, error) != SN_OK) {
         return SN_ERROR_INVALID_ARGUMENT;
@@ -244,7 +244,7 @@ static sn_status prepare(sn_renderer* renderer, const sn_frame* frame, sn_step s
         status = prepare_passes(renderer, frame, error);
     }
     bool has_stopped = renderer->pace.step.has_stopped;
-    renderer->pace.step = (sn_step){0};
+    renderer->pace.step = (sn_pace_step){0};
     status = sn_renderer_submit(renderer, has_stopped ? SN_OK : status, error);
     if (status != SN_OK) {
         sn_renderer_drop_content(renderer, renderer->preparation, 0);
@@ -259,7 +259,7 @@ static sn_status prepare(sn_renderer* renderer, const sn_frame* frame, sn_step s
 
 sn_status sn_renderer_prepare(sn_renderer* renderer, const sn_frame* frame, sn_diagnostic* error) {
     float progress;
-    return prepare(renderer, frame, (sn_step){0}, &progress, error);
+    return prepare(renderer, frame, (sn_pace_step){0}, &progress, error);
 }
 
 sn_status sn_renderer_prepare_step(sn_renderer* renderer, const sn_frame* frame, double seconds,
@@ -269,5 +269,5 @@ sn_status sn_renderer_prepare_step(sn_renderer* renderer, const sn_frame* frame,
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a step of preparing cannot last %g seconds",
                        seconds);
     }
-    return prepare(renderer, frame, (sn_step){.is_limited = true, .seconds = seconds}, progress, error);
+    return prepare(renderer, frame, (sn_pace_step){.is_limited = true, .seconds = seconds}, progress, error);
 }
