@@ -330,6 +330,7 @@ void commands_list_keys(void) {
     ui_fact("Drag", "Orbit; with Shift or the middle button, pan");
     ui_fact("Wheel", "Zoom; in flight, change speed");
     ui_fact("Right button", "Fly, with W A S D, Q and E, and Shift");
+    ui_fact("Up, Down", "Select in the tree");
     ui_fact("Ctrl, Escape", "Snap or cancel the drag of a handle");
     for (command which = UNDO; which < KEYS; which++) {
         ui_fact(shortcuts[which].keys, "%s", shortcuts[which].label);

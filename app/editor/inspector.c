@@ -98,6 +98,7 @@ void inspector_show(editor* e) {
     sn_entity entity = editor_get_selected(e);
     if (!entity_is(entity, in->at.entity)) {
         in->has_typed = false;
+        ui_reveal();
         in->shown_mask = sn_world_get_component_bits(e->world, entity);
     }
     in->at.entity = entity;

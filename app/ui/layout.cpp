@@ -106,7 +106,8 @@ void ui_follow_end(void) {
 }
 
 void ui_reveal(void) {
-    if (ImGui::GetCursorPosY() > ImGui::GetScrollY() + ImGui::GetWindowHeight()) {
+    float y = ImGui::GetCursorPosY() - ImGui::GetScrollY();
+    if (y < 0 || y > ImGui::GetWindowHeight()) {
         ImGui::SetScrollHereY(1);
         ui_refresh();
     }

@@ -89,7 +89,7 @@ void ui_resize_handle(ui_side side, float* size, float least, float most);
 bool ui_begin_region(const char* name, float height);
 void ui_end_region(void);
 void ui_follow_end(void); // after a region's content: stays at the end as that grows, unless scrolled away
-void ui_reveal(void);     // scrolls down to here, if this is out of sight
+void ui_reveal(void);     // scrolls to here, if this is out of sight
 
 bool ui_begin_tabs(const char* name);
 void ui_end_tabs(void);

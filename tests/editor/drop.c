@@ -71,6 +71,7 @@ static void await_answer(const drag* d, const char* message) {
 }
 
 void user_drop(user* u, const char* path, int x, int y) {
+    user_do(u, "mousemove --window %lu %d %d", u->window, x, y);
     drag d = {.display = XOpenDisplay(NULL), .target = u->window};
     assert_non_null(d.display);
     write_uri(path, d.uri);

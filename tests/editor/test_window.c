@@ -208,7 +208,7 @@ static void change_the_tree_in_play(user* u) {
     user_see(u, "Lines/greet é.lua: I am hero", NULL);
     drag_at_once(u, "Tree/Entity", "Tree/hero");
     user_see(u, "arrow/hero", NULL);
-    do_at_once(u, "key F5 Up Delete");
+    do_at_once(u, "key F5 Delete");
     user_see(u, "title", "Sinew editor - w.toml*, playing");
     user_see_no(u, "Tree/Entity");
     user_do(u, "key shift+F5");
