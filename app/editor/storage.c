@@ -97,6 +97,16 @@ static sn_status point_assets_at_file(const storage* s, sn_diagnostic* error) {
     return sn_assets_set_folder(sn_world_get_assets(s->document->world), folder, error);
 }
 
+// Of what the file holds, since its times also change when it is only made writable. 0 if it cannot be read.
+static uint64_t hash_file(const storage* s) {
+    sn_context* context = sn_world_get_context(s->document->world);
+    sn_file file = {0};
+    bool is_read = sn_file_read(context, s->path, &file, NULL) == SN_OK;
+    uint64_t hash = is_read ? sn_hash(file.bytes, file.size, 0) : 0;
+    sn_free(context, file.bytes);
+    return hash;
+}
+
 // The world is now what the file holds.
 static void adopt(storage* s, const char* path) {
     s->saved_version = document_get_version(s->document);
@@ -107,7 +117,7 @@ static void adopt(storage* s, const char* path) {
     }
     storage_close(s);
     memmove(s->path, path, strlen(path) + 1);
-    s->stamp = sn_file_get_stamp(s->path);
+    s->file_hash = hash_file(s);
     s->offers_copy = false;
 }
 
@@ -167,8 +177,8 @@ bool storage_has_unsaved_work(const storage* s) {
 }
 
 bool storage_is_outdated(const storage* s) {
-    uint64_t stamp = sn_file_get_stamp(s->path);
-    return stamp != 0 && stamp != s->stamp;
+    uint64_t hash = hash_file(s);
+    return hash != 0 && hash != s->file_hash;
 }
 
 bool storage_owes_copy(const storage* s) {

@@ -13,7 +13,7 @@ typedef struct storage {
     char path[SN_PATH_CAPACITY];      // absolute; "" until it has one
     char copy_path[SN_PATH_CAPACITY]; // "" if there is no place for a copy
     int lock;                         // a descriptor, while there is
-    uint64_t stamp;                   // of the file when it was last read or written
+    uint64_t file_hash;               // when it was last read or written
     uint64_t saved_version, copied_version;
     bool offers_copy; // one is left from a crash, and stays until storage_recover or storage_drop_copy
 } storage;

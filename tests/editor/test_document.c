@@ -322,6 +322,7 @@ static void a_failed_save_says_so_and_leaves_the_old_file(void** state) {
     assert_non_null(strstr(fixture->error.file, "w.toml"));
     save_while_read_only(fixture, &d, fixture->folder, "ermission denied");
     save_while_read_only(fixture, &d, path.text, "read-only");
+    assert_false(storage_is_outdated(&d.storage));
     assert_int_not_equal(storage_save(&d.storage, test_get_path(fixture, "absent/w.toml").text, NULL), SN_OK);
     assert_true(storage_has_unsaved_work(&d.storage));
     assert_non_null(strstr(d.storage.path, "w.toml"));
