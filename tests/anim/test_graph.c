@@ -25,6 +25,9 @@ static void refuse_layer(test_fixture* fixture, sn_anim_layer layer, const char*
     SET_LIST(options.parameters, options.parameter_count, parameters);
     options.layer_count = 1;
     options.layers = &layer;
+    if (layer.transition_count > 0 && layer.transitions->when) {
+        test_keep_seed("text", layer.transitions->when, strlen(layer.transitions->when));
+    }
     refuse(fixture, options, expected);
 }
 

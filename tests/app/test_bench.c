@@ -23,10 +23,13 @@ static void pose_with_a_graph_says_what_it_played(void** state) {
     shell_refuse(sh, 2, "sinew bench pose models/slide.gltf --graph --blend", "--graph excludes");
 }
 
-static void load_reports_both_times_and_warns_once(void** state) {
+static void load_reports_times_and_memory_and_warns_once(void** state) {
     shell* sh = *state;
-    shell_run(sh, 0, "sinew bench load models/slide.gltf --threads 1 --json");
+    shell_run(sh, 0, "sinew bench load models/slide.gltf --threads 1 --seconds 0 --json");
     assert_true(shell_get_number(sh, "ms") >= 0 && shell_get_number(sh, "ms_without_images") >= 0);
+    double model = shell_get_number(sh, "model_bytes"), files = shell_get_number(sh, "file_bytes");
+    assert_true(model > 0 && files > 0);
+    assert_near(shell_get_number(sh, "bound_bytes"), 1.5 * model + files, 1);
     assert_ptr_equal(strchr((const char*)sh->err.bytes, '\n'), sh->err.bytes + sh->err.size - 1);
 }
 
@@ -56,7 +59,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(pose_reports_time_for_each_joint),
         shell_test(pose_with_a_graph_says_what_it_played),
-        shell_test(load_reports_both_times_and_warns_once),
+        shell_test(load_reports_times_and_memory_and_warns_once),
         shell_test(crowd_reports_what_it_drew),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,6 +91,7 @@ static void rounds_numbers_correctly(void** state) {
                                         "0e99999",
                                         "4.9e-324"};
     for (size_t i = 0; i < SN_COUNT_OF(edges); i++) {
+        test_keep_seed("text", edges[i], strlen(edges[i]));
         check_number(*state, edges[i]);
     }
     char text[1024];
@@ -157,6 +158,7 @@ static void places_syntax_errors(void** state) {
 }
 
 static void refuses_every_prefix(void** state) {
+    test_keep_seed("text", sample, strlen(sample));
     for (size_t length = 0; length < strlen(sample); length++) {
         assert_status(*state, try_prefix(*state, sample, length), SN_ERROR_TRUNCATED);
     }

@@ -2,9 +2,7 @@
 #include "formats/document.h"
 
 #include "base/file.h"
-#include "base/table.h"
-#include "formats/cooked/cooked.h"
-#include "formats/load.h"
+#include "formats/pages.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,45 +87,15 @@ test_bytes test_make_glb(const test_document* document, const char* members) {
     return glb;
 }
 
-typedef struct outcome {
-    sn_diagnostic error;
-    uint64_t hash; // of the content, with its warnings
-} outcome;
-
-static outcome load_in_pages(sn_context* context, const void* bytes, size_t size,
-                             const sn_load_options* options, uint32_t page_size) {
-    outcome result = {0};
-    sn_builder* builder;
-    sn_model* model = NULL;
-    assert_int_equal(sn_load_begin(context, options, &builder, NULL), SN_OK);
-    void* copy = memcpy(malloc(SN_MAX(size, 1)), bytes, size);
-    sn_status status =
-        sn_gltf_read(builder, (sn_gltf_input){copy, size, true, page_size}, options, &result.error);
-    free(copy);
-    if (sn_load_end(builder, status, options, &model, &result.error) == SN_OK) {
-        sn_cooked_outline outline;
-        assert_int_equal(sn_cooked_measure(model, &outline, NULL), SN_OK);
-        result.hash = outline.content_hash;
-        for (uint32_t i = 0; i < sn_model_get_counts(model)->warnings; i++) {
-            const char* pointer = sn_model_get_warning(model, i)->pointer;
-            result.hash = sn_hash(pointer, strlen(pointer), result.hash);
-        }
-    }
-    sn_model_release(model);
-    return result;
-}
-
-// Only a long document is read in pages, so each of these short ones is also read in tiny ones.
 static void compare_page_sizes(const void* bytes, size_t size, const sn_load_options* given) {
-    sn_load_options options = SN_LOAD_OPTIONS_INIT;
-    options.limits = given && given->size == sizeof *given ? given->limits : options.limits;
+    sn_limits limits = given && given->size == sizeof *given ? given->limits : (sn_limits)SN_LIMITS_INIT;
     sn_context_options one_thread = SN_CONTEXT_OPTIONS_INIT;
     one_thread.thread_count = 1;
     sn_context* context;
     assert_int_equal(sn_context_create(&one_thread, &context, NULL), SN_OK);
-    outcome whole = load_in_pages(context, bytes, size, &options, UINT32_MAX);
+    test_outcome whole = test_load_in_pages(context, bytes, size, &limits, TEST_NO_PAGES);
     for (uint32_t page_size = 1; page_size <= 12; page_size += 11) {
-        outcome paged = load_in_pages(context, bytes, size, &options, page_size);
+        test_outcome paged = test_load_in_pages(context, bytes, size, &limits, page_size);
         assert_string_equal(paged.error.message, whole.error.message);
         assert_string_equal(paged.error.pointer, whole.error.pointer);
         assert_int_equal(paged.error.column, whole.error.column);

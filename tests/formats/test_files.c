@@ -27,6 +27,7 @@ static test_bytes make_point_document(const char* uri, const char* images) {
 // Gives the first warning's code, if the document loads with one.
 static sn_status load_point(test_fixture* fixture, const char* uri, const char* root) {
     test_bytes json = make_point_document(uri, "");
+    test_keep_seed("gltf", json.start, json.size);
     write_file(fixture, "model/point.gltf", json.start, json.size);
     sn_load_options options = SN_LOAD_OPTIONS_INIT;
     options.root = root;
@@ -67,6 +68,7 @@ static void follows_uris_by_the_rules(void** state) {
         {"scheme:link.bin", SN_ERROR_PATH_REFUSED},
         {"a b.bin%00.png", SN_ERROR_PATH_REFUSED},
         {"absent.bin", SN_ERROR_FILE_NOT_FOUND},
+        {"missing%20too.bin", SN_ERROR_FILE_NOT_FOUND},
         {"parts", SN_ERROR_FILE_READ},
         {"", SN_ERROR_INVALID_VALUE},
         {"data:;base64", SN_ERROR_INVALID_VALUE},

@@ -14,6 +14,7 @@ static const char radiance[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\
 
 static void decodes_hdr_whatever_its_name(void** state) {
     test_fixture* fixture = *state;
+    test_keep_seed("image", radiance, sizeof radiance - 1);
     test_path path = test_get_path(fixture, "sky.png");
     assert_ok(fixture, sn_file_write(path.text, radiance, sizeof radiance - 1, &fixture->error));
     sn_image image;

@@ -21,6 +21,7 @@ static void decodes_both_kinds_with_straight_alpha(void** state) {
         test_stream file = {.bit_count = 8 * size};
         assert_in_range(size, 1, sizeof file.bytes);
         memcpy(file.bytes, bytes, size);
+        test_keep_seed("image", bytes, size);
         WebPFree(bytes);
 
         sn_image image;

@@ -76,6 +76,7 @@ static void place_in_view(sn_gltf* gltf, const sn_json_value* object, bool is_sp
                      accessor->count, size, offset, index, view->bytes.size);
     } else {
         accessor->data = view->bytes.start + offset;
+        accessor->is_in_model = view->is_in_model && offset % sizeof(uint32_t) == 0;
     }
 }
 
@@ -225,9 +226,14 @@ void sn_gltf_decode_into(const sn_gltf* gltf, const sn_gltf_accessor* accessor, 
     }
 }
 
-static void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
+static const void* make_values(sn_gltf* gltf, sn_gltf_accessor* accessor, const sn_gltf_use* use) {
     uint32_t width = get_decoded_width(accessor, use);
     sn_gltf_details* details = get_details(gltf, accessor);
+    // Nothing writes to indices, so those in their final form are used where they are.
+    if (accessor->is_in_model && !details && use->result == SN_SCALAR_U32 &&
+        accessor->component == SN_SCALAR_U32 && accessor->stride == sizeof(uint32_t)) {
+        return accessor->data;
+    }
     void* values = details ? details->spare_floats : NULL;
     if (values && !details->sparse_values && width == sn_element_get_width(accessor->element)) {
         details->spare_floats = NULL;

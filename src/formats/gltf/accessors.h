@@ -25,7 +25,8 @@ typedef struct sn_gltf_accessor {
     uint32_t stride, count;
     uint16_t component;
     uint8_t element;
-    bool normalized;
+    bool normalized : 1;
+    bool is_in_model : 1;    // as its view is
     uint32_t details_number; // one more than its index in `accessor_details`; 0 if it has none
     sn_gltf_decoded decoded; // for its first use
 } sn_gltf_accessor;

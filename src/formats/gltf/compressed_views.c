@@ -78,7 +78,9 @@ static view_job plan_job(sn_gltf* gltf, const sn_json_value* object, const sn_js
             stream->count, stream->stride, declared_size);
     }
     if (sn_gltf_charge(gltf, extension, size)) {
-        job.elements = sn_arena_alloc(&gltf->scratch, stream->count, stream->stride);
+        view->is_in_model = stream->mode != SN_MESHOPT_ATTRIBUTES && stream->stride == sizeof(uint32_t);
+        sn_arena* arena = view->is_in_model ? &gltf->builder->model->arena : &gltf->scratch;
+        job.elements = sn_arena_alloc(arena, stream->count, stream->stride);
         view->bytes = (sn_gltf_bytes){job.elements, (size_t)size};
     }
     if (!job.elements) {

@@ -84,6 +84,7 @@ typedef struct sn_gltf_buffer {
 typedef struct sn_gltf_view {
     sn_gltf_bytes bytes;
     uint32_t stride;
+    bool is_in_model; // its bytes are 32-bit indices, decompressed into the model's memory
 } sn_gltf_view;
 
 // For each of a model's UV sets, the n of the TEXCOORD_n that fills it.
