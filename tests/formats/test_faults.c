@@ -206,11 +206,22 @@ static void survives_changed_digits(void** state) {
     assert_true(refused_count > 500);
 }
 
+static void recognises_version_1_where_it_is_not_stated(void** state) {
+    test_bytes bare = test_make_json("{'meshes': {'box': {}}}");
+    test_bytes with_asset = test_make_json("{'asset': {'premultipliedAlpha': true}, 'nodes': {}}");
+    assert_status(*state, test_try_load(*state, &bare, NULL, NULL), SN_ERROR_UNSUPPORTED_VERSION);
+    assert_status(*state, test_try_load(*state, &with_asset, NULL, NULL), SN_ERROR_UNSUPPORTED_VERSION);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        fixture_test(names_each_fault_and_its_place),  fixture_test(says_what_a_file_is_instead),
-        fixture_test(refuses_a_glb_cut_anywhere),      fixture_test(limits_what_sharing_multiplies),
-        fixture_test(survives_each_failed_allocation), fixture_test(survives_changed_digits),
+        fixture_test(names_each_fault_and_its_place),
+        fixture_test(says_what_a_file_is_instead),
+        fixture_test(refuses_a_glb_cut_anywhere),
+        fixture_test(limits_what_sharing_multiplies),
+        fixture_test(survives_each_failed_allocation),
+        fixture_test(survives_changed_digits),
+        fixture_test(recognises_version_1_where_it_is_not_stated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

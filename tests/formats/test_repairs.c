@@ -32,6 +32,7 @@ static const struct {
     sn_status code;
     const char* pointer;
 } repairs[] = {
+    {"'extensionsUsed': [" TWICE("'ACME_x'") "]", SN_WARNING_EXTENSION_IGNORED, "/extensionsUsed/0"},
     {MESH(TWICE(SKINNED(2))), SN_WARNING_WEIGHTS_NORMALIZED, "/meshes/0/primitives/0"},
     {MESH(TWICE(SKINNED(3))), SN_WARNING_WEIGHTS_ZERO, "/meshes/0/primitives/0"},
     {MESH(TWICE("{'attributes': {'POSITION': 0, 'NORMAL': 7, 'TEXCOORD_0': 8}}")), SN_WARNING_NOT_FINITE,

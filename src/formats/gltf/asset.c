@@ -1,15 +1,31 @@
 // What a document says of itself: its version, the extensions it uses, and its credits.
 #include "formats/gltf/properties.h"
 
+// Version 1.0 need not state its version. It has objects where 2.0 has arrays.
+static bool has_first_layout(const sn_gltf* gltf) {
+    static const char* const keys[] = {"accessors", "meshes", "nodes"};
+    for (size_t i = 0; i < SN_COUNT_OF(keys); i++) {
+        const sn_json_value* collection = sn_json_find(&gltf->json, gltf->root, keys[i]);
+        if (collection && collection->type == SN_JSON_OBJECT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void sn_gltf_check_version(sn_gltf* gltf) {
     const sn_json_value* asset = sn_gltf_find(gltf, gltf->root, "asset", SN_JSON_OBJECT);
+    const sn_json_value* version = sn_json_find(&gltf->json, asset, "version");
+    if (!version && has_first_layout(gltf)) {
+        sn_gltf_fail(gltf, NULL, SN_ERROR_UNSUPPORTED_VERSION,
+                     "this is laid out as glTF version 1.0, and only 2.0 can be read");
+    }
     if (!asset) {
         sn_gltf_fail(gltf, NULL, SN_ERROR_UNKNOWN_FORMAT,
                      "this is JSON but not glTF: it has no 'asset' object");
         return;
     }
     // Early exporters wrote the version as a number.
-    const sn_json_value* version = sn_json_find(&gltf->json, asset, "version");
     bool is_number = version && version->type == SN_JSON_NUMBER;
     if (!is_number && !sn_gltf_require(gltf, asset, "version", SN_JSON_STRING)) {
         return;
@@ -58,6 +74,19 @@ static const char* const supported_extensions[] = {
     "KHR_xmp_json_ld",
 };
 
+// Looks only as far as warnings are kept, so that a long list takes no longer than reading it.
+static bool is_listed_before(const sn_gltf* gltf, const sn_json_value* list, const sn_json_value* item) {
+    sn_text name = sn_json_get_string(&gltf->json, item);
+    const sn_json_value* end = list + SN_MIN(item - list, 64 + (ptrdiff_t)SN_COUNT_OF(supported_extensions));
+    for (const sn_json_value* earlier = list + 1; earlier < end; earlier++) {
+        sn_text other = sn_json_get_string(&gltf->json, earlier);
+        if (other.length == name.length && memcmp(other.start, name.start, name.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_extension_list(sn_gltf* gltf, const char* key, bool required) {
     const sn_json_value* list = sn_gltf_find(gltf, gltf->root, key, SN_JSON_ARRAY);
     SN_JSON_FOR_EACH (item, list) {
@@ -71,7 +100,7 @@ static void check_extension_list(sn_gltf* gltf, const char* key, bool required) 
         if (required) {
             sn_gltf_fail(gltf, item, SN_ERROR_UNSUPPORTED_EXTENSION,
                          "the file requires the extension %.*s, which is not supported", SN_GLTF_QUOTE(name));
-        } else {
+        } else if (!is_listed_before(gltf, list, item)) {
             sn_gltf_warn(gltf, item, SN_GLTF_EXTENSION_IGNORED,
                          "the extension %.*s is not supported and was ignored", SN_GLTF_QUOTE(name));
         }
