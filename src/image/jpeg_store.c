@@ -105,29 +105,50 @@ static bool narrow(const JCOEF* restrict block, int8_t* restrict low) {
     return excess == 0;
 }
 
-static void widen(const int8_t* restrict low, const int8_t* restrict high, JCOEF* restrict block) {
+static void split_off_high(const JCOEF* restrict block, const int8_t* restrict low, int8_t* restrict high) {
     for (int i = 0; i < DCTSIZE2; i++) {
-        block[i] = (JCOEF)(low[i] + 256 * high[i]);
+        high[i] = (int8_t)((uint16_t)(block[i] - low[i]) >> 8);
     }
 }
 
-static void keep_row(j_common_ptr decoder, block_row* row, JBLOCK* blocks, uint32_t length) {
-    for (uint32_t at = 0; at < length; at++) {
+static void widen(const int8_t* restrict low, JCOEF* restrict block) {
+    for (int i = 0; i < DCTSIZE2; i++) {
+        block[i] = (JCOEF)(int)low[i];
+    }
+}
+
+static void add_high(const int8_t* restrict high, JCOEF* restrict block) {
+    for (int i = 0; i < DCTSIZE2; i++) {
+        block[i] = (JCOEF)(block[i] + 256 * high[i]);
+    }
+}
+
+static void keep_row(j_common_ptr decoder, const component* part, block_row* row, JBLOCK* blocks) {
+    for (uint32_t at = 0; at < part->row_length; at++) {
         row->narrow[at].mean = blocks[at][0];
         blocks[at][0] = 0;
+    }
+    if (part->lends_only_means) {
+        return;
+    }
+    for (uint32_t at = 0; at < part->row_length; at++) {
         if (!narrow(blocks[at], row->narrow[at].low) && !row->high) {
-            row->high = allocate(decoder, length, sizeof *row->high);
+            row->high = allocate(decoder, part->row_length, sizeof *row->high);
         }
-        for (int i = 0; row->high && i < DCTSIZE2; i++) {
-            row->high[at].bytes[i] = (int8_t)((blocks[at][i] - row->narrow[at].low[i]) / 256);
+        if (row->high) {
+            split_off_high(blocks[at], row->narrow[at].low, row->high[at].bytes);
         }
     }
 }
 
-static JBLOCK* lend_row(const block_row* row, JBLOCK* blocks, uint32_t length) {
-    static const high_block zeros;
-    for (uint32_t at = 0; at < length; at++) {
-        widen(row->narrow[at].low, row->high ? row->high[at].bytes : zeros.bytes, blocks[at]);
+static JBLOCK* lend_row(const component* part, const block_row* row, JBLOCK* blocks) {
+    for (uint32_t at = 0; at < part->row_length; at++) {
+        if (!part->lends_only_means) {
+            widen(row->narrow[at].low, blocks[at]);
+        }
+        if (!part->lends_only_means && row->high) {
+            add_high(row->high[at].bytes, blocks[at]);
+        }
         blocks[at][0] = row->narrow[at].mean;
     }
     return blocks;
@@ -142,14 +163,15 @@ static JBLOCKARRAY access_rows(j_common_ptr decoder, component* part, JDIMENSION
     for (uint32_t i = 0; part->may_have_changed && i < count; i++) {
         block_row* row = &part->rows[part->first_lent + i];
         if (!row->blocks) {
-            keep_row(decoder, row, part->lent[i], part->row_length);
+            keep_row(decoder, part, row, part->lent[i]);
         }
     }
+    const struct jpeg_decompress_struct* scan = (j_decompress_ptr)decoder;
+    part->lends_only_means = writable && scan->progressive_mode && scan->Se == 0;
     for (uint32_t i = 0; i < count; i++) {
         const block_row* row = &part->rows[first + i];
-        part->lent[i] = row->blocks
-                            ? row->blocks
-                            : lend_row(row, part->widened + (size_t)i * part->row_length, part->row_length);
+        part->lent[i] =
+            row->blocks ? row->blocks : lend_row(part, row, part->widened + (size_t)i * part->row_length);
     }
     part->first_lent = first;
     part->may_have_changed = writable;

@@ -16,6 +16,7 @@ struct jvirt_barray_control {
     JBLOCK* widened;     // those of them that libjpeg has at present
     uint32_t first_lent; // row
     bool may_have_changed;
+    bool lends_only_means; // the scan touches only the first coefficient of each block
     JBLOCKROW lent[MAX_SAMP_FACTOR];
 };
 
