@@ -155,7 +155,8 @@ static sn_status upload_detail(sn_renderer* renderer, const sn_primitive* primit
 
 sn_status sn_primitive_compile(sn_renderer* renderer, const sn_model* model, const sn_primitive* primitive,
                                sn_form form, sn_compiled_primitive** compiled, sn_diagnostic* error) {
-    sn_detail detail = {.level_count = 1, .levels = {sn_primitive_get_own_level(primitive)}};
+    sn_detail detail = {.level_count = 1};
+    detail.levels[0] = sn_primitive_get_own_level(primitive);
     sn_detail_options options = {
         .clusters =
             form == SN_FORM_CLUSTERED || (form == SN_FORM_LEVELS && sn_renderer_may_compute(renderer)),

@@ -24,10 +24,6 @@ const sn_json_value* sn_gltf_find_draco(sn_gltf* gltf, const sn_json_value* prim
 
 static void list_stream(sn_gltf* gltf, const sn_json_value* extension) {
     uint32_t view = sn_gltf_require_index(gltf, extension, "bufferView", SN_GLTF_VIEW);
-    if (!gltf->draco) {
-        size_t number_bytes = gltf->collections[SN_GLTF_VIEW].count * sizeof(uint32_t);
-        gltf->draco = sn_gltf_alloc_scratch(gltf, 1, sizeof *gltf->draco + number_bytes);
-    }
     if (!sn_gltf_is_sound(gltf)) {
         return;
     }
@@ -44,6 +40,8 @@ static void list_stream(sn_gltf* gltf, const sn_json_value* extension) {
 }
 
 static void list_streams(sn_gltf* gltf) {
+    size_t number_bytes = gltf->collections[SN_GLTF_VIEW].count * sizeof(uint32_t);
+    gltf->draco = sn_gltf_alloc_scratch(gltf, 1, sizeof *gltf->draco + number_bytes);
     SN_GLTF_FOR_EACH (gltf, mesh, SN_GLTF_MESH) {
         const sn_json_value* primitives = sn_gltf_find(gltf, mesh, "primitives", SN_JSON_ARRAY);
         SN_GLTF_FOR_EACH_IN (gltf, primitive, primitives) {
@@ -101,10 +99,10 @@ sn_gltf_draco_stream* sn_gltf_get_draco_stream(sn_gltf* gltf, const sn_json_valu
     if (!gltf->draco) {
         list_streams(gltf);
     }
-    if (!sn_gltf_is_sound(gltf)) {
+    sn_gltf_draco_list* list = gltf->draco;
+    if (!list || !sn_gltf_is_sound(gltf)) {
         return NULL;
     }
-    sn_gltf_draco_list* list = gltf->draco;
     uint32_t index = list->number_by_view[view] - 1;
     sn_gltf_draco_stream* stream = &list->streams.items[index];
     if (index == list->decoded_count) {

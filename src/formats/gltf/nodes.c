@@ -140,7 +140,10 @@ void sn_gltf_read_nodes(sn_gltf* gltf) {
     sn_model* model = gltf->builder->model;
     uint32_t count = gltf->collections[SN_GLTF_NODE].count;
     uint32_t* parents = sn_gltf_alloc_scratch(gltf, count, sizeof *parents);
-    for (uint32_t i = 0; parents && i < count; i++) {
+    if (!parents) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         parents[i] = SN_NONE;
     }
     SN_GLTF_FOR_EACH (gltf, object, SN_GLTF_NODE) {
