@@ -121,7 +121,6 @@ typedef struct sn_gpu_functions {
     void (*generate_mips)(sn_gpu* gpu, sn_gpu_texture* texture);
     void (*dispatch)(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
     void (*dispatch_indirect)(sn_gpu* gpu, sn_gpu_span counts);
-    void (*fill_buffer)(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
     void (*mark)(sn_gpu* gpu, uint32_t timer);
     void (*begin_pass)(sn_gpu* gpu, const sn_gpu_pass_desc* desc);
     void (*set_viewport)(sn_gpu* gpu, sn_gpu_rect area);

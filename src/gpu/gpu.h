@@ -266,10 +266,7 @@ void sn_gpu_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t
 // Takes the three counts from the buffer. `offset` is a multiple of 4.
 void sn_gpu_dispatch_indirect(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset);
 
-// Repeats a 32-bit word. `offset` and `size` are multiples of 4.
-void sn_gpu_fill_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, uint32_t word);
-
-// Promises that the next dispatch or fill does not depend on those since the last one without this promise,
+// Promises that the next dispatch does not depend on those since the last one without this promise,
 // so that they may run at the same time.
 void sn_gpu_overlap_next(sn_gpu* gpu);
 

@@ -79,14 +79,6 @@ void sn_gpu_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
     }
 }
 
-void sn_gpu_fill_buffer(sn_gpu* gpu, sn_gpu_buffer* buffer, uint64_t offset, uint64_t size, uint32_t word) {
-    sn_gpu_span span = {buffer, offset, size};
-    if (can_record(gpu, OUTSIDE_PASS, __func__) && use_words(gpu, span, __func__)) {
-        gpu->functions->fill_buffer(gpu, span, word);
-        gpu->recording.overlaps_next = false;
-    }
-}
-
 void sn_gpu_overlap_next(sn_gpu* gpu) {
     gpu->recording.overlaps_next = can_record(gpu, OUTSIDE_PASS, __func__);
 }

@@ -1,6 +1,7 @@
 // The compute rasteriser: lists a batch's clusters, and draws their triangles into the visibility buffer.
 #include "render/renderer.h"
 
+#include "clear.comp.h"
 #include "cluster_list.comp.h"
 #include "cluster_plan.comp.h"
 #include "raster_clusters.comp.h"
@@ -8,6 +9,7 @@
 
 const sn_program sn_cluster_program = {.compute = SN_GPU_SHADER(raster_clusters_comp)};
 const sn_program sn_queue_program = {.compute = SN_GPU_SHADER(raster_queue_comp)};
+static const sn_program clear_program = {.compute = SN_GPU_SHADER(clear_comp)};
 static const sn_program plan_program = {.compute = SN_GPU_SHADER(cluster_plan_comp)};
 static const sn_program list_program = {.compute = SN_GPU_SHADER(cluster_list_comp)};
 
@@ -15,7 +17,9 @@ static const sn_program list_program = {.compute = SN_GPU_SHADER(cluster_list_co
 // slowly.
 #define MOST_QUEUED (4u << 20)
 enum {
-    QUEUED_BYTES = 8
+    QUEUED_BYTES = 8,
+    CLEARED_BYTES = 16, // by one thread at a time
+    MOST_CLEARING_GROUPS = 2048,
 };
 
 // The twin of Settings in cluster_plan.comp and cluster_list.comp.
@@ -29,8 +33,22 @@ sn_status sn_renderer_prepare_raster_pass(sn_renderer* renderer, sn_diagnostic* 
         return SN_OK;
     }
     sn_status status = sn_renderer_prepare_shade_pass(renderer, error);
+    status = sn_renderer_get_variant(renderer, status, &clear_program, 0, &plan->clear, error);
     status = sn_renderer_get_variant(renderer, status, &plan_program, 0, &plan->cluster_plan, error);
     return sn_renderer_get_variant(renderer, status, &list_program, 0, &plan->cluster_list, error);
+}
+
+sn_gpu_buffer* sn_renderer_bind_cleared_buffer(sn_renderer* renderer, sn_buffer_id id, uint64_t bytes) {
+    bytes = sn_align_up(bytes, CLEARED_BYTES);
+    sn_gpu_buffer* buffer = sn_renderer_bind_buffer(renderer, id, bytes);
+    if (buffer) {
+        uint32_t cell_count = (uint32_t)(bytes / CLEARED_BYTES);
+        sn_gpu_set_pipeline(renderer->gpu, renderer->plan.clear);
+        sn_gpu_set_buffer(renderer->gpu, SLOT_RESULT, buffer, 0, bytes);
+        sn_gpu_push(renderer->gpu, &cell_count, sizeof cell_count);
+        sn_gpu_dispatch(renderer->gpu, SN_MIN(cell_count / LIST_GROUP_SIZE + 1, MOST_CLEARING_GROUPS), 1, 1);
+    }
+    return buffer;
 }
 
 void sn_renderer_clear_visibility(sn_renderer* renderer) {
@@ -40,12 +58,9 @@ void sn_renderer_clear_visibility(sn_renderer* renderer) {
                           "the compute rasteriser draws at most %u pixels", 1u << SAMPLE_MASK_SHIFT);
     }
     uint64_t bytes = pixel_count * renderer->options.sample_count * sizeof(uint64_t);
-    sn_gpu_buffer* visibility = sn_renderer_bind_buffer(renderer, SN_BUFFER_VISIBILITY, bytes);
-    sn_gpu_buffer* light = sn_renderer_bind_buffer(renderer, SN_BUFFER_SAMPLE_LIGHT, bytes);
-    if (light) {
-        sn_gpu_fill_buffer(renderer->gpu, visibility, 0, bytes, 0);
+    if (sn_renderer_bind_cleared_buffer(renderer, SN_BUFFER_VISIBILITY, bytes)) {
         sn_gpu_overlap_next(renderer->gpu);
-        sn_gpu_fill_buffer(renderer->gpu, light, 0, bytes, 0);
+        sn_renderer_bind_cleared_buffer(renderer, SN_BUFFER_SAMPLE_LIGHT, bytes);
         sn_gpu_mark(renderer->gpu, SN_PASS_RASTER);
     }
 }

@@ -196,8 +196,8 @@ typedef struct sn_plan {
     bool has_extensions;   // any of the materials
     uint32_t uv_map_count; // the maps from this one on have no UV transforms
     sn_gpu_pipeline *light_slabs, *backdrop;
-    sn_gpu_pipeline *choose_levels, *cluster_plan, *cluster_list, *count_pixels, *bin_plan, *fill_bins,
-        *merge, *output;
+    sn_gpu_pipeline *choose_levels, *clear, *cluster_plan, *cluster_list, *count_pixels, *bin_plan,
+        *fill_bins, *merge, *output;
     sn_post_plan post;
 } sn_plan;
 
@@ -420,6 +420,9 @@ sn_status sn_renderer_prepare_output_pass(sn_renderer* renderer, const sn_frame*
 
 // Culls, poses and draws every crowd's parts of those layers, a chunk of members at a time.
 void sn_renderer_record_crowds(sn_renderer* renderer, const sn_frame* frame, uint32_t layers);
+
+// As sn_renderer_bind_buffer, with zeros in those bytes. Only for a plan that computes.
+sn_gpu_buffer* sn_renderer_bind_cleared_buffer(sn_renderer* renderer, sn_buffer_id id, uint64_t bytes);
 
 void sn_renderer_clear_visibility(sn_renderer* renderer);
 void sn_renderer_rasterize_entities(sn_renderer* renderer, const sn_frame* frame);

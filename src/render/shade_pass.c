@@ -45,11 +45,10 @@ void sn_renderer_shade_batch(sn_renderer* renderer) {
         (uint64_t)renderer->targets.width * renderer->targets.height * renderer->options.sample_count;
     uint64_t bin_bytes = BINS_OFFSET + (uint64_t)renderer->bins.count * BIN_BYTES;
     sn_renderer_bind_buffer(renderer, SN_BUFFER_PIXELS, sample_total * sizeof(uint32_t));
-    sn_gpu_buffer* bins = sn_renderer_bind_buffer(renderer, SN_BUFFER_BINS, bin_bytes);
+    sn_gpu_buffer* bins = sn_renderer_bind_cleared_buffer(renderer, SN_BUFFER_BINS, bin_bytes);
     if (!bins) {
         return;
     }
-    sn_gpu_fill_buffer(renderer->gpu, bins, 0, bin_bytes, 0);
     sort_pixels(renderer);
 
     // No two bins share a sample, so they need no order among themselves.

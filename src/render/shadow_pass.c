@@ -113,11 +113,7 @@ static void clear_samples(sn_renderer* renderer, const sn_frame_lighting* lighti
     for (uint32_t i = 0; i < lighting->maps.count; i++) {
         side = SN_MAX(side, lighting->maps.items[i].camera.width);
     }
-    uint64_t bytes = side * side * sizeof(uint64_t);
-    sn_gpu_buffer* samples = sn_renderer_bind_buffer(renderer, SN_BUFFER_VISIBILITY, bytes);
-    if (samples) {
-        sn_gpu_fill_buffer(renderer->gpu, samples, 0, bytes, 0);
-    }
+    sn_renderer_bind_cleared_buffer(renderer, SN_BUFFER_VISIBILITY, side * side * sizeof(uint64_t));
 }
 
 static void store_map(sn_renderer* renderer, const sn_frame_shadow_map* map) {

@@ -333,18 +333,15 @@ static void a_draw_takes_its_numbers_from_a_buffer(void** state) {
     assert_int_equal(rig_read_pixel(rig, rig->color, BOTTOM_RIGHT), 0);
 }
 
-static void fills_follow_writes_and_can_be_read_back(void** state) {
+static void part_of_a_buffer_can_be_read_back(void** state) {
     test_rig* rig = *state;
     uint32_t words[] = {1, 2, 3, 4, 5};
     sn_gpu_buffer* buffer = rig_make_buffer(rig, sizeof words);
     rig_begin(rig);
     rig_write_buffer(rig, buffer, 0, words, sizeof words);
-    sn_gpu_fill_buffer(rig->gpu, buffer, 8, 4, 7);
-    sn_gpu_overlap_next(rig->gpu);
-    sn_gpu_fill_buffer(rig->gpu, buffer, 12, 4, 8);
     rig_submit(rig, SN_OK);
     assert_ok(rig->fixture, sn_gpu_read_buffer(rig->gpu, buffer, 4, 16, words, rig->error));
-    assert_memory_equal(words, ((uint32_t[]){2, 7, 8, 5}), 16);
+    assert_memory_equal(words, ((uint32_t[]){2, 3, 4, 5}), 16);
     assert_status(rig->fixture, sn_gpu_read_buffer(rig->gpu, buffer, 8, 16, words, rig->error),
                   SN_ERROR_INVALID_ARGUMENT);
 }
@@ -365,7 +362,7 @@ int main(void) {
         device_tests(a_destroyed_texture_lasts_for_its_draws),
         device_tests(a_resumed_pass_keeps_colour_and_depth),
         device_tests(a_draw_takes_its_numbers_from_a_buffer),
-        device_tests(fills_follow_writes_and_can_be_read_back),
+        device_tests(part_of_a_buffer_can_be_read_back),
         device_tests(marks_come_in_order_and_survive_a_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -189,7 +189,7 @@ static void an_error_of_opengl_fails_one_submit(void** state) {
         ((sn_gl_device*)rig->gpu)->validates = validates;
         rig->expected_validation_errors += (uint32_t)validates;
         rig_begin(rig);
-        sn_gpu_fill_buffer(rig->gpu, &buffer->base, 0, 16, 0);
+        rig_write_buffer(rig, &buffer->base, 0, (uint32_t[4]){0}, 16);
         buffer->name = UINT16_MAX;
         rig_submit(rig, validates ? SN_ERROR_VALIDATION : SN_ERROR_DRIVER);
         buffer->name = name;

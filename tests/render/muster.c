@@ -4,6 +4,7 @@
 #include "anim/models.h"
 
 #include <math.h>
+#include <string.h>
 
 // Of a posed member's diagonal, and of a morph weight.
 #define TOLERANCE 1e-3
@@ -69,7 +70,7 @@ muster muster_take(sn_renderer* renderer, const sn_frame* frame, uint32_t first,
     for (int i = 0; i < 3; i++) {
         uint64_t size = LIST_HEADER + count * sizes[i];
         assert_succeeds(sn_gpu_create_buffer(renderer->gpu, size, &buffers[i], canvas.error));
-        sn_gpu_fill_buffer(renderer->gpu, buffers[i], 0, size, UINT32_MAX); // NaN, or a count that is wrong
+        memset(sn_gpu_write_buffer(renderer->gpu, buffers[i], 0, size), 0xff, size); // NaN, or a wrong count
         sn_gpu_set_buffer(renderer->gpu, slots[i], buffers[i], 0, size);
     }
     sn_renderer_record_crowd_poses(renderer, frame, 0, first, count);

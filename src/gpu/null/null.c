@@ -88,7 +88,6 @@ static void copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, u
 static void generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {}
 static void dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z) {}
 static void dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts) {}
-static void fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {}
 static void mark(sn_gpu* gpu, uint32_t timer) {}
 static void begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc) {}
 static void set_area(sn_gpu* gpu, sn_gpu_rect area) {}
@@ -118,7 +117,6 @@ const sn_gpu_functions* sn_null_get_functions(void) {
         .generate_mips = generate_mips,
         .dispatch = dispatch,
         .dispatch_indirect = dispatch_indirect,
-        .fill_buffer = fill_buffer,
         .copy_from_buffer = copy_from_buffer,
         .mark = mark,
         .begin_pass = begin_pass,

@@ -43,13 +43,6 @@ void sn_gl_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture) {
     add_copy(gpu, SN_GL_GENERATE_MIPS, (sn_gl_copy){.texture = texture});
 }
 
-void sn_gl_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {
-    if (!gpu->recording.overlaps_next) {
-        order_after_shaders(gpu);
-    }
-    add(gpu, (sn_gl_command){SN_GL_FILL, .fill = {span, word}});
-}
-
 void sn_gl_mark(sn_gpu* gpu, uint32_t timer) {
     sn_gl_frame* frame = sn_gl_get_frame((sn_gl_device*)gpu);
     if (frame->timed && frame->mark_count < SN_GPU_MAX_MARKS) {

@@ -124,7 +124,6 @@ const sn_gpu_functions* sn_gl_get_functions(void) {
         .generate_mips = sn_gl_generate_mips,
         .dispatch = sn_gl_dispatch,
         .dispatch_indirect = sn_gl_dispatch_indirect,
-        .fill_buffer = sn_gl_fill_buffer,
         .copy_from_buffer = sn_gl_copy_from_buffer,
         .mark = sn_gl_mark,
         .begin_pass = sn_gl_begin_pass,

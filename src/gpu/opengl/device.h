@@ -60,7 +60,6 @@ typedef enum sn_gl_operation {
     SN_GL_COPY_TO_TEXTURE,
     SN_GL_COPY_FROM_TEXTURE,
     SN_GL_GENERATE_MIPS,
-    SN_GL_FILL,
     SN_GL_BARRIER,
     SN_GL_TIMESTAMP,
     SN_GL_SET_PIPELINE,
@@ -85,10 +84,6 @@ typedef struct sn_gl_command {
     sn_gl_operation operation;
     union {
         sn_gl_copy copy;
-        struct {
-            sn_gpu_span span;
-            uint32_t word;
-        } fill;
         GLuint query;
         const sn_gl_pipeline* pipeline;
         struct {
@@ -226,7 +221,6 @@ void sn_gl_copy_from_buffer(sn_gpu* gpu, sn_gpu_span from, sn_gpu_span to);
 void sn_gl_copy_to_texture(sn_gpu* gpu, sn_gpu_span from, sn_gpu_texture* to, uint32_t level);
 void sn_gl_copy_from_texture(sn_gpu* gpu, sn_gpu_texture* from, uint32_t level, sn_gpu_span to);
 void sn_gl_generate_mips(sn_gpu* gpu, sn_gpu_texture* texture);
-void sn_gl_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
 void sn_gl_mark(sn_gpu* gpu, uint32_t timer);
 void sn_gl_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
 void sn_gl_dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts);

@@ -54,11 +54,6 @@ static void copy_from_texture(const sn_gl_copy* copy) {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
-static void fill(sn_gpu_span span, uint32_t word) {
-    glClearNamedBufferSubData(sn_gl_get_buffer(span.buffer), GL_R32UI, (GLintptr)span.offset,
-                              (GLsizeiptr)span.size, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
-}
-
 static void set_pipeline(const sn_gl_pipeline* pipeline) {
     const sn_gpu_pipeline_desc* desc = &pipeline->base.desc;
     glUseProgram(pipeline->program);
@@ -182,9 +177,6 @@ void sn_gl_play(sn_gl_device* device) {
             break;
         case SN_GL_GENERATE_MIPS:
             glGenerateTextureMipmap(sn_gl_get_texture(command->copy.texture));
-            break;
-        case SN_GL_FILL:
-            fill(command->fill.span, command->fill.word);
             break;
         case SN_GL_BARRIER:
             glMemoryBarrier(GL_ALL_BARRIER_BITS);

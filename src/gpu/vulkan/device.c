@@ -183,7 +183,6 @@ const sn_gpu_functions* sn_vk_get_functions(void) {
         .generate_mips = sn_vk_generate_mips,
         .dispatch = sn_vk_dispatch,
         .dispatch_indirect = sn_vk_dispatch_indirect,
-        .fill_buffer = sn_vk_fill_buffer,
         .copy_from_buffer = sn_vk_copy_from_buffer,
         .mark = sn_vk_mark,
         .begin_pass = sn_vk_begin_pass,

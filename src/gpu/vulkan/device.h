@@ -309,7 +309,6 @@ void sn_vk_end_transfer(sn_vk_device* device, const sn_vk_texture* texture);
 
 void sn_vk_dispatch(sn_gpu* gpu, uint32_t groups_x, uint32_t groups_y, uint32_t groups_z);
 void sn_vk_dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts);
-void sn_vk_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word);
 void sn_vk_begin_pass(sn_gpu* gpu, const sn_gpu_pass_desc* desc);
 void sn_vk_set_viewport(sn_gpu* gpu, sn_gpu_rect area);
 void sn_vk_set_scissor(sn_gpu* gpu, sn_gpu_rect area);

@@ -24,14 +24,6 @@ void sn_vk_dispatch_indirect(sn_gpu* gpu, sn_gpu_span counts) {
     }
 }
 
-void sn_vk_fill_buffer(sn_gpu* gpu, sn_gpu_span span, uint32_t word) {
-    sn_vk_device* device = (sn_vk_device*)gpu;
-    if (begin_overlapping_work(device)) {
-        device->table.vkCmdFillBuffer(device->frame->commands, sn_vk_get_buffer(span.buffer), span.offset,
-                                      span.size, word);
-    }
-}
-
 static VkRenderingAttachmentInfo attach(sn_vk_device* device, sn_gpu_texture* target, bool keep) {
     sn_vk_texture* texture = (sn_vk_texture*)target;
     sn_vk_lay_out(device, texture);
