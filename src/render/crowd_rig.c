@@ -165,9 +165,8 @@ static bool pack_morphs(packer* job) {
         const sn_morph_source* run = &job->crowd->morph_runs.items[i];
         job->nodes[run->node].weight_track = layout->track_count;
         for (uint32_t target = 0; target < run->target_count; target++) {
-            *cell++ = (sn_rig_cell){{layout->track_count + target / 4, target}};
+            *cell++ = (sn_rig_cell){{layout->track_count++, target}};
         }
-        layout->track_count += (run->target_count + 3) / 4;
     }
     return true;
 }
@@ -179,18 +178,17 @@ static sn_rig_cell* get_tracks(const packer* job, uint32_t clip) {
 }
 
 static uint32_t get_track(const packer* job, uint32_t node, sn_property property) {
-    const node_plan* plan = &job->nodes[node];
-    return property == SN_PROPERTY_WEIGHTS ? plan->weight_track
-                                           : property * job->rig->layout.node_count + plan->rig_node;
+    return property * job->rig->layout.node_count + job->nodes[node].rig_node;
 }
 
 static bool pack_rest(packer* job, uint32_t index) {
     const sn_node* node = &job->model->nodes.items[index];
     const node_plan* plan = &job->nodes[index];
     sn_rig_cell* rest = get_tracks(job, SN_NONE);
-    if (plan->weight_track > 0 && node->weights) {
-        memcpy(rest + plan->weight_track, node->weights,
-               job->model->meshes.items[node->mesh.index].target_count * sizeof(float));
+    uint32_t target_count =
+        plan->weight_track > 0 ? sn_node_count_targets(job->model, (sn_node_id){index}) : 0;
+    for (uint32_t target = 0; node->weights && target < target_count; target++) {
+        rest[plan->weight_track + target].floats[target % 4] = node->weights[target];
     }
     if (!plan->is_needed) {
         return true;
@@ -212,22 +210,35 @@ static bool pack_rest(packer* job, uint32_t index) {
     return true;
 }
 
-// Crowds play transforms and whole lists of weights.
-static bool pack_channel(packer* job, uint32_t clip, const sn_channel* channel) {
-    if (channel->property > SN_PROPERTY_WEIGHTS) {
-        return true;
-    }
-    uint32_t node = channel->node.index, width = sn_channel_get_width(job->model, channel);
-    bool matters = channel->property == SN_PROPERTY_WEIGHTS
-                       ? job->nodes[node].weight_track > 0
-                       : job->nodes[node].is_needed && is_moved(job, node);
-    for (uint32_t first = 0; matters && first < width; first += 4) {
-        sn_rig_cell track;
-        if (!sn_packed_rig_add_track(job->rig, channel, width, first, &track)) {
+// Four targets of one channel share their keys.
+static bool pack_weights(packer* job, uint32_t clip, const sn_channel* channel, uint32_t first_track) {
+    uint32_t width = sn_channel_get_width(job->model, channel);
+    sn_rig_cell track = {0};
+    for (uint32_t i = 0; i < width; i++) {
+        if (i % 4 == 0 && !sn_packed_rig_add_track(job->rig, channel, width, i, &track)) {
             return false;
         }
-        get_tracks(job, clip)[get_track(job, node, channel->property) + first / 4] = track;
+        uint32_t target = channel->property == SN_PROPERTY_WEIGHT ? channel->index : i;
+        get_tracks(job, clip)[first_track + target] = track;
     }
+    return true;
+}
+
+// Crowds play transforms and morph weights.
+static bool pack_channel(packer* job, uint32_t clip, const sn_channel* channel) {
+    uint32_t node = channel->node.index;
+    if (channel->property == SN_PROPERTY_WEIGHTS || channel->property == SN_PROPERTY_WEIGHT) {
+        uint32_t first_track = job->nodes[node].weight_track;
+        return first_track == 0 || pack_weights(job, clip, channel, first_track);
+    }
+    if (!sn_property_moves_node(channel->property) || !job->nodes[node].is_needed || !is_moved(job, node)) {
+        return true;
+    }
+    sn_rig_cell track;
+    if (!sn_packed_rig_add_track(job->rig, channel, sn_channel_get_width(job->model, channel), 0, &track)) {
+        return false;
+    }
+    get_tracks(job, clip)[get_track(job, node, channel->property)] = track;
     return true;
 }
 

@@ -4,7 +4,7 @@
 //   transforms  [4][transform]: three rows of a fixed matrix, then the node whose matrix goes before it
 //   morphs      [morph]: its track and its target
 //   tracks      [rest pose, then each clip][track]: every node's translation, then the rotations, the scales,
-//               and morph weights in fours. crowd_interface.h describes a track
+//               and each morph weight, in lane `target % 4`. crowd_interface.h describes a track
 //   keys        values: one cell a key, or three for a cubic, with tangents scaled to their interval
 //               timelines: the first time and, if keys are evenly spaced, how many a second; then the times
 //
@@ -48,5 +48,6 @@ void sn_packed_rig_free(sn_packed_rig* rig);
 bool sn_packed_rig_append(sn_packed_rig* rig, size_t count, uint32_t* first);
 
 // Makes the track of up to four of the channel's `width` components, from `first` on, and appends its keys.
+// That of a single morph weight has it in its target's lane.
 bool sn_packed_rig_add_track(sn_packed_rig* rig, const sn_channel* channel, uint32_t width, uint32_t first,
                              sn_rig_cell* track);

@@ -95,8 +95,10 @@ bool sn_packed_rig_add_track(sn_packed_rig* rig, const sn_channel* channel, uint
         return false;
     }
     sn_rig_cell* values = rig->cells.items + first_value;
+    uint32_t lane = channel->property == SN_PROPERTY_WEIGHT ? channel->index % 4 : 0;
+    size_t bytes = SN_MIN(width - first, 4u) * sizeof(float);
     for (size_t i = 0; i < value_count; i++) {
-        memcpy(&values[i], channel->values + i * width + first, SN_MIN(width - first, 4u) * sizeof(float));
+        memcpy(values[i].floats + lane, channel->values + i * width + first, bytes);
     }
     if (cubic) {
         scale_tangents(values, channel);

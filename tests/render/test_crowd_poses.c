@@ -188,6 +188,32 @@ static void wide_rigs_agree(void** state) {
     check_limbs(&(limbs){2, 2, 1, 1, 1500}, false);
 }
 
+// Clip 0 drives some targets singly, each in its own way; clip 1 drives them all at once.
+static void weights_that_are_driven_singly_agree(void** state) {
+    (void)state;
+    uint64_t seed = 7;
+    static const float times[] = {0.25f, 0.5f, 1.25f};
+    float values[21];
+    for (size_t i = 0; i < SN_COUNT_OF(values); i++) {
+        values[i] = test_random_float(&seed, -1, 1);
+    }
+    const sn_channel channels[] = {
+        {{0}, SN_PROPERTY_WEIGHT, SN_INTERPOLATION_LINEAR, 3, times, 3, values, .index = 0},
+        {{0}, SN_PROPERTY_WEIGHT, SN_INTERPOLATION_CUBIC, 3, times, 9, values + 3, .index = 3},
+        {{0}, SN_PROPERTY_WEIGHT, SN_INTERPOLATION_STEP, 2, times + 1, 2, values + 12, .index = 5},
+        {{0}, SN_PROPERTY_WEIGHT, SN_INTERPOLATION_LINEAR, 1, times, 1, values + 14, .index = 6},
+        {{0}, SN_PROPERTY_WEIGHTS, SN_INTERPOLATION_LINEAR, 3, times, 21, values, .index = 0},
+    };
+    sn_builder* builder = start_model(canvas.fixture);
+    sn_node node = SN_NODE_INIT;
+    node.mesh = add_limb_mesh(builder, 0, 7, &seed);
+    node.weights = values + 7;
+    sn_builder_add_node(builder, &node);
+    sn_builder_add_clip(builder, &(sn_clip){sizeof(sn_clip), .channel_count = 4, .channels = channels});
+    sn_builder_add_clip(builder, &(sn_clip){sizeof(sn_clip), .channel_count = 1, .channels = channels + 4});
+    check_model(finish_model(canvas.fixture, builder), 40, &seed);
+}
+
 static void small_pages_and_batches_give_the_same_poses(void** state) {
     (void)state;
     sn_renderer_options options = canvas_get_options();
@@ -245,6 +271,7 @@ int main(void) {
         canvas_test(members_agree_at_any_clock),
         canvas_test(chains_of_every_depth_agree),
         canvas_test(wide_rigs_agree),
+        canvas_test(weights_that_are_driven_singly_agree),
         canvas_test(a_dispatch_of_several_rows_poses_every_member),
         canvas_test(the_reference_models_agree),
         canvas_test(small_pages_and_batches_give_the_same_poses),
