@@ -3,8 +3,22 @@
 
 #include "base/memory.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+// A closed stream's number would go to the next file that is opened, and messages would land in that file.
+// Writing to the stand-in fails, as it would have.
+static void fill_closed_streams(void) {
+    int descriptor;
+    do {
+        descriptor = open("/dev/null", O_RDONLY);
+    } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}
 
 int main(int argc, char** argv) {
     static const cli_command commands[] = {
@@ -27,6 +41,7 @@ int main(int argc, char** argv) {
         .commands = commands,
         .command_count = SN_COUNT_OF(commands),
     };
+    fill_closed_streams();
     setenv("ALSOFT_LOGLEVEL", "0", 0); // the mixer has its own warning for a missing device
     exit_status status = cli_dispatch(&menu, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {

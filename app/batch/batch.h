@@ -10,6 +10,10 @@
 // The first argument of a worker; the parent's own follow.
 #define BATCH_WORKER_MARK "--as-worker"
 
+enum {
+    BATCH_MOST_SHARDS = 1000000
+};
+
 // The first character of a worker's message.
 typedef enum batch_reply {
     REPLY_READY = 'R',

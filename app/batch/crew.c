@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define WATCH_SECONDS 0.02     // between looks at the workers' time and memory
+#define PAUSE_SECONDS 1.0      // a longer wait for the next look means that all were suspended
 #define PATIENCE_SECONDS 120.0 // for a renderer to start or to close, unless the time limit is longer
 
 enum {
@@ -49,8 +50,8 @@ static void show_progress(const crew* c, const record* r) {
     unsigned long left = (unsigned long)ceil(each * (total - c->done_count));
     fprintf(stderr, "[%u/%u, %lu:%02lu:%02lu left] %s: %s%s%s%s\n", c->done_count, total, left / 3600,
             left / 60 % 60, left % 60, r->entry.name, record_get_status_name(r->status),
-            r->blank_count > 0 ? ", but blank" : "", r->reason.text ? ": " : "",
-            r->reason.text ? r->reason.text : "");
+            r->status == RECORD_RENDERED && r->blank_count > 0 ? ", but blank" : "",
+            r->reason.text ? ": " : "", r->reason.text ? r->reason.text : "");
 }
 
 static void enter_record(crew* c, const seat* s, const char* line) {
@@ -173,11 +174,19 @@ static void attend(crew* c, uint32_t i, bool watches) {
     }
 }
 
+// A job that was suspended, as schedulers do, has not spent that time on its files.
+static bool start_watch(crew* c) {
+    double now = sn_clock_get_seconds(), gap = now - c->last_watched;
+    for (uint32_t i = 0; gap > PAUSE_SECONDS && i < c->seat_count; i++) {
+        c->seats[i].since = fmin(c->seats[i].since + gap, now);
+    }
+    c->last_watched = gap >= WATCH_SECONDS ? now : c->last_watched;
+    return gap >= WATCH_SECONDS;
+}
+
 static void run(crew* c) {
     for (bool is_manned = true; is_manned && c->status == EXIT_DONE;) {
-        double now = sn_clock_get_seconds();
-        bool watches = now - c->last_watched >= WATCH_SECONDS;
-        c->last_watched = watches ? now : c->last_watched;
+        bool watches = start_watch(c);
         is_manned = false;
         for (uint32_t i = 0; i < c->seat_count && c->status == EXIT_DONE; i++) {
             attend(c, i, watches);
@@ -193,6 +202,9 @@ static void run(crew* c) {
 exit_status batch_render_entries(batch* b, ledger* book, int argc, char** argv) {
     if (b->entries.count == 0) {
         return EXIT_DONE;
+    }
+    if (job_try_ffmpeg(&b->job) != EXIT_DONE) {
+        return EXIT_FAULT;
     }
     uint32_t processors = sn_system_get_processor_count();
     uint32_t wanted = b->worker_count ? b->worker_count : SN_MIN(processors, MOST_DEFAULT_WORKERS);

@@ -11,6 +11,22 @@ static bool is_report_name(const char* name) {
     return strcmp(name, "report.jsonl") == 0 || fnmatch("report.[0-9]*-of-[0-9]*.jsonl", name, 0) == 0;
 }
 
+// While a shard has started and not ended, an empty file with this extension lies beside its report.
+#define UNFINISHED "unfinished"
+
+// `shard` counts from 0.
+static batch_path get_shard_path(const batch* b, uint32_t shard, uint32_t count, const char* extension) {
+    char name[64];
+    snprintf(name, sizeof name, "report.%u-of-%u.%s", shard + 1, count, extension);
+    return batch_get_output_path(b, name);
+}
+
+// From a report's name; 0 for that of a whole run.
+static uint32_t get_shard_count(const char* name) {
+    const char* dash = strrchr(name, '-');
+    return dash ? (uint32_t)SN_MIN(strtoul(dash + 1, NULL, 10), BATCH_MOST_SHARDS) : 0;
+}
+
 const record* ledger_find(const ledger* book, const char* name) {
     uint64_t id = batch_get_id(name);
     uint32_t place = sn_table_find(&book->places, &id);
@@ -73,25 +89,49 @@ static exit_status read_report(ledger* book, const char* path) {
     return status;
 }
 
+// Runs that split the files in different ways have some in common, and would spoil each other's drafts.
+static exit_status read_reports(ledger* book, const sn_file_list* reports) {
+    const batch* b = book->batch;
+    uint64_t latest = 0;
+    exit_status status = EXIT_DONE;
+    for (uint32_t i = 0; status == EXIT_DONE && i < reports->paths.count; i++) {
+        batch_path path = batch_get_output_path(b, reports->paths.items[i]);
+        uint32_t shard_count = get_shard_count(reports->paths.items[i]);
+        if (!b->merges && shard_count != b->shard_count && sn_journal_is_in_use(path.text)) {
+            return report_error(
+                EXIT_FAULT, "another run is writing %s; only shards of one N can run together", path.text);
+        }
+        uint64_t changed = sn_path_get_facts(path.text).changed;
+        if (shard_count > 0 && changed >= latest) {
+            latest = changed;
+            book->latest_shard_count = shard_count;
+        }
+        status = read_report(book, path.text);
+    }
+    return status;
+}
+
+static exit_status mark_unfinished(const batch* b) {
+    batch_path mark = get_shard_path(b, b->shard, b->shard_count, UNFINISHED);
+    sn_diagnostic error;
+    bool is_marked = b->shard_count == 0 || sn_path_get_facts(mark.text).exists;
+    return is_marked ? EXIT_DONE : report_status(sn_file_write(mark.text, "", 0, &error), &error);
+}
+
 exit_status ledger_open(ledger* book, const batch* b) {
     *book = (ledger){.batch = b,
                      .arena.context = b->context,
                      .places = {.context = b->context, .key_size = sizeof(uint64_t)},
-                     .name = "report.jsonl"};
-    if (b->shard_count > 0) {
-        snprintf(book->name, sizeof book->name, "report.%u-of-%u.jsonl", b->shard + 1, b->shard_count);
-    }
-    book->path = batch_get_output_path(b, book->name);
-    sn_path_make_folders(book->path.text);
-
+                     .path = b->shard_count > 0 ? get_shard_path(b, b->shard, b->shard_count, "jsonl")
+                                                : batch_get_output_path(b, "report.jsonl")};
     sn_file_list reports = {.arena.context = b->context};
     sn_diagnostic error;
-    sn_status opened = sn_journal_open(book->path.text, &book->journal, &error);
+    sn_status opened = sn_path_make_folders(book->path.text, &error);
+    opened = opened == SN_OK ? sn_journal_open(book->path.text, !b->merges, &book->journal, &error) : opened;
     opened = opened == SN_OK ? sn_folder_list_top(b->folder, is_report_name, &reports, &error) : opened;
     exit_status status = report_status(opened, &error);
-    for (uint32_t i = 0; status == EXIT_DONE && i < reports.paths.count; i++) {
-        status = read_report(book, batch_get_output_path(b, reports.paths.items[i]).text);
-    }
+    status = status == EXIT_DONE ? mark_unfinished(b) : status;
+    status = status == EXIT_DONE ? read_reports(book, &reports) : status;
     sn_file_list_free(&reports);
     return status;
 }
@@ -149,7 +189,28 @@ exit_status ledger_finish(ledger* book) {
     sn_diagnostic error;
     sn_status written = sn_file_write_durably(book->path.text, text, size, &error);
     sn_free(book->arena.context, text);
+    const batch* b = book->batch;
+    if (written == SN_OK && b->shard_count > 0) {
+        written = sn_file_remove(get_shard_path(b, b->shard, b->shard_count, UNFINISHED).text, &error);
+    }
     return report_status(written, &error);
+}
+
+exit_status ledger_check_shards(const ledger* book) {
+    uint32_t count = book->latest_shard_count;
+    char list[200] = "";
+    size_t used = 0;
+    for (uint32_t i = 0; i < count && used < sizeof list; i++) {
+        if (!sn_path_get_facts(get_shard_path(book->batch, i, count, "jsonl").text).exists ||
+            sn_path_get_facts(get_shard_path(book->batch, i, count, UNFINISHED).text).exists) {
+            used +=
+                (size_t)snprintf(list + used, sizeof list - used, "%s%u/%u", used ? ", " : "", i + 1, count);
+        }
+    }
+    return used == 0 ? EXIT_DONE
+                     : report_error(EXIT_FAULT,
+                                    "the report may lack files: these shards have not run to their end: %s%s",
+                                    list, used < sizeof list ? "" : "...");
 }
 
 void ledger_close(ledger* book) {

@@ -17,9 +17,9 @@ struct ledger {
     sn_arena arena;
     SN_ARRAY(ledger_item) items; // of this shard only
     sn_table places;             // from a name's id
-    char name[48];               // of this run's report
-    batch_path path;
+    batch_path path;             // of this run's report
     sn_journal journal;
+    uint32_t latest_shard_count; // of the shard's report that was written last; 0 if there is none
 };
 
 // Takes this run's report for itself, and reads them all. Close it whatever the outcome.
@@ -33,5 +33,8 @@ exit_status ledger_add(ledger* book, const char* name, const char* line);
 
 // Sorts the items by name, and rewrites the report with one line for each. Nothing can be added afterwards.
 exit_status ledger_finish(ledger* book);
+
+// Prints which shards of the latest split have not run to their end.
+exit_status ledger_check_shards(const ledger* book);
 
 void ledger_close(ledger* book);

@@ -1,5 +1,5 @@
 // Where each file's outputs go. A name is the file's path below the base, with its extension, and with %NN in
-// place of any byte that could do harm. It can be decoded again, so no two files have the same.
+// place of any byte that could do harm. No two files have the same.
 #include "batch/batch.h"
 
 #include "base/table.h"
@@ -7,6 +7,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+    LONGEST_COMPONENT = 224, // leaves room within 255 bytes for an ending such as .v0000.000000.instances.png
+    HASH_LENGTH = 18,        // "%~" and 16 digits
+};
 
 uint64_t batch_get_id(const char* name) {
     return sn_hash(name, strlen(name), 0);
@@ -37,12 +42,26 @@ static bool is_harmful_dot(const sn_table* files, const char* file, const char* 
     return dot[-1] == '/' || sn_table_find(files, &before) != SN_NONE;
 }
 
+// Returns its new length. A hash of the whole keeps it apart from others.
+static size_t shorten(char* component, size_t length) {
+    if (length <= LONGEST_COMPONENT) {
+        return length;
+    }
+    uint64_t hash = sn_hash(component, length, 0);
+    size_t kept = LONGEST_COMPONENT - HASH_LENGTH;
+    while ((component[kept] & 0xc0) == 0x80 || component[kept - 1] == '%' || component[kept - 2] == '%') {
+        kept--;
+    }
+    snprintf(component + kept, HASH_LENGTH + 1, "%%~%016" PRIx64, hash);
+    return kept + HASH_LENGTH;
+}
+
 // Of a file outside the base, the whole path is taken, and its first slash is written as %2F.
 static const char* make_name(batch* b, const sn_table* files, const char* base, const char* file) {
     char name[6 * SN_PATH_CAPACITY];
     const char* start = strncmp(file, base, strlen(base)) == 0 ? file + strlen(base) : file;
     bool is_plain_text = strcmp(sn_text_escape(start, name, sizeof name), start) == 0;
-    size_t length = 0;
+    size_t length = 0, component = 0;
     for (const char* at = start; *at && length + 4 < sizeof name; at++) {
         uint8_t byte = (uint8_t)*at;
         if (at == file || byte == '%' || byte < ' ' || (byte > '~' && !is_plain_text) ||
@@ -50,6 +69,10 @@ static const char* make_name(batch* b, const sn_table* files, const char* base, 
             length += (size_t)snprintf(name + length, 4, "%%%02X", byte);
         } else {
             name[length++] = *at;
+            component = byte == '/' ? length : component;
+        }
+        if (at[1] == '/' || !at[1]) {
+            length = component + shorten(name + component, length - component);
         }
     }
     return sn_arena_copy_text(&b->arena, name, length);

@@ -49,8 +49,12 @@ static bool has_extension(const char* path, const char* extension) {
     return strcmp(sn_path_get_extension(path), extension) == 0;
 }
 
-// False if a browser cannot show it.
-static bool put_output(FILE* page, const char* output) {
+// False if it is not for the eye. A video's masks are listed before it.
+static bool put_output(FILE* page, const char* output, const char* name) {
+    const char* ending = output + strnlen(output, strlen(name));
+    if (strstr(ending, ".instances.") || strstr(ending, ".materials.")) {
+        return false;
+    }
     if (has_extension(output, ".mp4") || has_extension(output, ".webm")) {
         fputs("<video controls loop muted preload=\"metadata\"", page);
         put_address(page, "src", output);
@@ -72,7 +76,7 @@ static void put_record(FILE* page, const record* r) {
     fputs("<figure>", page);
     bool is_shown = false;
     for (uint32_t i = 0; !is_shown && i < r->output_count; i++) {
-        is_shown = put_output(page, r->outputs[i]);
+        is_shown = put_output(page, r->outputs[i], r->entry.name);
     }
     fputs("<figcaption>", page);
     put_text(page, r->entry.name);

@@ -2,6 +2,7 @@
 #include "batch/record.h"
 
 #include "base/json_writer.h"
+#include "base/path.h"
 #include "base/table.h"
 
 #include <inttypes.h>
@@ -19,6 +20,12 @@ uint64_t record_sign_input(uint64_t signature, const char* path) {
     sn_path_facts facts = sn_path_get_facts(path);
     const uint64_t parts[] = {facts.exists, facts.size, facts.changed};
     return sn_hash(parts, sizeof parts, signature);
+}
+
+uint64_t record_sign_companion(uint64_t signature, const char* file, const char* companion) {
+    char folder[SN_PATH_CAPACITY], path[SN_PATH_CAPACITY];
+    sn_path_get_folder(file, folder);
+    return sn_path_join(folder, companion, path) ? record_sign_input(signature, path) : signature;
 }
 
 // Only the outputs' sizes count, so that the folder may be copied.
@@ -40,7 +47,7 @@ bool record_is_current(const batch* b, const record* r, const batch_entry* entry
     }
     uint64_t signature = record_sign_input(b->options_hash, entry->file);
     for (uint32_t i = 0; i < r->companion_count; i++) {
-        signature = record_sign_input(signature, r->companions[i]);
+        signature = record_sign_companion(signature, entry->file, r->companions[i]);
     }
     return record_seal(b, r, signature) == r->signature;
 }
@@ -72,7 +79,7 @@ static void write_record(sn_json_writer* json, const record* r) {
     sn_json_begin_array(json, "warnings");
     for (uint32_t i = 0; i < r->warning_count; i++) {
         sn_json_begin_object(json, NULL);
-        write_message(json, "text", r->warnings[i]);
+        write_message(json, "message", r->warnings[i]);
         sn_json_end_object(json);
     }
     sn_json_end_array(json);

@@ -23,7 +23,7 @@ typedef struct record {
     job_message reason;
     const job_message* warnings;
     const char* const* outputs;    // within the output folder
-    const char* const* companions; // the other files that were read
+    const char* const* companions; // the other paths that it depends on, from the model's folder
     uint32_t warning_count, output_count, companion_count;
     uint32_t picture_count, blank_count;
     double seconds, load_seconds, render_seconds;
@@ -37,6 +37,7 @@ const char* record_get_status_name(record_status status);
 // A signature starts as the options' hash. It takes in the file and then each companion, before they are
 // read, and is sealed once the outputs are in place.
 uint64_t record_sign_input(uint64_t signature, const char* path);
+uint64_t record_sign_companion(uint64_t signature, const char* file, const char* companion);
 uint64_t record_seal(const batch* b, const record* r, uint64_t signature);
 
 // Whether rendering the entry now would only give the same again.

@@ -19,20 +19,25 @@ typedef struct task {
 } task;
 
 // If memory runs out the signature will not match again, which costs only another rendering.
+static void add_companion(task* t, const char* relative) {
+    t->signature = record_sign_companion(t->signature, t->record.entry.file, relative);
+    const char* kept = sn_arena_copy_text(&t->arena, relative, strlen(relative));
+    (void)(kept && SN_ARRAY_PUSH(t->arena.context, t->companions, kept));
+}
+
+// A relative path still holds when the models are moved, and when JSON cannot spell their folder's name.
 static void note_companion(void* user, const char* path) {
     task* t = user;
-    t->signature = record_sign_input(t->signature, path);
-    const char* kept = sn_arena_copy_text(&t->arena, path, strlen(path));
-    (void)(kept && SN_ARRAY_PUSH(t->arena.context, t->companions, kept));
+    char folder[SN_PATH_CAPACITY], relative[SN_PATH_CAPACITY];
+    sn_path_get_folder(t->record.entry.file, folder);
+    add_companion(t, sn_path_make_relative(folder, path, relative) ? relative : path);
 }
 
 // A folder's time changes when a file is put into it, as the missing image may be.
 static void watch_for_missing_images(task* t, const job_result* result) {
     for (uint32_t i = 0; i < result->warnings.count; i++) {
         if (result->warnings.items[i].code == SN_WARNING_IMAGE_MISSING) {
-            char folder[SN_PATH_CAPACITY];
-            sn_path_get_folder(t->record.entry.file, folder);
-            note_companion(t, folder);
+            add_companion(t, ".");
             return;
         }
     }
@@ -54,8 +59,7 @@ static sn_status check_destination(const task* t, sn_diagnostic* error) {
 static sn_status publish(task* t, const job_result* result, sn_diagnostic* error) {
     const char* name = t->record.entry.name;
     int folder_length = (int)(sn_path_get_name(name) - name);
-    sn_path_make_folders(batch_get_output_path(t->batch, name).text);
-    sn_status status = SN_OK;
+    sn_status status = sn_path_make_folders(batch_get_output_path(t->batch, name).text, error);
     for (uint32_t i = 0; status == SN_OK && i < result->files.count; i++) {
         const char* draft = result->files.items[i];
         size_t size = (size_t)folder_length + strlen(sn_path_get_name(draft)) + 1;
@@ -96,7 +100,10 @@ static sn_status render(task* t, job_result* result, sn_diagnostic* error) {
     char stem[2 * SN_PATH_CAPACITY];
     snprintf(stem, sizeof stem, "%s/%s", drafts.text, sn_path_get_name(entry->name));
     sn_folder_remove(drafts.text);
-    sn_path_make_folders(stem);
+    status = sn_path_make_folders(stem, error);
+    if (status != SN_OK) {
+        return status;
+    }
 
     t->batch->job.model.observer = (sn_load_observer){note_companion, t};
     job_render(&t->batch->job, entry->file, stem, result);

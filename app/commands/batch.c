@@ -23,8 +23,8 @@ static bool read_list(const cli_option* option, const char* text) {
 static bool read_shard(const cli_option* option, const char* text) {
     batch* b = option->target;
     double pair[2];
-    if (!cli_parse_numbers(text, '/', pair, 2) || pair[0] < 1 || pair[0] > pair[1] || pair[1] > 1e6 ||
-        pair[0] != floor(pair[0]) || pair[1] != floor(pair[1])) {
+    if (!cli_parse_numbers(text, '/', pair, 2) || pair[0] < 1 || pair[0] > pair[1] ||
+        pair[1] > BATCH_MOST_SHARDS || pair[0] != floor(pair[0]) || pair[1] != floor(pair[1])) {
         return false;
     }
     b->shard = (uint32_t)pair[0] - 1;
@@ -61,8 +61,7 @@ typedef struct hearing {
     batch* batch;
     const cli* line;
     uint32_t first_job_option;
-    uint64_t
-        hashes[CLI_MAX_OPTIONS]; // one for each option, since the order of different ones is of no matter
+    uint64_t hashes[CLI_MAX_OPTIONS]; // one for each option, since their order is of no matter
 } hearing;
 
 // A value may be a file's name, as for --environment, or hold some, as for --cubemap and --shader.
@@ -80,12 +79,17 @@ static uint64_t sign_named_files(uint64_t hash, const char* value) {
     return hash;
 }
 
+// A run may be taken up on another GPU, as it may on another machine.
+static bool decides_outputs(const hearing* h, const cli_option* option) {
+    return option >= h->line->options + h->first_job_option && strcmp(option->name, "device") != 0;
+}
+
 static void hear_argument(void* user, const cli_option* option, const char* text) {
     hearing* h = user;
     if (!option) {
         bool is_list = strcasecmp(sn_path_get_extension(text), ".txt") == 0 && !sn_path_is_folder(text);
         add_input(h->batch, text, is_list || strcmp(text, "-") == 0);
-    } else if (option >= h->line->options + h->first_job_option) {
+    } else if (decides_outputs(h, option)) {
         uint64_t* hash = &h->hashes[option - h->line->options];
         *hash = sn_hash(option->name, strlen(option->name), *hash);
         *hash = text ? sign_named_files(sn_hash(text, strlen(text), *hash), text) : *hash;
@@ -193,6 +197,7 @@ static exit_status lead(batch* b, int argc, char** argv) {
                    sn_clock_get_seconds() - start, t.kept);
         }
         printf("Report: %s\n", make_safe(book.path.text).text);
+        status = b->merges ? ledger_check_shards(&book) : EXIT_DONE;
     }
     ledger_close(&book);
     return status == EXIT_DONE && t.failed > 0 ? EXIT_FAULT : status;
@@ -224,13 +229,9 @@ exit_status run_batch(int argc, char** argv) {
     cli line = {
         .command = "batch",
         .operands = "INPUT... -o DIR",
-        .about = "Renders many files as 'render' would, and writes a report. An INPUT is a model, a folder "
-                 "of them, "
-                 "or a\n"
-                 "list whose name ends in .txt. A file that crashes or hangs costs only itself. Run again, "
-                 "it does "
-                 "only\n"
-                 "what is missing or has changed.",
+        .about = "Renders many files as 'render' would, and writes a report. An INPUT is a model, a folder\n"
+                 "of them, or a list whose name ends in .txt. A file that crashes or hangs costs only\n"
+                 "itself. Run again, it does only what is missing or has changed.",
         .examples = "sinew batch models -o previews --size 256x256 --html\n"
                     "sinew batch files.txt -o data --shard 3/16 --time-limit 60\n"
                     "sinew batch --merge -o data --html",

@@ -70,7 +70,8 @@ static exit_status cook_file(cook_request* request, const char* file) {
     sn_cook_report report = SN_COOK_REPORT_INIT;
     sn_diagnostic error;
     if (status == EXIT_DONE && output == path) {
-        sn_path_make_folders(path); // one was named, or a set usually has one to itself
+        // One was named, or a set usually has one to itself.
+        status = report_status(sn_path_make_folders(path, &error), &error);
     }
     if (status == EXIT_DONE) {
         status = report_status(

@@ -62,8 +62,8 @@ static sn_status cook_entry(const batch* all, entry* item, sn_diagnostic* error)
     options.root = s->root ? s->root : all->folder;
     sn_model* model;
     sn_status status = sn_model_load(s->context, paths.source, &options, &model, error);
+    status = status == SN_OK ? sn_path_make_folders(paths.output, error) : status;
     if (status == SN_OK) {
-        sn_path_make_folders(paths.output);
         status = sn_model_cook(model, paths.output, &all->request->options, &item->report, error);
     }
     sn_model_release(model);

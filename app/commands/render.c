@@ -4,18 +4,30 @@
 #include "job/job.h"
 
 #include "base/folder.h"
+#include "base/path.h"
 
 #include <stdio.h>
+
+// Before the work, which for a video is long.
+static exit_status prepare_folder(const job* j, const char* output) {
+    if (j->naming.digits > 0) {
+        sn_diagnostic error;
+        return report_status(sn_path_make_folders(output, &error), &error);
+    }
+    char folder[SN_PATH_CAPACITY];
+    sn_path_get_folder(output, folder);
+    return sn_path_is_folder(folder)
+               ? EXIT_DONE
+               : report_error(EXIT_FAULT, "%s: cannot write the file: its folder does not exist", output);
+}
 
 static exit_status render(job* j, const char* file, const char* output, bool shows_speed) {
     char stem[SN_PATH_CAPACITY];
     exit_status status = job_read_output(j, output, stem);
     status = status == EXIT_DONE ? job_check(j) : status;
+    status = status == EXIT_DONE ? prepare_folder(j, output) : status;
     if (status != EXIT_DONE) {
         return status;
-    }
-    if (j->naming.digits > 0) {
-        sn_path_make_folders(output);
     }
     job_result result;
     status = job_render(j, file, stem, &result);

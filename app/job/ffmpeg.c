@@ -31,8 +31,8 @@ static void set_loss(argument_list* list, uint32_t quality, double best, double 
 }
 
 // H.264 needs even sides, so an odd one gets its last row or column again.
-static void add_mp4(argument_list* list, const job* j) {
-    uint32_t right = j->stage.view.width % 2, bottom = j->stage.view.height % 2;
+static void add_mp4(argument_list* list, const job* j, const sn_image* picture) {
+    uint32_t right = picture->width % 2, bottom = picture->height % 2;
     snprintf(list->filter, sizeof list->filter,
              "pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,%s", right, bottom, right, bottom,
              TO_BT709);
@@ -53,15 +53,15 @@ static void add_gif(argument_list* list) {
     ADD(list, "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4", "-f", "gif");
 }
 
-static sn_status start(sn_process* ffmpeg, const plan* p, sn_diagnostic* error) {
+static sn_status start(sn_process* ffmpeg, const plan* p, const sn_image* picture, sn_diagnostic* error) {
     const job* j = p->job;
     argument_list list = {0};
-    snprintf(list.size, sizeof list.size, "%ux%u", j->stage.view.width, j->stage.view.height);
+    snprintf(list.size, sizeof list.size, "%ux%u", picture->width, picture->height);
     snprintf(list.rate, sizeof list.rate, "%.0f/1000", fmin(fmax(1000 * p->frame_rate, 1), 1e9));
     ADD(&list, "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-video_size", list.size,
         "-framerate", list.rate, "-i", "pipe:0");
     if (j->format == JOB_MP4) {
-        add_mp4(&list, j);
+        add_mp4(&list, j, picture);
     } else if (j->format == JOB_WEBM) {
         add_webm(&list, j);
     } else {
@@ -96,7 +96,7 @@ static sn_status finish(sn_process* ffmpeg, sn_context* context, bool has_failed
 }
 
 sn_status ffmpeg_add(sn_process* ffmpeg, const plan* p, const sn_image* picture, sn_diagnostic* error) {
-    sn_status status = ffmpeg->id ? SN_OK : start(ffmpeg, p, error);
+    sn_status status = ffmpeg->id ? SN_OK : start(ffmpeg, p, picture, error);
     if (status == SN_OK && !sn_process_write(ffmpeg, picture->pixels, sn_image_get_byte_count(picture))) {
         return finish(ffmpeg, p->job->model.context, true, NULL, error);
     }
@@ -105,4 +105,17 @@ sn_status ffmpeg_add(sn_process* ffmpeg, const plan* p, const sn_image* picture,
 
 sn_status ffmpeg_save(sn_process* ffmpeg, sn_context* context, const char* path, sn_diagnostic* error) {
     return finish(ffmpeg, context, false, path, error);
+}
+
+exit_status job_try_ffmpeg(job* j) {
+    if (j->format == JOB_PNG || j->format == JOB_WEBP) {
+        return EXIT_DONE;
+    }
+    uint32_t pixels[16 * 16] = {0};
+    const sn_image picture = {.format = SN_PIXEL_RGBA8, .width = 16, .height = 16, .pixels = pixels};
+    sn_process ffmpeg = {0};
+    sn_diagnostic error;
+    sn_status status = ffmpeg_add(&ffmpeg, &(plan){.job = j, .frame_rate = 1}, &picture, &error);
+    status = status == SN_OK ? ffmpeg_save(&ffmpeg, j->model.context, NULL, &error) : status;
+    return report_status(status, &error);
 }

@@ -98,6 +98,9 @@ exit_status job_read_output(job* j, const char* path, char stem[SN_PATH_CAPACITY
 // After parsing: prints what is wrong with the options, whatever the file. It starts no thread or device.
 exit_status job_check(job* j);
 
+// Prints why the job's format cannot be made on this machine, if it needs ffmpeg. It needs the context.
+exit_status job_try_ffmpeg(job* j);
+
 // Renders `file`, or the built-in character for NULL. Every output is named `stem`, then a dot and more, as
 // in STEM.png, STEM.v002.0007.png or STEM.depth.exr; missing folders are not made. The renderer stays open
 // for the next call. Returns the result's status. Free the result whatever that is, and before closing the

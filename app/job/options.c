@@ -107,7 +107,7 @@ static size_t measure_placeholder(const char* text, int* digits) {
 exit_status job_read_output(job* j, const char* path, char stem[SN_PATH_CAPACITY]) {
     const char* name = sn_path_get_name(path);
     const char* dot = strrchr(name, '.');
-    bool is_known = !dot;
+    bool is_known = !dot && name[0] && strcmp(path, "-") != 0;
     for (uint32_t i = 0; dot && i < JOB_FORMAT_COUNT; i++) {
         if (strcasecmp(dot, extensions[i]) == 0) {
             j->format = i;
@@ -193,7 +193,10 @@ sn_status job_name_file(const job* j, const char* stem, job_moment moment, job_p
     if (j->shots.view_count && (numbers_frames || !has_placeholder)) {
         snprintf(view, sizeof view, ".v%03u", moment.take);
     }
-    const char* color_ending = j->naming.extension ? j->naming.extension : extensions[j->format];
+    // Only a single file can do without an extension, as /dev/stdout does.
+    const char* typed = j->naming.extension;
+    bool is_single = !number[0] && !view[0] && !frame[0];
+    const char* color_ending = typed && (typed[0] || is_single) ? typed : extensions[j->format];
     int cut = has_placeholder ? j->naming.number_at : 0;
     int length = snprintf(path, SN_PATH_CAPACITY, "%.*s%s%s%s%s%s", cut, stem, number, stem + cut, view,
                           frame, is_color ? color_ending : passes[pass].ending);

@@ -259,7 +259,7 @@ bool sn_cache_get_path(const char* folder, const char* name, char path[SN_PATH_C
         snprintf(path, SN_PATH_CAPACITY, "%s%s/%s", folder, below, name) >= SN_PATH_CAPACITY) {
         return false;
     }
-    sn_path_make_folders(path);
+    sn_path_make_folders(path, NULL);
     return true;
 }
 

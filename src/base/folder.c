@@ -19,6 +19,16 @@ typedef struct walker {
     SN_ARRAY(const char*) pending; // folders, relative and with a final slash
 } walker;
 
+// `code` is an errno.
+static sn_status fail(sn_status status, const char* action, const char* folder, int code,
+                      sn_diagnostic* error) {
+    char reason[128];
+    sn_diagnostic_set(error, status, "cannot %s the folder: %s", action,
+                      strerror_r(code, reason, sizeof reason));
+    sn_diagnostic_set_file(error, folder);
+    return status;
+}
+
 static const char* join(sn_arena* arena, const char* first, const char* second, const char* third) {
     size_t size = strlen(first) + strlen(second) + strlen(third) + 1;
     char* text = sn_arena_alloc(arena, size, 1);
@@ -54,11 +64,7 @@ static sn_status visit(walker* w, const char* top, const char* relative, sn_diag
     }
     DIR* folder = opendir(path);
     if (!folder && !relative[0]) {
-        char reason[128];
-        sn_diagnostic_set(error, SN_ERROR_FILE_READ, "cannot list the folder: %s",
-                          strerror_r(errno, reason, sizeof reason));
-        sn_diagnostic_set_file(error, top);
-        return SN_ERROR_FILE_READ;
+        return fail(SN_ERROR_FILE_READ, "list", top, errno, error);
     }
     bool added = folder ? add_entries(w, folder, relative)
                         : SN_ARRAY_PUSH(w->list->arena.context, w->list->paths, relative);
@@ -120,12 +126,20 @@ bool sn_path_is_folder(const char* path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-void sn_path_make_folders(const char* path) {
+static sn_status make_folder(const char* path, sn_diagnostic* error) {
+    int code = mkdir(path, 0777) == 0 ? 0 : errno;
+    return code == 0 || sn_path_is_folder(path) ? SN_OK
+                                                : fail(SN_ERROR_FILE_WRITE, "make", path, code, error);
+}
+
+sn_status sn_path_make_folders(const char* path, sn_diagnostic* error) {
+    sn_status status = SN_OK;
     char part[SN_PATH_CAPACITY];
-    for (const char* slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (const char* slash = strchr(path, '/'); slash && status == SN_OK; slash = strchr(slash + 1, '/')) {
         if (slash > path && slash - path < SN_PATH_CAPACITY) {
             snprintf(part, sizeof part, "%.*s", (int)(slash - path), path);
-            mkdir(part, 0777);
+            status = make_folder(part, error);
         }
     }
+    return status;
 }

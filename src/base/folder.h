@@ -25,5 +25,5 @@ void sn_folder_remove(const char* folder);
 
 bool sn_path_is_folder(const char* path);
 
-// Makes the folders that lead to a file. One that cannot be made shows when the file is written.
-void sn_path_make_folders(const char* path);
+// Makes the folders that lead to a file.
+sn_status sn_path_make_folders(const char* path, sn_diagnostic* error);

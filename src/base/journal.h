@@ -9,8 +9,11 @@ typedef struct sn_journal {
 } sn_journal;
 
 // Creates the file if need be, and ends a last line that was cut short. Fails if another process has it open,
-// on a file system that can tell.
-sn_status sn_journal_open(const char* path, sn_journal* journal, sn_diagnostic* error);
+// on a file system that can tell, unless neither will add to it.
+sn_status sn_journal_open(const char* path, bool will_add, sn_journal* journal, sn_diagnostic* error);
+
+// Whether some process has it open to add to it, on a file system that can tell.
+bool sn_journal_is_in_use(const char* path);
 
 // `line` includes its line feed.
 sn_status sn_journal_add(const sn_journal* journal, const char* line, sn_diagnostic* error);

@@ -26,6 +26,11 @@ static void stage_mishap(const char* path) {
         (void)mmap(NULL, 700u << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1,
                    0);
         hang();
+    } else if (strstr(path, "/suspends-parent.")) {
+        kill(getppid(), SIGSTOP);
+        usleep(1200 * 1000);
+        kill(getppid(), SIGCONT);
+        usleep(50 * 1000);
     } else if (strstr(path, "/kills-parent.")) {
         kill(getppid(), SIGKILL);
         sleep(60);

@@ -46,6 +46,8 @@ static void every_file_gets_a_picture_or_a_reason(void** state) {
     shell_check_string(sh, "0/outputs/0", "<i>& 100%25.gltf.png");
     shell_check_string(sh, "1/warnings/0/code", "image-missing");
     shell_check_string(sh, "3/status", "failed");
+    shell_check_string(sh, "1/companions/0", "data.bin");
+    check_contains(sh->out, "\"warnings\": [{\"message\": ");
     check_contains(sh->out, "bad.gltf:2:1: ");
     shell_check_string(sh, "4/status", "empty");
     shell_check_string(sh, "5/code", "path-refused");
@@ -81,6 +83,40 @@ static void lists_come_as_people_save_them_and_names_stay_apart(void** state) {
     shell_refuse(sh, 1, "printf '\\377\\376a\\0\\n\\0' >wide && " BATCH "--list wide -o out", "UTF-16");
 }
 
+static void long_names_are_cut_and_foreign_folders_resume(void** state) {
+    shell* sh = *state;
+    make_models(sh, "$(printf '%0250d.glb %0250d.glb' 1 2) $(printf 'a\\351%.0s' $(seq 70)).glb");
+    shell_run(sh, 0, "mkdir all && mv in all/$(printf 'caf\\351%%.0s' $(seq 50)) && " BATCH "all -o out");
+    check_output(
+        sh, "ls out/caf%E9* | sed 's/^0*/0/; s/\\(a%E9\\)\\+/A/; s/~[0-9a-f]\\{16\\}/~H/' | LC_ALL=C sort",
+        "0%~H.png\n0%~H.png\n0Aa%~H.png\n");
+    shell_run(sh, 0, BATCH "all -o out");
+    check_contains(sh->out, "0 tried");
+
+    // It is the copy's buffer that counts.
+    shell_run(sh, 0, "cp -a all copy && " BATCH "copy -o out");
+    check_contains(sh->out, "0 tried");
+    shell_run(sh, 0, "touch -d 2001-01-01 copy/*/data.bin && " BATCH "copy -o out");
+    check_contains(sh->out, "3 tried");
+}
+
+static void a_fault_of_the_machine_is_told_once(void** state) {
+    shell* sh = *state;
+    make_models(sh, "a.gltf b.gltf");
+    shell_run(sh, 0, "mkdir bin && ln -s \"$(command -v sinew)\" bin");
+    shell_refuse(sh, 1, "PATH=bin " BATCH "in -o out --format mp4", "needs the program ffmpeg");
+    shell_refuse(sh, 1, BATCH "in -o data.bin/out", "data.bin: cannot make the folder");
+    check_output(sh, "cat out/report.jsonl", "");
+}
+
+static void the_page_shows_a_video_and_not_its_masks(void** state) {
+    shell* sh = *state;
+    make_models(sh, "a.gltf");
+    shell_run(sh, 0,
+              BATCH "in -o out --format gif --frames 2 --passes instances --html && cat out/index.html");
+    check_contains(sh->out, "src=\"./a.gltf.gif\"");
+}
+
 static void outputs_stay_in_their_folder_and_replace_no_others(void** state) {
     shell* sh = *state;
     make_models(sh, "a.gltf");
@@ -94,6 +130,8 @@ static void outputs_stay_in_their_folder_and_replace_no_others(void** state) {
     shell_refuse(sh, 1, BATCH "in/sub -o out --fov 20", "would replace those of");
     shell_refuse(sh, 2, BATCH "in -o in", "a folder of their own");
     shell_refuse(sh, 1, "flock out/report.jsonl " BATCH "in -o out", "another run");
+    shell_refuse(sh, 1, "flock out/report.jsonl " BATCH "in -o out --shard 1/2", "another run");
+    shell_refuse(sh, 1, "flock out/report.1-of-2.jsonl " BATCH "in -o out", "another run");
     shell_refuse(sh, 1, BATCH "in -o other --backend vulkan --device 99", "99");
     shell_refuse(sh, 2, BATCH "in -o out --shard 0/2", "from 1");
 }
@@ -103,7 +141,7 @@ static void a_second_run_does_what_is_missing_or_has_changed(void** state) {
     make_models(sh, "a.gltf b.gltf c.gltf");
     const char* const steps[][3] = {
         {"true", "--turntable --frames 2", "3 tried"},
-        {"true", "--frames=2 --time-limit 500 --turntable", "0 tried"},
+        {"true", "--frames=2 --time-limit 500 --turntable --device 0", "0 tried"},
         {"rm out/a.gltf.0001.png && echo >>in/b.gltf", "--turntable --frames 2", "2 tried"},
         {"true", "", "3 tried"},
         {"touch -d 2001-01-01 in/data.bin", "", "3 tried"},
@@ -120,12 +158,18 @@ static void killed_runs_and_shards_end_as_one_unbroken_run(void** state) {
     make_models(sh, "a.gltf b.gltf c.gltf kills-parent.gltf x.gltf y.gltf");
     shell_run(sh, 0, BATCH "in -o whole");
 
-    // The pipe stays open until the worker has gone too.
-    check_output(sh, "(" WITH_MISHAPS BATCH "in -o resumed; kill -l $?) | cat", "KILL\n");
+    // The pipe stays open until the worker has gone too. With nowhere to go, progress stays out of the
+    // report.
+    check_output(sh, "(" WITH_MISHAPS BATCH "in -o resumed 2>&-; kill -l $?) | cat", "KILL\n");
+    check_output(sh, "cut -c 1 resumed/report.jsonl", "{\n{\n{\n");
     shell_run(sh, 0, "printf '{\"version\": 1, \"na' >>resumed/report.jsonl && " BATCH "in -o resumed");
     check_contains(sh->out, "3 known from before");
     check_same_results(sh, "whole", "resumed");
 
+    shell_run(sh, 1,
+              BATCH "in -o shared --shard 3/3 && (" WITH_MISHAPS BATCH "in -o shared --shard 1/3; true) && "
+                    "sinew batch --merge -o shared");
+    check_contains(sh->err, "have not run to their end: 1/3, 2/3\n");
     shell_run(sh, 0, "HOME=$PWD parallel --will-cite -j3 " BATCH "in -o shared --shard {}/3 ::: 1 2 3");
     check_output(sh, "for i in 1 2 3; do cut -d '\"' -f 6 shared/report.$i-of-3.jsonl | xargs; done",
                  "kills-parent.gltf\nb.gltf c.gltf x.gltf y.gltf\na.gltf\n");
@@ -148,9 +192,10 @@ static void a_crash_a_hang_or_a_hog_costs_only_its_file(void** state) {
     shell_run(sh, 0, BATCH "in -o out");
     check_contains(sh->out, "1 tried");
 
-    shell_run(sh, 1, "echo '{' >slow/next.gltf; " WITH_MISHAPS BATCH "slow -o late --time-limit 1");
+    shell_run(sh, 1,
+              "echo '{' >slow/suspends-parent.gltf; " WITH_MISHAPS BATCH "slow -o late --time-limit 1");
     check_contains(sh->err, "hang.gltf: timeout");
-    check_contains(sh->err, "next.gltf: failed");
+    check_contains(sh->err, "suspends-parent.gltf: failed");
     check_output(sh, "ls -A late", "report.jsonl\n");
 }
 
@@ -174,6 +219,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(every_file_gets_a_picture_or_a_reason),
         shell_test(lists_come_as_people_save_them_and_names_stay_apart),
+        shell_test(long_names_are_cut_and_foreign_folders_resume),
+        shell_test(a_fault_of_the_machine_is_told_once),
+        shell_test(the_page_shows_a_video_and_not_its_masks),
         shell_test(outputs_stay_in_their_folder_and_replace_no_others),
         shell_test(a_second_run_does_what_is_missing_or_has_changed),
         shell_test(killed_runs_and_shards_end_as_one_unbroken_run),

@@ -93,6 +93,14 @@ static void a_missing_or_failing_ffmpeg_leaves_the_old_video(void** state) {
     assert_string_equal((const char*)sh->out.bytes, "old\n");
 }
 
+static void the_folder_is_checked_first_and_a_sequence_gets_an_extension(void** state) {
+    shell* sh = *state;
+    shell_refuse(sh, 1, "sinew render absent.glb -o nowhere/a.webp", "its folder does not exist");
+    shell_refuse(sh, 1, RENDER "-o 'data.bin/##.png'", "data.bin: cannot make the folder");
+    shell_run(sh, 0, RENDER "--size 8x8 --frames 2 -o 'run/##' && ls run");
+    assert_string_equal((const char*)sh->out.bytes, "00.png\n01.png\n");
+}
+
 static void a_sheet_has_a_row_for_each_clip(void** state) {
     shell* sh = *state;
     enum {
@@ -115,6 +123,8 @@ static void options_that_disagree_are_refused(void** state) {
         {"sinew render --sheet --views 2 -o a.png", "--sheet cannot"},
         {"sinew render --frames 2 --fps 2 --duration 2 -o a.png", "leave one out"},
         {"sinew render --camera 0 --turntable -o a.png", "--camera"},
+        {"sinew render -o -", "expected a name"},
+        {"sinew render -o models/", "expected a name"},
         {"sinew render --layout sphere -o a.png", "--views"},
         {"sinew render --background transparent -o a.mp4", "transparent"},
         {"sinew render --passes depth,,json -o a.png", "--passes"},
@@ -130,6 +140,7 @@ int main(void) {
         shell_test(a_sequence_and_a_webp_hold_the_whole_clip_in_order),
         shell_test(ffmpeg_takes_any_name_and_any_size),
         shell_test(a_missing_or_failing_ffmpeg_leaves_the_old_video),
+        shell_test(the_folder_is_checked_first_and_a_sequence_gets_an_extension),
         shell_test(a_sheet_has_a_row_for_each_clip),
         shell_test(options_that_disagree_are_refused),
     };
