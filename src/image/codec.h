@@ -31,6 +31,10 @@ extern const sn_image_codec sn_png_codec, sn_jpeg_codec, sn_webp_codec, sn_ktx2_
 sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
                              sn_diagnostic* error);
 
+// The same with OpenEXR.
+sn_status sn_image_file_open_any(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
+                                 sn_diagnostic* error);
+
 // What the file decodes to, without its pixels.
 static inline sn_image sn_image_file_describe(const sn_image_file* file) {
     sn_image image = {file->codec->format, file->width, file->height, NULL, file->level_count};

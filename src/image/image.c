@@ -92,6 +92,13 @@ sn_status sn_image_file_open(const void* bytes, size_t size, const sn_limits* li
     return open_as(find_codec(bytes, size), bytes, size, limits, file, error);
 }
 
+sn_status sn_image_file_open_any(const void* bytes, size_t size, const sn_limits* limits, sn_image_file* file,
+                                 sn_diagnostic* error) {
+    const sn_image_codec* codec =
+        sn_exr_codec.recognize(bytes, size) ? &sn_exr_codec : find_codec(bytes, size);
+    return open_as(codec, bytes, size, limits, file, error);
+}
+
 sn_status sn_image_file_allocate(sn_context* context, const sn_image_file* file, sn_image* image,
                                  sn_diagnostic* error) {
     return sn_image_allocate_like(context, sn_image_file_describe(file), image, error);
@@ -111,9 +118,7 @@ sn_status sn_image_decode(sn_context* context, const void* bytes, size_t byte_co
                           sn_diagnostic* error) {
     *image = (sn_image){0};
     sn_image_file file;
-    const sn_image_codec* codec =
-        sn_exr_codec.recognize(bytes, byte_count) ? &sn_exr_codec : find_codec(bytes, byte_count);
-    sn_status status = open_as(codec, bytes, byte_count, NULL, &file, error);
+    sn_status status = sn_image_file_open_any(bytes, byte_count, NULL, &file, error);
     return status == SN_OK ? sn_image_file_decode(context, &file, image, error) : status;
 }
 

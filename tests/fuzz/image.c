@@ -1,5 +1,5 @@
-// Fuzzes what stands between a file and the image libraries: the Radiance header and stream, and the store of
-// JPEG coefficients. The same bytes are then decoded as BC7 and BC5 blocks.
+// Fuzzes what stands between a file and the image libraries: the Radiance header and stream, OpenEXR's
+// chunks, and the store of JPEG coefficients. The same bytes are then decoded as BC7 and BC5 blocks.
 #include "fuzz/fuzz.h"
 
 #include "base/memory.h"
@@ -8,7 +8,7 @@
 
 static void decode_file(sn_context* context, const uint8_t* data, size_t size) {
     sn_image_file file;
-    if (sn_image_file_open(data, size, &fuzz_limits, &file, NULL) != SN_OK) {
+    if (sn_image_file_open_any(data, size, &fuzz_limits, &file, NULL) != SN_OK) {
         return;
     }
     sn_image image;

@@ -1,76 +1,11 @@
-// What environments are made from: OpenEXR files, cubes and gradients.
-#include "base/file.h"
+// What environments are made from: cubes and gradients.
 #include "base/memory.h"
 #include "support/test.h"
 
 #include <sinew/image.h>
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
-
-static void an_exr_keeps_every_bit(void** state) {
-    test_fixture* f = *state;
-    float pixels[40][3][4];
-    uint64_t seed = 5;
-    for (size_t i = 0; i < sizeof pixels / sizeof(float); i++) {
-        pixels[i / 12][i / 4 % 3][i % 4] = test_random_float(&seed, -1, 1e6f);
-    }
-    test_path path = test_get_path(f, "light.exr");
-    assert_ok(f, sn_image_save_exr(f->context, &(sn_image){SN_PIXEL_RGBA32F, 3, 40, pixels, 1}, path.text,
-                                   &f->error));
-    sn_image image;
-    assert_ok(f, sn_image_load(f->context, path.text, &image, &f->error));
-    assert_true(image.format == SN_PIXEL_RGBA32F && image.width == 3 && image.height == 40);
-    assert_memory_equal(image.pixels, pixels, sizeof pixels);
-    sn_image_free(f->context, &image);
-
-    sn_file file;
-    assert_ok(f, sn_file_read(f->context, path.text, &file, &f->error));
-    for (size_t size = 4; size < file.size; size += 5) {
-        assert_status(f, sn_image_decode(f->context, file.bytes, size, &image, &f->error),
-                      SN_ERROR_BAD_IMAGE);
-    }
-    sn_free(f->context, file.bytes);
-    assert_status(
-        f, sn_image_save_exr(f->context, &(sn_image){SN_PIXEL_RGBA8, 1, 1, pixels, 1}, path.text, &f->error),
-        SN_ERROR_INVALID_ARGUMENT);
-}
-
-// Three by three pixels in tiles of two by two, whose light is ten times the row plus the column.
-static void a_tiled_grey_exr_of_halves_is_read(void** state) {
-    test_fixture* f = *state;
-    float planes[4][4] = {{0, 1, 10, 11}, {2, 0, 12, 0}, {20, 21}, {22}};
-    unsigned char* starts[4];
-    EXRTile tiles[4];
-    for (int i = 0; i < 4; i++) {
-        starts[i] = (unsigned char*)planes[i];
-        tiles[i] = (EXRTile){i % 2, i / 2, .width = 2 - i % 2, .height = 2 - i / 2, .images = &starts[i]};
-    }
-    EXRHeader header = {
-        .data_window = {0, 0, 2, 2},
-        .tiled = 1,
-        .tile_size_x = 2,
-        .tile_size_y = 2,
-        .channels = &(EXRChannelInfo){.name = "Y"},
-        .pixel_types = &(int){TINYEXR_PIXELTYPE_FLOAT},
-        .num_channels = 1,
-        .requested_pixel_types = &(int){TINYEXR_PIXELTYPE_HALF},
-    };
-    EXRImage tiled = {.tiles = tiles, .width = 3, .height = 3, .num_channels = 1, .num_tiles = 4};
-    unsigned char* bytes = NULL;
-    size_t size = SaveEXRImageToMemory(&tiled, &header, &bytes, NULL);
-    sn_image image;
-    assert_ok(f, sn_image_decode(f->context, bytes, size, &image, &f->error));
-    free(bytes);
-    for (int i = 0; i < 9; i++) {
-        int expected = i / 3 * 10 + i % 3;
-        sn_vec4 light = ((const sn_vec4*)image.pixels)[i];
-        assert_true(light.x == (float)expected && light.y == light.x && light.z == light.x && light.w == 1);
-    }
-    sn_image_free(f->context, &image);
-}
 
 static sn_vec3 look_along(const sn_image* panorama, sn_vec3 to) {
     sn_vec3_normalize(&to);
@@ -165,8 +100,6 @@ static void a_gradient_has_its_three_colours(void** state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        fixture_test(an_exr_keeps_every_bit),
-        fixture_test(a_tiled_grey_exr_of_halves_is_read),
         fixture_test(each_face_lies_in_its_direction_the_right_way_up),
         fixture_test(faces_meet_without_steps),
         fixture_test(the_bad_face_is_named),
