@@ -86,9 +86,9 @@ SN_API void sn_rig_compute_palette(const sn_rig* rig, sn_skin_id skin, const sn_
                                    sn_mat4* palette);
 
 /// A box that surely holds the posed primitive, found without touching its vertices. With `skinned`,
-/// `matrices` is the skin's palette, else the node's one world matrix. `weights` holds at least one for
-/// each of the primitive's targets, or is NULL for none. `skinned` is for a primitive that has influences, on
-/// a node that has a skin; any other is placed by its node.
+/// `matrices` is the skin's palette, else the node's one world matrix; NULL leaves it in mesh space.
+/// `weights` holds at least one for each of the primitive's targets, or is NULL for none. `skinned` is for a
+/// primitive that has influences, on a node that has a skin; any other is placed by its node.
 SN_API sn_box sn_model_bound_primitive(const sn_model* model, sn_primitive_id primitive,
                                        const sn_mat4* matrices, bool skinned, const float* weights);
 

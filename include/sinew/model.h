@@ -366,12 +366,13 @@ SN_API sn_material_id sn_model_find_material(const sn_model* model, const char* 
 SN_API sn_variant_id sn_model_find_variant(const sn_model* model, const char* name);
 
 /// The channels of a model's clip, packed or not. A packed one is linear and drives a node's transform; if it
-/// has more than one key, its `values` are NULL.
+/// has more than one key, its `values` are NULL. An index that is out of range gives a channel with no keys.
 SN_API uint32_t sn_clip_get_channel_count(const sn_clip* clip);
 SN_API sn_channel sn_clip_get_channel(const sn_clip* clip, uint32_t index);
 
-/// Writes what `values` would hold for `count` keys of any channel, from key `first` on. They must exist.
-SN_API void sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint32_t count,
+/// Writes what `values` would hold for `count` keys of any channel, from key `first` on. False, writing
+/// nothing, unless they all exist.
+SN_API bool sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint32_t count,
                               float* values);
 
 /// The material that the primitive has in a variant, which may be none.

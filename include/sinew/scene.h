@@ -12,8 +12,8 @@ extern "C" {
 /// For one thread at a time. It spreads its own work over the context's threads.
 typedef struct sn_scene sn_scene;
 
-/// A node of a scene. Zero is none. Once the entity is removed, calls that take it fail with
-/// SN_ERROR_STALE_HANDLE or return NULL.
+/// A node of one scene; in another it may name anything. Zero is none. Once the entity is removed, calls that
+/// take it fail with SN_ERROR_STALE_HANDLE or return NULL.
 typedef struct sn_entity {
     uint32_t index, generation;
 } sn_entity;
@@ -161,7 +161,8 @@ SN_API const sn_animation* sn_scene_get_animation(const sn_scene* scene, sn_enti
 SN_API sn_animator* sn_scene_get_animator(const sn_scene* scene, sn_entity entity);
 SN_API sn_node_id sn_scene_get_socket(const sn_scene* scene, sn_entity entity);
 
-// These are in world space, as of the last update.
+// These are in world space, as of the last update. Until its first, which may be by 0 seconds, a new entity
+// has no place, pose or bounds.
 SN_API const sn_mat4* sn_scene_get_matrix(const sn_scene* scene, sn_entity entity);
 
 /// The instance's pose, which also holds its visibility and its animated materials, lights and cameras.

@@ -65,9 +65,14 @@ static range bound_joints(const sn_primitive_bounds* bounds, extent morphs, cons
 
 sn_box sn_model_bound_primitive(const sn_model* model, sn_primitive_id primitive, const sn_mat4* matrices,
                                 bool skinned, const float* weights) {
+    static const sn_mat4 identity = SN_MAT4_IDENTITY;
     const sn_box empty = SN_BOX_EMPTY;
     if (primitive.index >= model->primitives.count) {
         return empty;
+    }
+    if (!matrices) {
+        matrices = &identity;
+        skinned = false;
     }
     const sn_primitive_bounds* bounds = &model->primitive_bounds[primitive.index];
     if (skinned ? bounds->joint_box_count == 0 : sn_box_is_empty(bounds->box)) {

@@ -26,7 +26,7 @@ static const char* find_lens_fault(const sn_view* view) {
         return "the view's projection is not a known one";
     }
     if (view->projection == SN_PERSPECTIVE && !(view->fov_y > 0 && view->fov_y < SN_PI)) {
-        return "the field of view must lie between 0 and 180 degrees";
+        return "the field of view must lie between 0 and pi radians, which is 180 degrees";
     }
     if (view->projection == SN_ORTHOGRAPHIC && !(view->half_height > 0 && isfinite(view->half_height))) {
         return "an orthographic view's half height must be finite, and above 0";

@@ -37,6 +37,18 @@ static uint32_t get_list_source(sn_topology topology, uint32_t count, uint32_t a
     }
 }
 
+// A program that forgets a count gets a primitive that is invisible, or stands still. Loaders do not forget.
+static void warn_of_uncounted_arrays(sn_builder* builder, uint32_t index) {
+    const sn_primitive* primitive = &builder->model->primitives.items[index];
+    bool lacks_indices = primitive->indices && primitive->index_count == 0;
+    bool lacks_joints = primitive->joints && primitive->influence_count == 0;
+    if (!builder->adopts_memory && primitive->vertex_count > 0 && (lacks_indices || lacks_joints)) {
+        sn_builder_warn(builder, SN_WARNING_CONTENT_IGNORED, sn_builder_locate_primitive(builder, index).text,
+                        lacks_indices ? "the primitive's index_count is 0, so it draws nothing"
+                                      : "the primitive has joints, but its influence_count is 0");
+    }
+}
+
 static sn_status make_index_list(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
     sn_model* model = builder->model;
     sn_primitive* primitive = &model->primitives.items[index];
@@ -86,6 +98,7 @@ static uint32_t find_tangent_uv_set(const sn_model* model, const sn_primitive* p
 static sn_status finish_primitive(sn_builder* builder, uint32_t index, sn_diagnostic* error) {
     sn_model* model = builder->model;
     sn_primitive* primitive = &model->primitives.items[index];
+    warn_of_uncounted_arrays(builder, index);
     sn_status status = make_index_list(builder, index, error);
     if (status != SN_OK) {
         return status;

@@ -74,6 +74,9 @@ sn_channel sn_clip_get_channel(const sn_clip* clip, uint32_t index) {
     if (index < clip->channel_count) {
         return clip->channels[index];
     }
+    if (index >= sn_clip_get_channel_count(clip)) {
+        return (sn_channel){.node = {SN_NONE}};
+    }
     sn_packed_clip packed = sn_packed_open(clip->packed);
     index -= clip->channel_count;
     if (index < packed.header->constant_count) {
@@ -84,12 +87,15 @@ sn_channel sn_clip_get_channel(const sn_clip* clip, uint32_t index) {
     return describe(at.group->targets[at.index], packed.header->key_count, packed.times, NULL);
 }
 
-void sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint32_t count, float* values) {
+bool sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint32_t count, float* values) {
     sn_channel channel = sn_clip_get_channel(clip, index);
+    if (channel.key_count == 0 || (uint64_t)first + count > channel.key_count) {
+        return false;
+    }
     size_t key_size = channel.value_count / channel.key_count;
     if (channel.values) {
         memcpy(values, channel.values + first * key_size, count * key_size * sizeof *values);
-        return;
+        return true;
     }
     sn_packed_clip packed = sn_packed_open(clip->packed);
     lane at = find_lane(&packed, index - clip->channel_count - packed.header->constant_count);
@@ -100,6 +106,7 @@ void sn_clip_read_keys(const sn_clip* clip, uint32_t index, uint32_t first, uint
                             : (sn_quat){numbers.x, numbers.y, numbers.z, 0};
         memcpy(values, &value, key_size * sizeof *values);
     }
+    return true;
 }
 
 uint64_t sn_packed_get_size(const sn_packed_header* header) {

@@ -84,6 +84,9 @@ static void a_skinned_box_follows_only_the_joints_that_have_weight(void** state)
     sn_box box = sn_model_bound_primitive(model, first_primitive, palette, true, NULL);
     assert_vec3_near(box.min, -1, 0, 0, 1e-5);
     assert_vec3_near(box.max, 0, 1, 4, 1e-5);
+    sn_box unplaced = sn_model_bound_primitive(model, first_primitive, NULL, true, (const float[]){2.0f});
+    assert_vec3_near(unplaced.min, 0, 0, 0, 1e-5);
+    assert_vec3_near(unplaced.max, 2, 1, 2, 1e-5);
     sn_model_release(model);
 }
 

@@ -169,6 +169,33 @@ static void a_loaders_warning_does_not_hide_the_builders(void** state) {
     sn_model_release(model);
 }
 
+static void warns_of_an_array_without_its_count(void** state) {
+    for (int i = 0; i < 2; i++) {
+        draft d;
+        draft_init(&d);
+        *(i == 0 ? &d.primitive.index_count : &d.primitive.influence_count) = 0;
+        sn_model* model = draft_build(*state, &d);
+        check_warning(model, 0, SN_WARNING_CONTENT_IGNORED, "/meshes/0/primitives/0");
+        sn_model_release(model);
+    }
+}
+
+static void channels_and_keys_that_do_not_exist_are_not_read(void** state) {
+    draft d;
+    draft_init(&d);
+    sn_model* model = draft_build(*state, &d);
+    const sn_clip* clip = sn_model_get_clip(model, (sn_clip_id){0});
+    assert_int_equal(sn_clip_get_channel(clip, 1).key_count, 0);
+    float values[6] = {-1};
+    assert_false(sn_clip_read_keys(clip, 1, 0, 0, values));
+    assert_false(sn_clip_read_keys(clip, 0, 1, 2, values));
+    assert_false(sn_clip_read_keys(clip, 0, SN_NONE, 2, values));
+    assert_near(values[0], -1, 0);
+    assert_true(sn_clip_read_keys(clip, 0, 1, 1, values));
+    assert_near(values[0], 10, 0);
+    sn_model_release(model);
+}
+
 static void survives_each_allocation_failing(void** state) {
     // Large arrays get blocks of their own, so that each copy of one can fail.
     enum {
@@ -212,6 +239,8 @@ int main(void) {
         fixture_test(gives_a_deep_chain_a_scene_with_parents_first),
         fixture_test(warns_once_of_each_repair),
         fixture_test(a_loaders_warning_does_not_hide_the_builders),
+        fixture_test(warns_of_an_array_without_its_count),
+        fixture_test(channels_and_keys_that_do_not_exist_are_not_read),
         fixture_test(survives_each_allocation_failing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
