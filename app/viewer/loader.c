@@ -14,9 +14,6 @@
 #define SHORTEST_STEP 0.008
 #define LONGEST_STEP 0.1
 
-// That the progress bar needs to appear.
-#define SETTLING_STEPS 3
-
 static void enqueue(viewer* v, load_kind kind, const char* path) {
     const loader* l = &v->loader;
     bool is_repeat = l->waiting.count > 0 && l->waiting.items[l->waiting.count - 1].kind == kind;
@@ -154,7 +151,6 @@ static void begin(viewer* v) {
     snprintf(l->label.text, sizeof l->label.text, "%.200s",
              path[0] ? sn_path_get_name(path) : "the built-in character");
     l->phase = LOAD_ON_THREAD;
-    l->step_count = 0;
     l->started = sn_clock_get_seconds();
     atomic_store(&l->progress, 0);
     atomic_store(&l->thread_is_done, false);
@@ -169,7 +165,6 @@ static void clear(viewer* v) {
     exhibit_destroy(l->fallback);
     sn_image_free(v->options.context, &l->panorama);
     l->made = l->fallback = NULL;
-    l->panorama = (sn_image){0};
     l->phase = LOAD_IDLE;
 }
 
@@ -195,25 +190,34 @@ static exit_status finish(viewer* v, exit_status status, const char* problem) {
     return kind == LOAD_FIRST ? status : EXIT_DONE;
 }
 
-// Filtering cannot be divided, so the window first gets to say what it is about to do.
+static double get_step_seconds(const viewer* v) {
+    return fmin(fmax(v->draw_ms / 1000, SHORTEST_STEP), LONGEST_STEP);
+}
+
 static exit_status step_environment(viewer* v) {
     loader* l = &v->loader;
-    advance(l, STAGE_OF_FILTERING, 0);
-    if (++l->step_count <= SETTLING_STEPS) {
+    float done = 0;
+    sn_diagnostic error;
+    sn_status status =
+        l->panorama.pixels
+            ? sn_renderer_begin_environment(v->stage.renderer, &l->panorama, &error)
+            : sn_renderer_step_environment(v->stage.renderer, get_step_seconds(v), &done, &error);
+    sn_image_free(v->options.context, &l->panorama);
+    if (status == SN_OK && done < 1) {
+        advance(l, STAGE_OF_FILTERING, done);
         return EXIT_DONE;
     }
-    sn_diagnostic error;
-    sn_status status = sn_renderer_set_environment(v->stage.renderer, &l->panorama, &error);
-    return finish(v, report_status(status, &error), viewer_get_last_error());
+    exit_status reported = report_status(status, &error);
+    return finish(v, reported, viewer_get_last_error());
 }
 
 static exit_status step_model(viewer* v) {
     loader* l = &v->loader;
-    double seconds = fmin(fmax(v->draw_ms / 1000, SHORTEST_STEP), LONGEST_STEP);
     float done;
     sn_diagnostic error;
-    exit_status status = report_status(
-        sn_renderer_prepare_step(v->stage.renderer, l->arranged.stage.frame, seconds, &done, &error), &error);
+    exit_status status = report_status(sn_renderer_prepare_step(v->stage.renderer, l->arranged.stage.frame,
+                                                                get_step_seconds(v), &done, &error),
+                                       &error);
     if (status == EXIT_DONE && done < 1) {
         advance(l, STAGE_OF_PREPARING, done);
         return EXIT_DONE;

@@ -56,7 +56,6 @@ typedef struct loader {
     sn_thread thread;
     atomic_bool thread_is_done;
     _Atomic float progress; // a stage, plus the share of it that is done
-    uint32_t step_count;
     double started, last_check;
     title label;
 
@@ -65,7 +64,7 @@ typedef struct loader {
     layout wanted;
     exhibit *made, *fallback; // the second: the present model with a dropped file's clips
     arrangement arranged;
-    sn_image panorama;
+    sn_image panorama; // until the renderer has it
     exit_status status;
     char problem[1024];
 } loader;

@@ -32,7 +32,7 @@ static void show_progress(const char* label, float progress) {
         [SN_LOAD_FINISHING] = {"Checking", 0.5f, 0.6f},
         [STAGE_OF_MEASURING] = {"Measuring", 0.6f, 0.65f},
         [STAGE_OF_PREPARING] = {"Preparing for the GPU", 0.65f, 1},
-        [STAGE_OF_FILTERING] = {"Filtering the light", 0.5f, 1},
+        [STAGE_OF_FILTERING] = {"Filtering the light", 0.1f, 1},
     };
     float whole, fraction = modff(progress, &whole);
     int at = (int)whole;
@@ -45,8 +45,7 @@ void show_notice(viewer* v) {
     const loader* l = &v->loader;
     double now = sn_clock_get_seconds();
     float progress = atomic_load(&l->progress);
-    bool is_loading =
-        l->phase != LOAD_IDLE && (now > l->started + PROGRESS_DELAY || progress == STAGE_OF_FILTERING);
+    bool is_loading = l->phase != LOAD_IDLE && now > l->started + PROGRESS_DELAY;
     if (is_loading != (p->shown_progress >= 0)) {
         ui_refresh();
     }

@@ -84,6 +84,16 @@ SN_API void sn_renderer_destroy(sn_renderer* renderer);
 SN_API sn_status sn_renderer_set_environment(sn_renderer* renderer, const sn_image* panorama,
                                              sn_diagnostic* error);
 
+/// The same in steps, so that frames can be drawn meanwhile, by the old light. Beginning copies the panorama,
+/// and drops any that was begun before.
+SN_API sn_status sn_renderer_begin_environment(sn_renderer* renderer, const sn_image* panorama,
+                                               sn_diagnostic* error);
+
+/// Filters a part of it, and starts no more after `seconds`. Call it until `*progress` is 1: it then lights
+/// all later frames. A failure of the device drops it.
+SN_API sn_status sn_renderer_step_environment(sn_renderer* renderer, double seconds, float* progress,
+                                              sn_diagnostic* error);
+
 /// Compiles an effect of your own, which stands on sinew/effect.glsl, from GLSL text or from SPIR-V. GLSL
 /// needs the program glslc on the PATH. The shader lives as long as the renderer.
 SN_API sn_status sn_renderer_add_shader(sn_renderer* renderer, const void* bytes, size_t byte_count,

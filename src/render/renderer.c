@@ -108,7 +108,7 @@ void sn_renderer_destroy(sn_renderer* renderer) {
             sn_gpu_destroy_buffer(renderer->gpu, renderer->buffers[i].buffer);
         }
         sn_targets_free(renderer, &renderer->targets);
-        sn_environment_free(renderer, &renderer->environment);
+        sn_renderer_free_environment(renderer);
         sn_gpu_destroy_texture(renderer->gpu, renderer->white);
         sn_renderer_free_crowds(renderer);
         sn_renderer_free_shadows(renderer);

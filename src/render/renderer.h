@@ -133,6 +133,9 @@ typedef struct sn_environment {
     float light_scale; // what the textures were divided by, so that the sun fits 16 bits
 } sn_environment;
 
+// An environment that is being filtered.
+typedef struct sn_environment_job sn_environment_job;
+
 // ---- State that follows the picture's size.
 
 typedef struct sn_targets {
@@ -228,6 +231,7 @@ struct sn_renderer {
     sn_gpu_texture* white;
     sn_gpu_sampler *clamping_sampler, *panorama_sampler, *nearest_sampler;
     sn_environment environment;
+    sn_environment_job* environment_job; // NULL unless one has been begun
     sn_crowd_state crowds;
     sn_shadow_state shadows;
     sn_user_targets user_targets;
@@ -339,7 +343,7 @@ void sn_renderer_record_glass(sn_renderer* renderer, const sn_frame* frame);
 
 // ---- environment.c
 
-void sn_environment_free(sn_renderer* renderer, sn_environment* environment);
+void sn_renderer_free_environment(sn_renderer* renderer);
 
 // ---- raster_choice.c
 

@@ -74,11 +74,41 @@ static void light_beyond_a_half_float_keeps_its_strength(void** state) {
     assert_shows(0, 0, 0.4f, 0.04f, 0);
 }
 
-// A new renderer draws the studio, and metals and plastics in it. Returns the pipelines that this took.
-static uint32_t show_studio(void) {
+static float take_step(double seconds) {
+    float progress;
+    assert_succeeds(sn_renderer_step_environment(canvas.renderer, seconds, &progress, canvas.error));
+    return progress;
+}
+
+static void the_last_environment_begun_shines_only_after_its_steps(void** state) {
+    (void)state;
+    canvas_set_light(CANVAS_COMPASS);
+    canvas.view.background = SN_BACKGROUND_SKY;
+    assert_succeeds(sn_renderer_begin_environment(canvas.renderer, NULL, canvas.error));
+    assert_succeeds(
+        sn_renderer_begin_environment(canvas.renderer, canvas_get_panorama(CANVAS_WHITE), canvas.error));
+    sn_image plain = tile_get_quarters();
+    assert_fails(sn_renderer_begin_environment(canvas.renderer, &plain, canvas.error), SN_ERROR_BAD_IMAGE);
+    float progress;
+    assert_fails(sn_renderer_step_environment(canvas.renderer, NAN, &progress, canvas.error),
+                 SN_ERROR_INVALID_ARGUMENT);
+    canvas_take_picture();
+    assert_shows_near(0, 0, 0.5f, 0.5f, 0, 3);
+
+    assert_true(take_step(INFINITY) == 1 && take_step(0) == 1);
+    canvas_take_picture();
+    assert_shows(0, 0, 1, 1, 1);
+}
+
+static void open_with_own_cache(void) {
     sn_renderer_options options = canvas_get_options();
     options.cache_folder = canvas.fixture->folder;
     canvas_open(&options);
+}
+
+// A new renderer draws the studio, and metals and plastics in it. Returns the pipelines that this took.
+static uint32_t show_studio(void) {
+    open_with_own_cache();
     canvas_take_picture();
     return canvas_get_stats().pipeline_count;
 }
@@ -97,7 +127,7 @@ static void damage_cached_environment(void) {
     globfree(&found);
 }
 
-static void the_cache_saves_work_and_never_changes_the_picture(void** state) {
+static void neither_the_cache_nor_filtering_in_steps_changes_the_picture(void** state) {
     (void)state;
     static const sn_vec3 bulge[] = {
         {-0.6f, -0.6f, 0.53f}, {0.6f, -0.6f, 0.53f}, {0.6f, 0.6f, 0.53f}, {-0.6f, 0.6f, 0.53f}};
@@ -118,7 +148,16 @@ static void the_cache_saves_work_and_never_changes_the_picture(void** state) {
     assert_int_equal(canvas_count_changes(0), 0);
 
     damage_cached_environment();
-    assert_int_equal(show_studio(), uncached);
+    open_with_own_cache();
+    assert_succeeds(sn_renderer_begin_environment(canvas.renderer, NULL, canvas.error));
+    float progress = 0;
+    while (progress < 1) {
+        float before = progress;
+        progress = take_step(0);
+        assert_true(progress > before && progress < before + 0.1f);
+    }
+    canvas_take_picture();
+    assert_int_equal(canvas_get_stats().pipeline_count, uncached);
     assert_int_equal(canvas_count_changes(0), 0);
     assert_true(show_studio() < uncached);
 }
@@ -129,7 +168,8 @@ int main(void) {
         canvas_test(the_sky_and_its_light_turn_and_dim_together),
         canvas_test(a_refused_panorama_leaves_the_old_light),
         canvas_test(light_beyond_a_half_float_keeps_its_strength),
-        canvas_test(the_cache_saves_work_and_never_changes_the_picture),
+        canvas_test(the_last_environment_begun_shines_only_after_its_steps),
+        canvas_test(neither_the_cache_nor_filtering_in_steps_changes_the_picture),
     };
     return run_picture_tests(tests);
 }

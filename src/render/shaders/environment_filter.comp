@@ -12,6 +12,7 @@ layout(push_constant) uniform Filter {
     uint sample_count;
     float footprint; // the share of the lobe that one sample blurs over
     uint diffuse;    // 1: a cosine lobe in place of GGX
+    uint first_face;
 }
 lobe;
 
@@ -28,7 +29,7 @@ vec4 sample_lobe(vec2 point) {
 }
 
 void main() {
-    ivec3 texel = ivec3(gl_GlobalInvocationID);
+    ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, lobe.first_face);
     vec3 normal = get_cube_direction(uint(texel.z), vec2(texel.xy) + 0.5, imageSize(result).x);
     if (lobe.sample_count == 1u) {
         imageStore(result, texel, textureLod(source, normal, 0.0));
