@@ -14,7 +14,9 @@
 #define LIGHT_RANGE 1.5f
 
 enum {
-    MEMBERS_PER_CALL = 256
+    MEMBERS_PER_CALL = 256,
+    MEMBERS_PER_RANGE = 4096,
+    TURN_PHASES = 44, // whole radians, which come to nearly seven turns
 };
 
 exit_status grid_start(grid* g, subject* model) {
@@ -84,17 +86,53 @@ static sn_playback get_playback(const grid* g, uint32_t index, uint32_t clip_off
 }
 
 // Each copy stands on the ground, centred on its point of the grid.
-static sn_member get_member(const grid* g, uint32_t index) {
+static sn_transform get_transform(const grid* g, uint32_t index) {
     sn_vec3 sides = sn_vec3_sub(g->rest.max, g->rest.min), center = sn_box_get_center(g->rest);
     float scale = 1 / fmaxf(sides.x, fmaxf(sides.y, sides.z));
     uint32_t side = get_side(g), row = index / side, column = index % side;
     float middle = (float)(side - 1) / 2;
 
-    sn_member member = SN_MEMBER_INIT;
-    member.transform.scale = (sn_vec3){scale, scale, scale};
-    member.transform.translation =
+    sn_transform transform = SN_TRANSFORM_IDENTITY;
+    transform.scale = (sn_vec3){scale, scale, scale};
+    transform.translation =
         (sn_vec3){((float)column - middle) * SPACING - center.x * scale, -g->rest.min.y * scale,
                   (middle - (float)row) * SPACING - center.z * scale};
+    return transform;
+}
+
+typedef struct steering {
+    sn_transform* transforms;
+    sn_quat turns[TURN_PHASES];
+} steering;
+
+static void turn_range(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const steering* job = data;
+    for (uint32_t i = begin; i < end; i++) {
+        job->transforms[i].rotation = job->turns[i % TURN_PHASES];
+    }
+}
+
+// This is not timed, but must be quick: a GPU that is left idle lowers its clock.
+void grid_steer(const grid* g, double seconds, sn_transform* transforms) {
+    steering job = {.transforms = transforms};
+    for (int i = 0; i < TURN_PHASES; i++) {
+        job.turns[i] = sn_quat_from_axis_angle((sn_vec3){0, 1, 0}, (float)(seconds + i));
+    }
+    sn_context_parallel_for(g->model->context, g->count, MEMBERS_PER_RANGE, turn_range, &job);
+}
+
+sn_transform* grid_copy_transforms(const grid* g) {
+    sn_transform* transforms = sn_alloc(g->model->context, g->count, sizeof *transforms);
+    for (uint32_t i = 0; transforms && i < g->count; i++) {
+        transforms[i] = get_transform(g, i);
+    }
+    return transforms;
+}
+
+static sn_member get_member(const grid* g, uint32_t index) {
+    sn_member member = SN_MEMBER_INIT;
+    member.transform = get_transform(g, index);
     member.texture_layer = wardrobe_get_layer(&g->model->wardrobe, index);
     member.animation.first = get_playback(g, index, 0);
     if (g->blend) {

@@ -42,5 +42,11 @@ sn_status grid_add_empty_crowd(const grid* g, sn_diagnostic* error);
 // Adds the copies as one crowd, which becomes the subject's entity. The stage must have been aimed.
 sn_status grid_add_crowd(const grid* g, stage* s, sn_diagnostic* error);
 
+// The copies' transforms, for the caller to free; NULL if memory ran out.
+sn_transform* grid_copy_transforms(const grid* g);
+
+// Turns each of those on its spot, to where it is at this time at one radian a second.
+void grid_steer(const grid* g, double seconds, sn_transform* transforms);
+
 // Sets the crowd's members again, after the subject's clip has changed.
 sn_status grid_set_members(const grid* g, sn_diagnostic* error);

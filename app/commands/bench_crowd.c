@@ -5,6 +5,8 @@
 #include "base/system.h"
 #include "grid.h"
 
+#include <sinew/crowd.h>
+
 #include <inttypes.h>
 
 enum {
@@ -33,8 +35,9 @@ typedef struct crowd_bench {
     stage stage;
     grid grid;
     uint32_t frame_count, camera, light_count;
-    bool entities, no_lod, as_json;
+    bool entities, no_lod, steers, as_json;
     double* samples; // [timing][frame]
+    sn_transform* transforms; // of the members, if they are steered
 } crowd_bench;
 
 static bool has_entities(const crowd_bench* bench) {
@@ -44,9 +47,14 @@ static bool has_entities(const crowd_bench* bench) {
 static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn_diagnostic* error) {
     stage* s = &bench->stage;
     double start = sn_clock_get_seconds();
+    sn_status status = bench->steers ? sn_scene_move_members(bench->model.scene, bench->model.entity, 0,
+                                                             bench->grid.count, bench->transforms, error)
+                                     : SN_OK;
     sn_scene_update(bench->model.scene, SECONDS_PER_FRAME);
     double animated = sn_clock_get_seconds();
-    sn_status status = stage_extract(s, bench->model.scene, error);
+    if (status == SN_OK) {
+        status = stage_extract(s, bench->model.scene, error);
+    }
     double extracted = sn_clock_get_seconds();
     if (status == SN_OK) {
         status = sn_renderer_draw(s->renderer, s->frame, error);
@@ -69,8 +77,14 @@ static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn
 
 static sn_status time_frames(crowd_bench* bench, sn_diagnostic* error) {
     bench->samples = sn_alloc(bench->model.context, bench->frame_count, TIMING_COUNT * sizeof(double));
-    sn_status status = bench->samples ? SN_OK : sn_fail_memory(error);
+    if (bench->steers) {
+        bench->transforms = grid_copy_transforms(&bench->grid);
+    }
+    sn_status status = bench->samples && (bench->transforms || !bench->steers) ? SN_OK : sn_fail_memory(error);
     for (uint32_t frame = 0; status == SN_OK && frame < WARM_UP_FRAMES + bench->frame_count; frame++) {
+        if (bench->steers) {
+            grid_steer(&bench->grid, frame * SECONDS_PER_FRAME, bench->transforms);
+        }
         double timings[TIMING_COUNT];
         status = time_frame(bench, timings, error);
         for (size_t i = 0; frame >= WARM_UP_FRAMES && i < TIMING_COUNT; i++) {
@@ -98,6 +112,7 @@ static void write_results(const crowd_bench* bench, const sn_frame_stats* frame,
     sn_json_write_bool(&json, "lod", bench->stage.lod_pixels > 0 && !has_entities(bench));
     sn_json_write_bool(&json, "baseline", bench->stage.renderer_options.unbatched);
     sn_json_write_bool(&json, "entities", has_entities(bench));
+    sn_json_write_bool(&json, "steer", bench->steers);
     sn_json_write_integer(&json, "threads", sn_context_get_thread_count(bench->model.context));
     sn_json_write_integer(&json, "count", bench->grid.count);
     sn_json_write_integer(&json, "lights", bench->light_count);
@@ -126,6 +141,9 @@ static void print_results(const crowd_bench* bench, const sn_frame_stats* frame,
 }
 
 static exit_status measure(crowd_bench* bench, const char* file) {
+    if (bench->steers && has_entities(bench)) {
+        return report_error(EXIT_USAGE, "--steer moves a crowd's members, so it cannot go with --entities or --baseline");
+    }
     // The lights of the entities' own model cast no shadows unless some are asked for.
     stage_lighting* lighting = &bench->stage.lighting;
     lighting->no_shadows |= !(lighting->wants_shadows || lighting->has_ground || lighting->all_cast ||
@@ -164,6 +182,7 @@ static exit_status measure(crowd_bench* bench, const char* file) {
                                                          sn_renderer_get_stats(bench->stage.renderer));
     }
     sn_free(bench->model.context, bench->samples);
+    sn_free(bench->model.context, bench->transforms);
     return report_status(timed == SN_OK && bench->stage.output ? stage_save(&bench->stage, &error) : timed,
                          &error);
 }
@@ -190,6 +209,7 @@ exit_status run_bench_crowd(int argc, char** argv) {
                    "From above, or among them (default: overview)");
     cli_add_flag(&line, "blend", &bench.grid.blend, "Blend two clips on each instance");
     cli_add_flag(&line, "no-lod", &bench.no_lod, "Draw every triangle, at any distance");
+    cli_add_flag(&line, "steer", &bench.steers, "Give every member a new transform in every frame");
     cli_add_count(&line, "lights", &bench.light_count, 0, 1000000,
                   "Scatter this many small point lights among them");
     cli_add_flag(&line, "entities", &bench.entities, "Pose each instance on the processor, not as one crowd");

@@ -55,12 +55,20 @@ static void crowd_reports_what_it_drew(void** state) {
     }
 }
 
+static void a_steered_crowd_is_drawn_turned(void** state) {
+    shell* sh = *state;
+    const char* command = "sinew bench crowd models/slide.gltf --clip Hold --count 9 --frames 1 --size 32x32";
+    shell_run(sh, 0, "%s -o still.png && %s --steer -o turned.png && ! cmp -s still.png turned.png", command, command);
+    shell_run(sh, 2, "%s --steer --entities", command);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(pose_reports_time_for_each_joint),
         shell_test(pose_with_a_graph_says_what_it_played),
         shell_test(load_reports_times_and_memory_and_warns_once),
         shell_test(crowd_reports_what_it_drew),
+        shell_test(a_steered_crowd_is_drawn_turned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
