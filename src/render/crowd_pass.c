@@ -130,6 +130,15 @@ static void record_large_poses(sn_renderer* renderer, pose_constants pose, uint3
     }
 }
 
+static void bind_page(sn_renderer* renderer, const sn_resident_crowd* resident, uint32_t page,
+                      uint32_t member_count) {
+    static const uint32_t slots[SN_COLUMN_COUNT] = {SLOT_MEMBER_TRANSFORMS, SLOT_MEMBER_STATES};
+    for (sn_member_column column = 0; column < SN_COLUMN_COUNT; column++) {
+        sn_gpu_set_buffer(renderer->gpu, slots[column], resident->columns[column].pages.items[page], 0,
+                          member_count * sn_column_get_record_size(column));
+    }
+}
+
 static void record_page(sn_renderer* renderer, const cull_constants* cull, const pose_constants* pose) {
     sn_gpu* gpu = renderer->gpu;
     sn_gpu_set_pipeline(gpu, renderer->crowds.cull);
@@ -184,9 +193,7 @@ void sn_renderer_record_crowd_poses(sn_renderer* renderer, const sn_frame* frame
         if (done > 0) {
             record_begin(renderer, true);
         }
-        sn_gpu_set_buffer(renderer->gpu, SLOT_MEMBERS,
-                          resident->pages.items[cull.page_start / state->page_members], 0,
-                          (cull.first + cull.count) * sizeof(sn_member_record));
+        bind_page(renderer, resident, cull.page_start / state->page_members, cull.first + cull.count);
         record_page(renderer, &cull, &pose);
     }
 }

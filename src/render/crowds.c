@@ -12,7 +12,7 @@
 static void choose_limits(sn_renderer* renderer) {
     sn_crowd_state* state = &renderer->crowds;
     const sn_gpu_info* info = sn_gpu_get_info(renderer->gpu);
-    uint64_t fitting = SN_MIN(info->max_storage_bytes, info->max_buffer_bytes) / sizeof(sn_member_record);
+    uint64_t fitting = SN_MIN(info->max_storage_bytes, info->max_buffer_bytes) / sizeof(sn_member_state);
     if (state->page_members == 0) {
         state->page_members = (uint32_t)SN_MIN(fitting - fitting % SN_BLOCK_MEMBERS, MAX_PAGE_MEMBERS);
     }
@@ -26,7 +26,7 @@ static sn_status check_memory(const sn_renderer* renderer, const sn_frame* frame
     for (uint32_t i = 0; i < frame->crowds.count; i++) {
         member_count += frame->crowds.items[i].member_count;
     }
-    uint64_t bytes = member_count * sizeof(sn_member_record);
+    uint64_t bytes = member_count * SN_MEMBER_BYTES;
     uint64_t limit = sn_gpu_get_info(renderer->gpu)->memory_bytes;
     if (bytes > limit) {
         return SN_FAIL(

@@ -25,13 +25,18 @@ typedef struct sn_compiled_rig {
     uint64_t made, last_used; // preparations
 } sn_compiled_rig;
 
+// One column of a crowd's members.
+typedef struct sn_resident_column {
+    SN_ARRAY(sn_gpu_buffer*) pages;
+    uint64_t* range_revisions; // of what the pages hold, for each block of the capacity; 0 for none
+} sn_resident_column;
+
 typedef struct sn_resident_crowd {
     const sn_crowd_layout* layout; // watched, not retained
     uint32_t rig;                  // among the compiled ones, as of the last preparation that used the crowd
     uint64_t capacity;             // members; whole blocks
-    SN_ARRAY(sn_gpu_buffer*) pages;
-    uint64_t revision;           // of the members that the pages hold
-    uint64_t* range_revisions;   // the same for each block of the capacity; 0 for none
+    sn_resident_column columns[SN_COLUMN_COUNT];
+    uint64_t revision;           // of the members that the columns hold
     uint64_t written, last_used; // preparations
 } sn_resident_crowd;
 

@@ -42,34 +42,25 @@ static sn_status check_member(const sn_member* member, const sn_model* model, sn
     return status == SN_OK ? sn_animation_check(&member->animation, model, error) : status;
 }
 
-static void write_transform(sn_member_record* record, const sn_transform* transform) {
-    record->translation = transform->translation;
-    record->rotation = transform->rotation;
-    record->scale = transform->scale;
-    sn_quat_normalize(&record->rotation);
-}
-
-static sn_member_record make_record(const sn_member* member, const sn_model* model, uint64_t ticks) {
-    sn_member_record record = {
-        .blend = member->animation.blend,
-        .texture_layer = member->texture_layer,
-        .tint = member->tint,
+static sn_member_state make_state(const sn_member* member, const sn_model* model, uint64_t ticks) {
+    return (sn_member_state){
         .first = sn_playback_start(&member->animation.first, model, ticks),
         .second = sn_playback_start(&member->animation.second, model, ticks),
+        .tint = member->tint,
+        .blend = member->animation.blend,
+        .texture_layer = member->texture_layer,
     };
-    write_transform(&record, &member->transform);
-    return record;
 }
 
 static sn_member read_member(const sn_scene* scene, const sn_instance* instance, uint32_t index) {
-    const sn_member_record* record = sn_members_get(instance->crowd->members, index);
+    const sn_member_state* state = sn_members_get_state(instance->crowd->members, index);
     const sn_model* model = instance->placed->model;
     return (sn_member){
-        .transform = {record->translation, record->rotation, record->scale},
-        .animation = {sn_playback_read(&record->first, model, scene->ticks),
-                      sn_playback_read(&record->second, model, scene->ticks), record->blend},
-        .tint = record->tint,
-        .texture_layer = record->texture_layer,
+        .transform = *sn_members_get_transform(instance->crowd->members, index),
+        .animation = {sn_playback_read(&state->first, model, scene->ticks),
+                      sn_playback_read(&state->second, model, scene->ticks), state->blend},
+        .tint = state->tint,
+        .texture_layer = state->texture_layer,
     };
 }
 
@@ -145,10 +136,11 @@ sn_status sn_scene_resize_crowd(sn_scene* scene, sn_entity crowd, uint32_t membe
     if (status != SN_OK) {
         return status;
     }
-    sn_member_record record = make_record(&member, instance->placed->model, scene->ticks);
+    sn_transform transform = sn_transform_settle(&member.transform);
+    sn_member_state state = make_state(&member, instance->placed->model, scene->ticks);
     uint32_t range_count = sn_members_count_ranges(member_count);
     if (!SN_ARRAY_RESERVE(scene->context, instance->crowd->range_bounds, range_count) ||
-        !sn_members_resize(&instance->crowd->members, member_count, &record)) {
+        !sn_members_resize(&instance->crowd->members, member_count, &transform, &state)) {
         return sn_fail_memory(error);
     }
     instance->crowd->range_bounds.count = range_count;
@@ -193,12 +185,13 @@ static sn_status report_first_fault(const change* job, sn_diagnostic* error) {
 static void write_range(void* data, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const change* job = data;
+    const sn_members* members = job->instance->crowd->members;
     for (uint32_t i = begin; i < end; i++) {
-        sn_member_record* record = sn_members_get(job->instance->crowd->members, job->first + i);
+        *sn_members_get_transform(members, job->first + i) =
+            sn_transform_settle(job->members ? &job->members[i].transform : &job->transforms[i]);
         if (job->members) {
-            *record = make_record(&job->members[i], job->instance->placed->model, job->ticks);
-        } else {
-            write_transform(record, &job->transforms[i]);
+            *sn_members_get_state(members, job->first + i) =
+                make_state(&job->members[i], job->instance->placed->model, job->ticks);
         }
     }
 }
@@ -215,7 +208,8 @@ static sn_status change_members(sn_scene* scene, sn_entity crowd, change* job, s
     if (atomic_load(&job->refused)) {
         return report_first_fault(job, error);
     }
-    if (!sn_members_edit(&instance->crowd->members, job->first, job->count)) {
+    sn_member_column last = job->members ? SN_COLUMN_STATES : SN_COLUMN_TRANSFORMS;
+    if (!sn_members_replace(&instance->crowd->members, last, job->first, job->count)) {
         return sn_fail_memory(error);
     }
     sn_context_parallel_for(scene->context, job->count, MEMBERS_PER_RANGE, write_range, job);

@@ -31,4 +31,4 @@ sn_timed_playback sn_playback_start(const sn_playback* playback, const sn_model*
 sn_playback sn_playback_read(const sn_timed_playback* timed, const sn_model* model, uint64_t ticks);
 
 // In the crowd's space, around every pose of the member. Empty for one whose scale is zero.
-sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_member_record* member);
+sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_transform* member);

@@ -8,7 +8,7 @@ enum {
     BLOCKS_PER_RANGE = 8
 };
 
-sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_member_record* member) {
+sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_transform* member) {
     sn_vec3 scale = member->scale;
     float most = SN_MAX(SN_MAX(fabsf(scale.x), fabsf(scale.y)), fabsf(scale.z));
     sn_vec3 offset = {layout->center.x * scale.x, layout->center.y * scale.y, layout->center.z * scale.z};
@@ -16,9 +16,9 @@ sn_ball sn_member_get_ball(const sn_crowd_layout* layout, const sn_member_record
                      most == 0 ? -1 : layout->radius * most};
 }
 
-static sn_box bound_block(const sn_crowd_layout* layout, const sn_member_record* records, uint32_t count) {
+static sn_box bound_block(const sn_crowd_layout* layout, const sn_transform* members, uint32_t count) {
     sn_box box = SN_BOX_EMPTY;
-    for (const sn_member_record* member = records; member < records + count; member++) {
+    for (const sn_transform* member = members; member < members + count; member++) {
         sn_ball ball = sn_member_get_ball(layout, member);
         if (ball.radius < 0) {
             continue;
@@ -38,15 +38,18 @@ static void bound_ranges(void* data, uint32_t begin, uint32_t end, uint32_t work
     sn_crowd* crowd = data;
     const sn_member_range* ranges = crowd->members->ranges;
     sn_box* boxes = crowd->range_bounds.items;
+    const sn_transform* previous = NULL;
     for (uint32_t i = begin; i < end; i++) {
-        if (ranges[i].revision <= crowd->bounded_revision) {
+        if (ranges[i].revisions[SN_COLUMN_TRANSFORMS] <= crowd->bounded_revision) {
+            previous = NULL;
             continue;
         }
         // Ranges that share a block hold copies of one newcomer.
-        boxes[i] = i > begin && ranges[i].block == ranges[i - 1].block
+        const sn_transform* members = sn_members_get_transform(crowd->members, i * SN_BLOCK_MEMBERS);
+        boxes[i] = members == previous
                        ? boxes[i - 1]
-                       : bound_block(crowd->layout, ranges[i].block->records,
-                                     sn_members_count_in_range(crowd->members, i));
+                       : bound_block(crowd->layout, members, sn_members_count_in_range(crowd->members, i));
+        previous = members;
     }
 }
 

@@ -98,7 +98,8 @@ static void try_crowd(search* job, const sn_instance* instance) {
         uint32_t first = range * SN_BLOCK_MEMBERS,
                  end = first + sn_members_count_in_range(crowd->members, range);
         for (uint32_t member = first; member < end; member++) {
-            sn_ball ball = sn_member_get_ball(crowd->layout, sn_members_get(crowd->members, member));
+            sn_ball ball =
+                sn_member_get_ball(crowd->layout, sn_members_get_transform(crowd->members, member));
             float distance = sn_cast_reach_ball(&job->cast, sn_mat4_transform_point(placement, ball.center),
                                                 ball.radius * magnification);
             if (ball.radius > 0 && distance < INFINITY && distance <= job->cast.hit.distance) {

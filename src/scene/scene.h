@@ -153,6 +153,9 @@ struct sn_scene {
 
 sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error);
 
+// A transform that has been checked, with its rotation made unit.
+sn_transform sn_transform_settle(const sn_transform* transform);
+
 // NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
 sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_diagnostic* error);
 

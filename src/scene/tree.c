@@ -73,24 +73,34 @@ static bool is_unit(sn_quat q) {
     return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 5e-7f;
 }
 
+// The square is quicker, and overflows only for the very longest.
+static bool has_finite_length(sn_vec3 v) {
+    return isfinite(sn_vec3_dot(v, v)) || isfinite(sn_vec3_length(v));
+}
+
 sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error) {
-    sn_transform read = *transform;
-    if (!isfinite(sn_vec3_length(read.translation)) || !isfinite(sn_vec3_length(read.scale)) ||
-        !(is_unit(read.rotation) || sn_quat_normalize(&read.rotation))) {
+    sn_quat rotation = transform->rotation;
+    if (!has_finite_length(transform->translation) || !has_finite_length(transform->scale) ||
+        !(is_unit(rotation) || sn_quat_normalize(&rotation))) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT,
                        "the transform is not finite, or its rotation is zero");
     }
     return SN_OK;
 }
 
+sn_transform sn_transform_settle(const sn_transform* transform) {
+    sn_transform settled = *transform;
+    if (!is_unit(settled.rotation)) {
+        sn_quat_normalize(&settled.rotation);
+    }
+    return settled;
+}
+
 // Copies a transform with its rotation made unit, or refuses it.
 static sn_status read_transform(const sn_transform* given, sn_transform* transform, sn_diagnostic* error) {
     sn_status status = sn_transform_check(given, error);
     if (status == SN_OK) {
-        *transform = *given;
-        if (!is_unit(transform->rotation)) {
-            sn_quat_normalize(&transform->rotation);
-        }
+        *transform = sn_transform_settle(given);
     }
     return status;
 }

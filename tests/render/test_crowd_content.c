@@ -19,11 +19,17 @@ static sn_status move(sn_entity crowd, uint32_t member) {
     return sn_scene_move_members(canvas.scene, crowd, member, 1, &(sn_transform)SN_TRANSFORM_IDENTITY, NULL);
 }
 
-// Draws, and returns how many members that uploaded.
-static uint64_t draw_and_count(void) {
+static uint64_t draw_and_count_bytes(void) {
     uint64_t before = canvas_get_stats().uploaded_member_bytes;
     canvas_draw();
-    return (canvas_get_stats().uploaded_member_bytes - before) / sizeof(sn_member_record);
+    return canvas_get_stats().uploaded_member_bytes - before;
+}
+
+// Draws, and returns how many whole members that uploaded.
+static uint64_t draw_and_count(void) {
+    uint64_t bytes = draw_and_count_bytes();
+    assert_int_equal(bytes % SN_MEMBER_BYTES, 0);
+    return bytes / SN_MEMBER_BYTES;
 }
 
 static void only_changed_ranges_are_uploaded(void** state) {
@@ -38,9 +44,11 @@ static void only_changed_ranges_are_uploaded(void** state) {
     assert_succeeds(move(crowd, 5));
     canvas_extract(); // a frame that is skipped
     assert_succeeds(move(crowd, COUNT - 1));
-    assert_int_equal(draw_and_count(), SN_BLOCK_MEMBERS + 3);
+    assert_int_equal(draw_and_count_bytes(), (SN_BLOCK_MEMBERS + 3) * sizeof(sn_transform));
     assert_succeeds(sn_scene_resize_crowd(canvas.scene, crowd, COUNT + 1, NULL, canvas.error));
     assert_int_equal(draw_and_count(), 4);
+    assert_succeeds(sn_scene_resize_crowd(canvas.scene, crowd, COUNT - 1, NULL, canvas.error));
+    assert_int_equal(draw_and_count(), 2);
     assert_no_new_content(before);
 }
 
@@ -108,10 +116,10 @@ static void too_large_a_crowd_is_refused_before_anything_is_allocated(void** sta
 static void a_crowd_beyond_one_binding_takes_several_pages(void** state) {
     (void)state;
     uint64_t binding = sn_gpu_get_info(canvas.renderer->gpu)->max_storage_bytes;
-    uint32_t count = (uint32_t)(binding / sizeof(sn_member_record)) + 1;
+    uint32_t count = (uint32_t)(binding / sizeof(sn_member_state)) + 1;
     add_crowd(make_model(), count);
     assert_int_equal(draw_and_count(), count);
-    assert_int_equal(canvas.renderer->crowds.residents.items[0].pages.count, 2);
+    assert_int_equal(canvas.renderer->crowds.residents.items[0].columns[SN_COLUMN_STATES].pages.count, 2);
 }
 
 static void a_rig_beyond_one_binding_is_refused(void** state) {
@@ -154,8 +162,8 @@ static void steering_and_drawing_overlap(void** state) {
         canvas.frame = job.frame;
         job.frame = drawn_frame;
     }
-    assert_in_range(canvas_get_stats().uploaded_member_bytes / sizeof(sn_member_record),
-                    COUNT + 190 * SN_BLOCK_MEMBERS, COUNT + 200 * SN_BLOCK_MEMBERS);
+    uint64_t moved_bytes = canvas_get_stats().uploaded_member_bytes - COUNT * SN_MEMBER_BYTES;
+    assert_in_range(moved_bytes / sizeof(sn_transform), 190 * SN_BLOCK_MEMBERS, 200 * SN_BLOCK_MEMBERS);
     sn_frame_destroy(job.frame);
 }
 

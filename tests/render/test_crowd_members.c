@@ -94,7 +94,7 @@ static void check_copy(sn_renderer* renderer, const sn_frame* frame) {
     assert_int_equal(taken.count, members->count);
     for (uint32_t v = 0; v < taken.count; v++) {
         assert_near(taken.transforms[v].rows[0].w,
-                    sn_members_get(members, taken.members[v].member)->translation.x, 0);
+                    sn_members_get_transform(members, taken.members[v].member)->translation.x, 0);
     }
     muster_free(&taken);
 }

@@ -223,7 +223,7 @@ static void small_pages_and_batches_give_the_same_poses(void** state) {
     canvas.renderer->crowds.max_scratch_bytes = 3 << 20;
     uint64_t seed = 3;
     check_model(make_random_model(canvas.fixture, &seed), 2 * SN_BLOCK_MEMBERS + 7, &seed);
-    assert_int_equal(canvas.renderer->crowds.residents.items[0].pages.count, 3);
+    assert_int_equal(canvas.renderer->crowds.residents.items[0].columns[SN_COLUMN_STATES].pages.count, 3);
     check_model(make_limbs(&(limbs){300, 20, 1, 1, 1}, &seed), SN_BLOCK_MEMBERS + 7, &seed);
     assert_in_range(canvas.renderer->crowds.scratch_size, 2 << 20, 4 << 20);
 }

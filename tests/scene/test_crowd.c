@@ -211,13 +211,70 @@ static void a_frame_keeps_its_members_whatever_the_scene_does(void** state) {
     sn_scene_remove(s->scene, crowd);
 
     const sn_members *before = earlier->crowds.items[0].members, *after = s->frame->crowds.items[0].members;
-    assert_near(sn_members_get(before, 600)->translation.x, 1, 0);
-    assert_near(sn_members_get(after, 600)->translation.x, 2, 0);
+    assert_near(sn_members_get_transform(before, 600)->translation.x, 1, 0);
+    assert_near(sn_members_get_transform(after, 600)->translation.x, 2, 0);
     for (uint32_t range = 0; range < 4; range++) {
-        assert_int_equal(before->ranges[range].block == after->ranges[range].block, range != 1);
-        assert_int_equal(before->ranges[range].revision == after->ranges[range].revision, range != 1);
+        const sn_member_range *a = &before->ranges[range], *b = &after->ranges[range];
+        for (sn_member_column column = 0; column < SN_COLUMN_COUNT; column++) {
+            bool is_kept = range != 1 || column == SN_COLUMN_STATES;
+            assert_int_equal(a->blocks[column] == b->blocks[column], is_kept);
+            assert_int_equal(a->revisions[column] == b->revisions[column], is_kept);
+        }
     }
     sn_frame_destroy(earlier);
+}
+
+// Moves `count` members to x = `place`.
+static sn_status move_run(set* s, sn_entity crowd, uint32_t first, uint32_t count, float place) {
+    static sn_transform transforms[COUNT];
+    for (uint32_t i = 0; i < count; i++) {
+        transforms[i] = make_translation(place, 0, 0);
+    }
+    return sn_scene_move_members(s->scene, crowd, first, count, transforms, s->error);
+}
+
+static void check_places(const sn_members* members, const float expected[COUNT]) {
+    for (uint32_t i = 0; i < COUNT; i++) {
+        assert_near(sn_members_get_transform(members, i)->translation.x, expected[i], 0);
+    }
+}
+
+// Whole blocks are not copied and old ones are used again, so a mistake would show an older place.
+static void steering_spoils_no_frame_even_when_memory_runs_out(void** state) {
+    set* s = *state;
+    sn_entity crowd = add_crowd(s, COUNT);
+    sn_frame* frames[2] = {s->frame};
+    assert_ok(s->fixture, sn_frame_create(s->fixture->context, &frames[1], s->error));
+    static float now[COUNT], extracted[2][COUNT];
+    uint64_t seed = 2;
+    for (uint32_t step = 0; step < 200; step++) {
+        uint32_t first = test_random(&seed) % 3 * SN_BLOCK_MEMBERS / 2;
+        uint32_t count = test_random(&seed) % 5 * SN_BLOCK_MEMBERS / 2 + test_random(&seed) % 2;
+        test_fail_allocation(s->fixture, (long)(test_random(&seed) % 6));
+        sn_status status = move_run(s, crowd, first, count, (float)step);
+        test_fail_allocation(s->fixture, -1);
+        for (uint32_t i = 0; status == SN_OK && i < count; i++) {
+            now[first + i] = (float)step;
+        }
+        uint32_t refilled = step < 2 ? step : test_random(&seed) % 2;
+        assert_ok(s->fixture, sn_scene_extract(s->scene, &s->view, frames[refilled], s->error));
+        memcpy(extracted[refilled], now, sizeof now);
+        for (uint32_t i = 0; i < SN_MIN(step + 1, 2); i++) {
+            check_places(frames[i]->crowds.items[0].members, extracted[i]);
+        }
+    }
+    sn_frame_destroy(frames[1]);
+}
+
+static void steering_in_every_frame_allocates_no_blocks(void** state) {
+    set* s = *state;
+    sn_entity crowd = add_crowd(s, COUNT);
+    for (int step = 0; step < 6; step++) {
+        long allocation_count = s->fixture->allocation_count;
+        assert_ok(s->fixture, move_run(s, crowd, 0, COUNT, (float)step));
+        set_extract(s, 0, 0);
+        assert_true(step < 3 || s->fixture->allocation_count == allocation_count + 1); // the list of them
+    }
 }
 
 static void an_idle_frame_shares_the_list_and_allocates_nothing(void** state) {
@@ -333,6 +390,8 @@ int main(void) {
         set_test(wrong_calls_change_nothing),
         set_test(resizing_keeps_members_and_appends_the_newcomer),
         set_test(a_frame_keeps_its_members_whatever_the_scene_does),
+        set_test(steering_spoils_no_frame_even_when_memory_runs_out),
+        set_test(steering_in_every_frame_allocates_no_blocks),
         set_test(an_idle_frame_shares_the_list_and_allocates_nothing),
         set_test(parts_have_shapes_values_and_a_say_in_the_near_plane),
         set_test(each_allocation_may_fail),

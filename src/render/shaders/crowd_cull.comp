@@ -52,13 +52,13 @@ float get_pixels_per_unit(vec3 center, float radius, float scale) {
 }
 
 bool find_visible(uint index, out VisibleMember visible) {
-    mat3x4 placement = make_matrix(members[index].translation, members[index].rotation, members[index].scale);
-    vec3 center = vec4(vec4(cull.ball.xyz, 1.0) * placement, 1.0) * cull.to_view;
-    float scale = max_of(abs(members[index].scale)) * cull.magnification;
+    Transform transform = get_member_transform(index);
+    vec3 center = vec4(vec4(cull.ball.xyz, 1.0) * make_matrix(transform), 1.0) * cull.to_view;
+    float scale = max_of(abs(transform.scale)) * cull.magnification;
     if (!(scale > 0.0 && touches_frustum(center, cull.ball.w * scale))) {
         return false;
     }
-    vec4 tint = members[index].tint;
+    vec4 tint = vec4(members[index].tint[0], members[index].tint[1]);
     float pixels_per_unit = get_pixels_per_unit(center, cull.ball.w * scale, scale);
     visible = VisibleMember(uvec2(packHalf2x16(tint.rg), packHalf2x16(tint.ba)),
                             add_texture_layer(pixels_per_unit, members[index].texture_layer),

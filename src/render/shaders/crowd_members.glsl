@@ -5,7 +5,7 @@
 
 const uint NONE = 0xffffffffu;
 
-// The twins of sn_timed_playback and sn_member_record. Each uvec2 is 64 bits, the lower half first.
+// The twins of sn_timed_playback and sn_member_state. Each uvec2 is 64 bits, the lower half first.
 struct Playback {
     uvec2 start;
     uvec2 cycles_per_tick;
@@ -15,20 +15,35 @@ struct Playback {
     float period;
 };
 
-struct Member {
-    vec3 translation;
-    float blend;
-    vec4 rotation;
-    vec3 scale;
-    uint texture_layer;
-    vec4 tint;
+struct MemberState {
     Playback playbacks[2];
+    vec2 tint[2]; // a vec4 would bring padding
+    float blend;
+    uint texture_layer;
 };
 
 // One page of the crowd.
-layout(std430, binding = SLOT_MEMBERS) readonly buffer Members {
-    Member members[];
+layout(std430, binding = SLOT_MEMBER_STATES) readonly buffer MemberStates {
+    MemberState members[];
 };
+
+// An sn_transform is five of these.
+layout(std430, binding = SLOT_MEMBER_TRANSFORMS) readonly buffer MemberTransforms {
+    vec2 transform_pairs[];
+};
+
+struct Transform {
+    vec3 translation;
+    vec4 rotation;
+    vec3 scale;
+};
+
+Transform get_member_transform(uint member) {
+    uint at = 5u * member;
+    vec2 a = transform_pairs[at], b = transform_pairs[at + 1u], c = transform_pairs[at + 2u];
+    vec2 d = transform_pairs[at + 3u], e = transform_pairs[at + 4u];
+    return Transform(vec3(a, b.x), vec4(b.y, c, d.x), vec3(d.y, e));
+}
 
 layout(std430, binding = SLOT_VISIBLE_MEMBERS) buffer VisibleMembers {
     uint visible_count;
@@ -43,7 +58,9 @@ layout(std430, binding = SLOT_POSE_SCRATCH) buffer PoseScratch {
     mat3x4 scratch_matrices[];
 };
 
-mat3x4 make_matrix(vec3 translation, vec4 q, vec3 scale) {
+mat3x4 make_matrix(Transform transform) {
+    vec3 translation = transform.translation, scale = transform.scale;
+    vec4 q = transform.rotation;
     vec3 twice = 2.0 * q.xyz;
     vec3 squares = twice * q.xyz;
     vec3 across = twice.yzx * q.zxy;

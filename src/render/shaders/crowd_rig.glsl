@@ -55,12 +55,6 @@ struct Span {
     float fraction;
 };
 
-struct Local {
-    vec3 translation;
-    vec4 rotation;
-    vec3 scale;
-};
-
 vec4 read_floats(uint cell) {
     return uintBitsToFloat(cells[cell]);
 }
@@ -158,39 +152,38 @@ vec4 normalize_rotation(vec4 rotation) {
     return square > 1e-37 ? rotation * inversesqrt(square) : vec4(0.0, 0.0, 0.0, 1.0);
 }
 
-Local sample_node(Moment moment, uint node) {
+Transform sample_node(Moment moment, uint node) {
     uint cell = moment.first_track + node;
     uvec4 translation = cells[cell];
     uvec4 rotation = cells[cell + pose.rig.node_count];
     uvec4 scale = cells[cell + 2u * pose.rig.node_count];
-    return Local(sample_track(translation, moment.time, false).xyz,
-                 normalize_rotation(sample_track(rotation, moment.time, true)),
-                 sample_track(scale, moment.time, false).xyz);
+    return Transform(sample_track(translation, moment.time, false).xyz,
+                     normalize_rotation(sample_track(rotation, moment.time, true)),
+                     sample_track(scale, moment.time, false).xyz);
 }
 
-Local blend_locals(Local a, Local b, float weight) {
+Transform blend_locals(Transform a, Transform b, float weight) {
     float take = dot(a.rotation, b.rotation) < 0.0 ? -weight : weight;
-    return Local(mix(a.translation, b.translation, weight),
-                 normalize_rotation(a.rotation * (1.0 - weight) + b.rotation * take),
-                 mix(a.scale, b.scale, weight));
+    return Transform(mix(a.translation, b.translation, weight),
+                     normalize_rotation(a.rotation * (1.0 - weight) + b.rotation * take),
+                     mix(a.scale, b.scale, weight));
 }
 
 // From the node's space to its parent's; for node 0, from the model's to one around the eye.
 mat3x4 get_local_matrix(uint member, uint node) {
     if (node == 0u) {
-        return multiply(pose.placement, make_matrix(members[member].translation, members[member].rotation,
-                                                    members[member].scale));
+        return multiply(pose.placement, make_matrix(get_member_transform(member)));
     }
     uvec4 rest = cells[pose.rig.first_track + pose.rig.node_count + node];
     if (rest.w == TRACK_MATRIX) {
         return mat3x4(read_floats(rest.x), read_floats(rest.x + 1u), read_floats(rest.x + 2u));
     }
     float blend = members[member].blend;
-    Local local = sample_node(get_moment(member, blend < 1.0 ? 0u : 1u), node);
+    Transform local = sample_node(get_moment(member, blend < 1.0 ? 0u : 1u), node);
     if (blend > 0.0 && blend < 1.0) {
         local = blend_locals(local, sample_node(get_moment(member, 1u), node), blend);
     }
-    return make_matrix(local.translation, local.rotation, local.scale);
+    return make_matrix(local);
 }
 
 // The three nodes whose matrices this round puts before the node's own, nearest first; NONE past the root.

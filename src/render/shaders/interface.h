@@ -16,7 +16,7 @@
 #define SLOT_SOURCE 10
 #define SLOT_RESULT 11
 #define SLOT_VISIBLE_MEMBERS 12
-#define SLOT_MEMBERS 13
+#define SLOT_MEMBER_STATES 13
 #define SLOT_RIG 14
 #define SLOT_POSE_SCRATCH 15
 #define SLOT_VIEW 16
@@ -29,7 +29,8 @@
 #define SLOT_SAMPLE_LIGHT 23
 #define SLOT_BINS 24
 #define SLOT_PIXELS 25
-#define SLOT_TOTALS SLOT_SOURCE // no program has both
+#define SLOT_TOTALS SLOT_SOURCE            // no program has both
+#define SLOT_MEMBER_TRANSFORMS SLOT_RESULT // likewise
 
 // Ranges of slots, which each topic deals out in an interface header of its own.
 #define SLOT_FIRST_MATERIAL 26 // 4, for what materials read besides their maps
