@@ -44,6 +44,7 @@ typedef struct stage_lighting {
     stage_light lights[STAGE_MAX_LIGHTS];
     stage_own_light own_lights[STAGE_MAX_LIGHTS];
     uint32_t light_count, own_light_count;
+    double own_intensity; // a factor
     uint32_t shadow_mask;
     bool wants_shadows, all_cast, no_shadows, has_ground;
 } stage_lighting;

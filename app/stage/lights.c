@@ -111,6 +111,7 @@ static bool read_own_light(const cli_option* option, const char* text) {
 void stage_add_light_options(stage* s, cli* line) {
     stage_lighting* lighting = &s->lighting;
     lighting->shadow_mask = SN_MASK_ALL;
+    lighting->own_intensity = 1;
     line->topic = "Lights and shadows";
     cli_add(line, (cli_option){"sun", 0, "AZIMUTH,ELEVATION[,LUX]",
                                "Add a sun: degrees from +Z towards +X, and above the horizon",
@@ -130,6 +131,10 @@ void stage_add_light_options(stage* s, cli* line) {
                                "falloff=POWER, shadows=on|off, softness=TEXELS, shadow-mask=BITS",
                                "a light, then keys that --help lists, as in Lamp:shadows=on:falloff=1",
                                read_own_light, lighting, 0, 0});
+    cli_add(line,
+            (cli_option){"own-light-intensity", 0, "FACTOR",
+                         "Multiplies all the file's lights; 0 is off (default: 1)",
+                         "a factor from 0 to 1000000", cli_read_number, &lighting->own_intensity, 0, 1e6});
     cli_add_flag(line, "shadows", &lighting->wants_shadows,
                  "Add a sun, unless some light casts shadows already");
     cli_add_flag(line, "all-shadows", &lighting->all_cast, "Have point and spot lights cast shadows too");
@@ -173,7 +178,7 @@ static bool has_casting_light(const stage_lighting* lighting, const subject* mod
         found |= casts(lighting, lighting->lights[i].light.type, &lighting->lights[i]);
     }
     const sn_model_scene* scene = sn_model_get_scene(model->model, model->model_scene);
-    for (uint32_t i = 0; is_placed && i < scene->node_count; i++) {
+    for (uint32_t i = 0; is_placed && lighting->own_intensity > 0 && i < scene->node_count; i++) {
         sn_light_id id = sn_model_get_node(model->model, scene->nodes[i])->light;
         const sn_light* light = sn_model_get_light(model->model, id);
         found |= light && casts(lighting, light->type, find_own_light(lighting, id));
@@ -197,6 +202,7 @@ static sn_status override_own_lights(const stage_lighting* lighting, const subje
     for (sn_light_id id = {0}; status == SN_OK && id.index < sn_model_get_counts(model->model)->lights;
          id.index++) {
         sn_light_options options = get_options(lighting, find_own_light(lighting, id));
+        options.gain = (float)lighting->own_intensity;
         status = sn_scene_override_light(model->scene, model->entity, id, &options, error);
     }
     return status;

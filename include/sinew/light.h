@@ -28,10 +28,11 @@ typedef struct sn_light_options {
     uint32_t shadow_size;
     float shadow_softness; ///< How many texels, from 1 to 8, a shadow's edge is blurred each way.
     float shadow_distance; ///< Directional: how far ahead of the eye shadows end. 0: where the scene does.
+    float gain;            ///< Multiplies the intensity, even one that a clip drives.
 } sn_light_options;
 
 // clang-format off
-#define SN_LIGHT_OPTIONS_INIT {sizeof(sn_light_options), 2.0f, SN_SHADOWS_DEFAULT, SN_MASK_ALL, 0, 3.0f, 0.0f}
+#define SN_LIGHT_OPTIONS_INIT {sizeof(sn_light_options), 2.0f, SN_SHADOWS_DEFAULT, SN_MASK_ALL, 0, 3.0f, 0.0f, 1.0f}
 // clang-format on
 
 /// Gives the entity a light, or changes the one it has; a NULL `light` takes it away. It sits at the entity's

@@ -53,7 +53,7 @@ static bool add_light(const light_extraction* job, const sn_light* light, const 
         .range = is_directional ? 0 : SN_MAX(light->range, 0),
         .direction = {-m[8], -m[9], -m[10]},
         .falloff = options->falloff,
-        .color = sn_vec3_scale(color, light->intensity),
+        .color = sn_vec3_scale(color, light->intensity * options->gain),
         .type = light->type,
         .cone_offset = 1,
     };

@@ -48,8 +48,8 @@ static sn_status read_options(const sn_light_options* given, sn_light_options* o
         fault = "a shadow's size must be 0, or a power of two from 64 to 4096";
     } else if (!(options->shadow_softness >= 1 && options->shadow_softness <= 8)) {
         fault = "a shadow's softness must lie between 1 and 8 texels";
-    } else if (!is_amount(options->shadow_distance)) {
-        fault = "a shadow's distance must be finite, and not negative";
+    } else if (!is_amount(options->shadow_distance) || !is_amount(options->gain)) {
+        fault = "a light's gain and its shadow's distance must be finite, and not negative";
     }
     return fault ? SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s", fault) : SN_OK;
 }

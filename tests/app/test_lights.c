@@ -98,6 +98,21 @@ static void masks_choose_what_is_seen_and_what_casts(void** state) {
     assert_true(get_alpha(sh, 17, 13) == 0 && get_alpha(sh, 1, 13) > 20);
 }
 
+static void the_file_s_lights_can_be_scaled_or_turned_off(void** state) {
+    shell* sh = *state;
+    write_room(sh);
+    const char* from_above = "sinew render -o out.png " ROOM "--camera 1 --ground --own-light-intensity";
+    shell_run(sh, 0, "%s 1", from_above);
+    uint32_t usual = get_alpha(sh, 17, 13);
+    shell_run(sh, 0, "%s 10", from_above);
+    assert_true(get_alpha(sh, 17, 13) > usual + 40);
+
+    // The ground then gets the usual sun, as for a file with no lights.
+    shell_run(sh, 0,
+              "%s 0 && sed -i 's/, 5]}]/]}]/' room.gltf && mv out.png off.png && %s 1 && cmp out.png off.png",
+              from_above, from_above);
+}
+
 static void a_screen_shows_another_camera_unless_that_sees_it(void** state) {
     shell* sh = *state;
     write_room(sh);
@@ -178,6 +193,7 @@ int main(void) {
         shell_test(a_clip_moves_the_file_s_camera),
         shell_test(the_ground_shows_the_shadows_of_the_sun_and_of_lamps),
         shell_test(masks_choose_what_is_seen_and_what_casts),
+        shell_test(the_file_s_lights_can_be_scaled_or_turned_off),
         shell_test(a_screen_shows_another_camera_unless_that_sees_it),
         shell_test(one_material_gets_a_layer_or_blends_in_any_order),
         shell_test(the_benchmark_counts_its_lights_and_maps),
