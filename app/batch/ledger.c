@@ -34,7 +34,7 @@ const record* ledger_find(const ledger* book, const char* name) {
 }
 
 // Reads the line into an item that lasts, in place of any other of its name. NULL if memory ran out.
-static const record* keep(ledger* book, sn_text line) {
+static const ledger_item* keep(ledger* book, sn_text line) {
     char* text = sn_arena_alloc(&book->arena, line.length + 2, 1);
     ledger_item item = {.line = text};
     if (!text || record_read(&book->arena, line, &item.record) != RECORD_READ) {
@@ -51,7 +51,7 @@ static const record* keep(ledger* book, sn_text line) {
         }
     }
     book->items.items[place] = item;
-    return &book->items.items[place].record;
+    return &book->items.items[place];
 }
 
 // A damaged line is passed over: its run was killed while writing it, or is writing it now.
@@ -149,20 +149,30 @@ static bool is_superseded(const char* output, const record* by) {
     return is_own;
 }
 
+static void remove_superseded(const ledger* book, const char* const* outputs, uint32_t count,
+                              const record* by) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_superseded(outputs[i], by)) {
+            sn_file_remove(batch_get_output_path(book->batch, outputs[i]).text, NULL);
+        }
+    }
+}
+
 exit_status ledger_add(ledger* book, const char* name, const char* line) {
     const record* known = ledger_find(book, name);
     record old = known ? *known : (record){0};
-    const record* added = keep(book, (sn_text){line, strlen(line) - 1});
-    if (!added) {
-        return batch_fail_memory();
-    }
-    for (uint32_t i = 0; added->status == RECORD_RENDERED && i < old.output_count; i++) {
-        if (is_superseded(old.outputs[i], added)) {
-            sn_file_remove(batch_get_output_path(book->batch, old.outputs[i]).text, NULL);
-        }
+    const ledger_item* added = keep(book, (sn_text){line, strlen(line) - 1});
+    if (added && added->record.status == RECORD_RENDERED) {
+        remove_superseded(book, old.outputs, old.output_count, &added->record);
+        remove_superseded(book, old.stale, old.stale_count, &added->record);
+    } else if (added && record_has_files(&old)) {
+        char* longer = record_add_stale(line, &old);
+        added = longer ? keep(book, (sn_text){longer, strlen(longer) - 1}) : NULL;
+        free(longer);
     }
     sn_diagnostic error;
-    return report_status(sn_journal_add(&book->journal, line, &error), &error);
+    return added ? report_status(sn_journal_add(&book->journal, added->line, &error), &error)
+                 : batch_fail_memory();
 }
 
 static int compare_names(const void* a, const void* b) {

@@ -95,7 +95,17 @@ static void write_record(sn_json_writer* json, const record* r) {
     char signature[17];
     snprintf(signature, sizeof signature, "%016" PRIx64, r->signature);
     sn_json_write_string(json, "signature", signature);
+    write_texts(json, "stale", NULL, 0); // last, for record_add_stale
     sn_json_end_object(json);
+}
+
+static char* close_line(FILE* stream, char* const* line) {
+    bool has_failed = ferror(stream);
+    if (fclose(stream) != 0 || has_failed) {
+        free(*line);
+        return NULL;
+    }
+    return *line;
 }
 
 char* record_write(record* r, const char* prefix) {
@@ -111,12 +121,26 @@ char* record_write(record* r, const char* prefix) {
     }
     fputs(prefix, json.stream);
     write_record(&json, r);
-    bool has_failed = ferror(json.stream);
-    if (fclose(json.stream) != 0 || has_failed) {
-        free(line);
+    return close_line(json.stream, &line);
+}
+
+char* record_add_stale(const char* line, const record* old) {
+    char* longer = NULL;
+    size_t size;
+    sn_json_writer json = {.stream = open_memstream(&longer, &size), .depth = 2};
+    if (!json.stream) {
         return NULL;
     }
-    return line;
+    fwrite(line, 1, (size_t)(strrchr(line, ']') - line), json.stream);
+    for (uint32_t i = 0; i < old->output_count; i++) {
+        sn_json_write_string(&json, NULL, old->outputs[i]);
+    }
+    for (uint32_t i = 0; i < old->stale_count; i++) {
+        sn_json_write_string(&json, NULL, old->stale[i]);
+    }
+    sn_json_end_array(&json);
+    sn_json_end_object(&json);
+    return close_line(json.stream, &longer);
 }
 
 typedef struct reader {
@@ -166,6 +190,7 @@ static bool read_record(reader* in, record* r) {
     r->entry.file = read_text(in, find(in, "file"));
     r->reason.text = read_text(in, find(in, "reason"));
     r->outputs = read_texts(in, "outputs", &r->output_count);
+    r->stale = read_texts(in, "stale", &r->stale_count);
     r->companions = read_texts(in, "companions", &r->companion_count);
     r->picture_count = read_count(in, "pictures");
     r->blank_count = read_count(in, "blank");

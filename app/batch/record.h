@@ -23,8 +23,9 @@ typedef struct record {
     job_message reason;
     const job_message* warnings;
     const char* const* outputs;    // within the output folder
+    const char* const* stale;      // earlier outputs that a failure has left; only ever read
     const char* const* companions; // the other paths that it depends on, from the model's folder
-    uint32_t warning_count, output_count, companion_count;
+    uint32_t warning_count, output_count, stale_count, companion_count;
     uint32_t picture_count, blank_count;
     double seconds, load_seconds, render_seconds;
     uint64_t memory;
@@ -33,6 +34,10 @@ typedef struct record {
 } record;
 
 const char* record_get_status_name(record_status status);
+
+static inline bool record_has_files(const record* r) {
+    return r->output_count > 0 || r->stale_count > 0;
+}
 
 // A signature starts as the options' hash. It takes in the file and then each companion, before they are
 // read, and is sealed once the outputs are in place.
@@ -45,6 +50,9 @@ bool record_is_current(const batch* b, const record* r, const batch_entry* entry
 
 // Sets the time, and returns `prefix` and the line, with its line feed, or NULL. Free it with free().
 char* record_write(record* r, const char* prefix);
+
+// The line again, with all that `old` left in the folder as its stale outputs, or NULL. Free it with free().
+char* record_add_stale(const char* line, const record* old);
 
 typedef enum record_reading {
     RECORD_READ,

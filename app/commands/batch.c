@@ -148,7 +148,7 @@ static exit_status choose_entries(batch* b, const ledger* book, tally* t) {
         if (known && record_is_current(b, known, &entry)) {
             count_record(t, known);
             t->kept++;
-        } else if (known && known->output_count > 0 && strcmp(known->entry.file, entry.file) != 0 &&
+        } else if (known && record_has_files(known) && strcmp(known->entry.file, entry.file) != 0 &&
                    sn_path_get_facts(known->entry.file).exists) {
             return report_error(EXIT_FAULT,
                                 "the outputs of '%s' would replace those of '%s'; choose another folder or a "

@@ -151,6 +151,14 @@ static void a_second_run_does_what_is_missing_or_has_changed(void** state) {
         check_contains(sh->out, steps[i][2]);
     }
     check_output(sh, "ls -A out", "a.gltf.png\nb.gltf.png\nc.gltf.png\nreport.jsonl\n");
+
+    // Failures neither remove a picture nor lose track of it.
+    shell_run(sh, 1, BATCH "in -o out --clip 9; " BATCH "in -o out --clip 9");
+    load_report(sh);
+    shell_check_string(sh, "0/stale/0", "a.gltf.png");
+    shell_load_picture(sh, "out/a.gltf.png", 8, 8);
+    check_output(sh, BATCH "in/a.gltf -o out --views 1 >&2 && ls out",
+                 "a.gltf.v000.png\nb.gltf.png\nc.gltf.png\nreport.jsonl\n");
 }
 
 static void killed_runs_and_shards_end_as_one_unbroken_run(void** state) {
