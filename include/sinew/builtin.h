@@ -147,7 +147,8 @@ typedef struct sn_world_event {
 } sn_world_event;
 
 /// The events of all animator components, from the last time that they moved on: in SN_PHASE_LATE those of
-/// this step, and in the other phases those of the step before. They hold until then.
+/// this step, and in the other phases those of the step before. They hold until then. An animator gives up
+/// to 1,024 in a step; any more are dropped, with a warning.
 SN_API const sn_world_event* sn_world_get_events(const sn_world* world, uint32_t* count);
 
 /// It looks along its entity's -Z.

@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+#define SN_SETTINGS_VERSION 1
+
 #define SN_MAX_BINDINGS 72
 #define SN_KEYS_PER_BINDING 8
 

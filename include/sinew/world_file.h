@@ -44,7 +44,9 @@ SN_API void sn_snapshot_destroy(sn_snapshot* snapshot);
 /// Puts back what the snapshot holds, in place of what has become of it: for undo, and for the end of play.
 /// Entities get their old handles, and so what refers to them is right again; only one whose slot an entity
 /// outside the snapshot has taken gets a new one. The top goes to its old place, as far as that still exists,
-/// and is returned in `top`, which may be NULL. If memory runs out it is left undone, and can be tried again.
+/// and is returned in `top`, which may be NULL. If it fails, nothing has changed. A component whose `apply`
+/// hook fails is put back all the same, with a warning and a state of zeros. Each refresh tries it again, and
+/// until that succeeds sn_world_step returns the hook's error and takes no step.
 SN_API sn_status sn_world_restore(sn_world* world, const sn_snapshot* snapshot, sn_entity* top,
                                   sn_diagnostic* error);
 

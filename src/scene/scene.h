@@ -159,6 +159,9 @@ sn_transform sn_transform_settle(const sn_transform* transform);
 // NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
 sn_entity_node* sn_scene_find_node(const sn_scene* scene, sn_entity entity, sn_diagnostic* error);
 
+// Makes room for so many more entities, which can then be added without fail. False if it cannot.
+bool sn_scene_reserve_nodes(sn_scene* scene, uint32_t extra);
+
 // The entity gets the handle `wanted`, which this scene once gave, if that is not zero and its slot is free.
 sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
                             const sn_transform* transform, sn_entity* entity, sn_diagnostic* error);

@@ -105,6 +105,14 @@ static sn_status read_transform(const sn_transform* given, sn_transform* transfo
     return status;
 }
 
+bool sn_scene_reserve_nodes(sn_scene* scene, uint32_t extra) {
+    size_t count = (size_t)scene->entities.count + extra;
+    return SN_ARRAY_RESERVE(scene->context, scene->moved_entities, count) &&
+           SN_ARRAY_RESERVE(scene->context, scene->awake_entities, count) &&
+           SN_ARRAY_RESERVE(scene->context, scene->shifted_entities, count) &&
+           SN_ARRAY_RESERVE(scene->context, scene->entities, count);
+}
+
 sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
                             const sn_transform* transform, sn_entity* entity, sn_diagnostic* error) {
     if (!is_none(parent) && !sn_scene_find_node(scene, parent, error)) {
@@ -116,14 +124,10 @@ sn_status sn_scene_add_node(sn_scene* scene, sn_entity wanted, sn_entity parent,
         return status;
     }
     if (scene->first_free_entity == SN_NONE) {
-        size_t count = (size_t)scene->entities.count + 1;
-        if (!SN_ARRAY_RESERVE(scene->context, scene->moved_entities, count) ||
-            !SN_ARRAY_RESERVE(scene->context, scene->awake_entities, count) ||
-            !SN_ARRAY_RESERVE(scene->context, scene->shifted_entities, count) ||
-            !SN_ARRAY_PUSH(scene->context, scene->entities,
-                           (sn_entity_node){.newest_generation = UINT32_MAX})) {
+        if (!sn_scene_reserve_nodes(scene, 1)) {
             return sn_fail_memory(error);
         }
+        scene->entities.items[scene->entities.count++] = (sn_entity_node){.newest_generation = UINT32_MAX};
         link_node(scene->entities.items, &scene->first_free_entity, scene->entities.count - 1, SN_NONE);
     }
 

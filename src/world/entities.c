@@ -30,9 +30,9 @@ static sn_status copy_name(sn_world* world, const char* name, char** copy, sn_di
     return *copy ? SN_OK : sn_fail_memory(error);
 }
 
-// For every node that the scene has, and one more.
-static bool make_records(sn_world* world) {
-    uint32_t needed = world->scene->entities.count + 1;
+// For every node that the scene has, and so many more.
+static bool make_records(sn_world* world, uint32_t extra) {
+    size_t needed = (size_t)world->scene->entities.count + extra;
     if (!SN_ARRAY_RESERVE(world->context, world->records, needed) ||
         !SN_ARRAY_RESERVE(world->context, world->doomed, needed)) {
         return false;
@@ -43,6 +43,10 @@ static bool make_records(sn_world* world) {
     return true;
 }
 
+bool sn_world_reserve_entities(sn_world* world, uint32_t extra) {
+    return make_records(world, extra) && sn_scene_reserve_nodes(world->scene, extra);
+}
+
 sn_status sn_world_respawn(sn_world* world, sn_entity wanted, const char* name, sn_entity parent,
                            const sn_transform* transform, sn_entity* entity, sn_diagnostic* error) {
     static const sn_transform identity = SN_TRANSFORM_IDENTITY;
@@ -50,7 +54,7 @@ sn_status sn_world_respawn(sn_world* world, sn_entity wanted, const char* name, 
     char* copy = NULL;
     sn_status status = sn_world_check_unlocked(world, error);
     if (status == SN_OK) {
-        status = make_records(world) ? copy_name(world, name, &copy, error) : sn_fail_memory(error);
+        status = make_records(world, 1) ? copy_name(world, name, &copy, error) : sn_fail_memory(error);
     }
     if (status == SN_OK) {
         status =

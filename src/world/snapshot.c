@@ -144,134 +144,197 @@ void sn_world_free_value(sn_world* world, sn_component component, void* value) {
     }
 }
 
-// ---- Making entities from a snapshot
+// ---- Making entities from a snapshot. All that the world itself needs is allocated before it changes.
+
+typedef struct new_entity {
+    sn_entity entity;
+    char* name;
+    sn_remnants remnants;
+} new_entity;
 
 typedef struct rebuild {
+    sn_world* world;
     const sn_snapshot* snapshot;
-    sn_entity* made; // one for each of the snapshot's
-    bool revives;
+    sn_arena arena;
+    // Copies of the snapshot's, which the world takes over one by one.
+    new_entity* entities;
+    void** values;
+    sn_remnants remnants;
 } rebuild;
+
+static bool copy_remnants(sn_context* context, const sn_remnants* kept, sn_remnants* copy) {
+    *copy = (sn_remnants){sn_text_copy(context, kept->unknown), sn_text_copy(context, kept->comments)};
+    return copy->unknown && copy->comments;
+}
+
+static bool prepare_entities(rebuild* work) {
+    const sn_snapshot* snapshot = work->snapshot;
+    sn_context* context = work->world->context;
+    work->entities = sn_arena_alloc_zeroed(&work->arena, snapshot->entities.count + 1ull, sizeof(new_entity));
+    bool fits = work->entities && copy_remnants(context, &snapshot->remnants, &work->remnants);
+    for (uint32_t i = 0; fits && i < snapshot->entities.count; i++) {
+        const kept_entity* kept = &snapshot->entities.items[i];
+        work->entities[i].name = sn_text_copy(context, kept->name);
+        fits = work->entities[i].name && copy_remnants(context, &kept->remnants, &work->entities[i].remnants);
+    }
+    return fits && sn_world_reserve_entities(work->world, snapshot->entities.count);
+}
+
+static bool prepare_components(rebuild* work) {
+    const sn_snapshot* snapshot = work->snapshot;
+    sn_world* world = work->world;
+    uint32_t counts[SN_MAX_COMPONENTS] = {0};
+    work->values = sn_arena_alloc_zeroed(&work->arena, snapshot->components.count + 1ull, sizeof(void*));
+    bool fits = work->values != NULL;
+    for (uint32_t i = 0; fits && i < snapshot->components.count; i++) {
+        const kept_component* kept = &snapshot->components.items[i];
+        const sn_layout* layout = &world->stores[kept->component].type.layout;
+        void* value = sn_arena_alloc(&work->arena, 1, layout->byte_count + 1);
+        fits = value && sn_value_copy(world->assets, layout, kept->value, value);
+        work->values[i] = fits ? value : NULL;
+        counts[kept->component]++;
+    }
+    for (sn_component type = 0; fits && type < world->store_count; type++) {
+        fits =
+            counts[type] == 0 || sn_world_reserve_components(world, type, counts[type], world->records.count);
+    }
+    return fits;
+}
+
+static sn_status prepare(rebuild* work, sn_diagnostic* error) {
+    if (work->snapshot->world != work->world) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the snapshot is of another world");
+    }
+    return prepare_entities(work) && prepare_components(work) ? SN_OK : sn_fail_memory(error);
+}
+
+// Frees what the world has not taken over, and gives the first entity if `status` is good.
+static sn_status finish(rebuild* work, sn_status status, sn_entity* top) {
+    const sn_snapshot* snapshot = work->snapshot;
+    sn_world* world = work->world;
+    if (top) {
+        *top = status == SN_OK && work->entities ? work->entities[0].entity : (sn_entity){0};
+    }
+    for (uint32_t i = 0; work->entities && i < snapshot->entities.count; i++) {
+        sn_text_free(world->context, work->entities[i].name);
+        sn_remnants_free(world->context, &work->entities[i].remnants);
+    }
+    for (uint32_t i = 0; work->values && i < snapshot->components.count; i++) {
+        if (work->values[i]) {
+            sn_component component = snapshot->components.items[i].component;
+            sn_value_free(world->assets, &world->stores[component].type.layout, work->values[i]);
+        }
+    }
+    sn_remnants_free(world->context, &work->remnants);
+    sn_arena_free(&work->arena);
+    return status;
+}
+
+// `parent` exists or is zero, and there is room, so this cannot fail.
+static void make_entities(rebuild* work, sn_entity parent, bool revives) {
+    const sn_snapshot* snapshot = work->snapshot;
+    for (uint32_t i = 0; i < snapshot->entities.count; i++) {
+        const kept_entity* kept = &snapshot->entities.items[i];
+        uint32_t above = sn_table_find(&snapshot->places, &kept->parent);
+        sn_entity made;
+        sn_world_respawn(work->world, revives ? kept->entity : (sn_entity){0}, NULL,
+                         above == SN_NONE ? parent : work->entities[above].entity, &kept->transform, &made,
+                         NULL);
+        sn_entity_record* record = &work->world->records.items[made.index];
+        record->name = work->entities[i].name;
+        record->remnants = work->entities[i].remnants;
+        work->entities[i] = (new_entity){.entity = made};
+    }
+}
 
 static void redirect(void* data, void* member) {
     const rebuild* work = data;
     uint32_t place = sn_table_find(&work->snapshot->places, member);
     if (place != SN_NONE) {
-        *(sn_entity*)member = work->made[place];
+        *(sn_entity*)member = work->entities[place].entity;
     }
 }
 
-static bool give_remnants(sn_context* context, const sn_remnants* kept, sn_remnants* remnants) {
-    sn_remnants_free(context, remnants);
-    *remnants = (sn_remnants){sn_text_copy(context, kept->unknown), sn_text_copy(context, kept->comments)};
-    return remnants->unknown && remnants->comments;
-}
-
-static sn_status make_entity(rebuild* work, uint32_t place, sn_entity top_parent, sn_diagnostic* error) {
-    sn_world* world = work->snapshot->world;
-    const kept_entity* kept = &work->snapshot->entities.items[place];
-    uint32_t above = sn_table_find(&work->snapshot->places, &kept->parent);
-    sn_status status = sn_world_respawn(world, work->revives ? kept->entity : (sn_entity){0}, kept->name,
-                                        above == SN_NONE ? top_parent : work->made[above], &kept->transform,
-                                        &work->made[place], error);
-    if (status == SN_OK && !give_remnants(world->context, &kept->remnants,
-                                          &world->records.items[work->made[place].index].remnants)) {
-        return sn_fail_memory(error);
-    }
-    return status;
-}
-
-static sn_status make_component(rebuild* work, const kept_component* kept, sn_diagnostic* error) {
-    sn_world* world = work->snapshot->world;
-    const sn_store* store = &world->stores[kept->component];
-    sn_status status = sn_world_check_unlocked(world, error);
-    if (status != SN_OK) {
-        return status;
-    }
-    if (!sn_value_copy(world->assets, &store->type.layout, kept->value, store->draft)) {
-        return sn_fail_memory(error);
-    }
-    sn_value_walk(&store->type.layout, store->draft, SN_FIELD_ENTITY, redirect, work);
-    return sn_world_add_draft(world, work->made[kept->owner], kept->component, error);
-}
-
-static sn_status make_all(const sn_snapshot* snapshot, bool revives, sn_entity parent, sn_entity* top,
-                          sn_diagnostic* error) {
-    sn_world* world = snapshot->world;
-    rebuild work = {snapshot,
-                    sn_alloc_zeroed(world->context, snapshot->entities.count + 1ull, sizeof(sn_entity)),
-                    revives};
-    if (!work.made) {
-        return sn_fail_memory(error);
-    }
-    sn_status status = SN_OK;
-    for (uint32_t i = 0; status == SN_OK && i < snapshot->entities.count; i++) {
-        status = make_entity(&work, i, parent, error);
-    }
-    for (uint32_t i = 0; status == SN_OK && i < snapshot->components.count; i++) {
-        status = make_component(&work, &snapshot->components.items[i], error);
-    }
-    for (uint32_t i = 0; status != SN_OK && i < snapshot->entities.count; i++) {
-        sn_world_despawn(world, work.made[i]);
-    }
-    *top = status == SN_OK ? work.made[0] : (sn_entity){0};
-    sn_free(world->context, work.made);
-    return status;
-}
-
-static sn_status check_owner(const sn_world* world, const sn_snapshot* snapshot, sn_diagnostic* error) {
-    return snapshot->world == world
-               ? SN_OK
-               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "the snapshot is of another world");
+// Only its hook can fail.
+static sn_status make_component(rebuild* work, uint32_t place, sn_diagnostic* error) {
+    const kept_component* kept = &work->snapshot->components.items[place];
+    void* value = work->values[place];
+    work->values[place] = NULL;
+    sn_value_walk(&work->world->stores[kept->component].type.layout, value, SN_FIELD_ENTITY, redirect, work);
+    return sn_world_insert(work->world, work->entities[kept->owner].entity, kept->component, value, error);
 }
 
 sn_status sn_world_instantiate(sn_world* world, const sn_snapshot* snapshot, sn_entity parent, sn_entity* top,
                                sn_diagnostic* error) {
-    sn_entity first = {0};
-    sn_status status = check_owner(world, snapshot, error);
-    status = status == SN_OK ? make_all(snapshot, false, parent, &first, error) : status;
-    if (top) {
-        *top = first;
+    rebuild work = {world, snapshot, .arena.context = world->context};
+    bool has_parent = parent.index || parent.generation;
+    sn_status status = has_parent && !sn_world_find_record(world, parent, error)
+                           ? SN_ERROR_STALE_HANDLE
+                           : sn_world_check_unlocked(world, error);
+    status = status == SN_OK ? prepare(&work, error) : status;
+    if (status != SN_OK) {
+        return finish(&work, status, top);
     }
-    return status;
+    make_entities(&work, parent, false);
+    for (uint32_t i = 0; status == SN_OK && i < snapshot->components.count; i++) {
+        status = make_component(&work, i, error);
+    }
+    for (uint32_t i = 0; status != SN_OK && i < snapshot->entities.count; i++) {
+        sn_world_despawn(world, work.entities[i].entity);
+    }
+    return finish(&work, status, top);
 }
 
-static sn_status restore_whole(sn_world* world, const sn_snapshot* snapshot, sn_diagnostic* error) {
+// The old entities have gone, so a component whose hook fails is kept, and tried again later.
+static void put_back(rebuild* work, sn_entity parent) {
+    make_entities(work, parent, true);
+    for (uint32_t i = 0; i < work->snapshot->components.count; i++) {
+        const kept_component* kept = &work->snapshot->components.items[i];
+        sn_diagnostic fault;
+        fault.message[0] = '\0';
+        if (make_component(work, i, &fault) != SN_OK) {
+            work->world->has_unapplied = true;
+            sn_world_warn(work->world, work->entities[kept->owner].entity, kept->component,
+                          "it is restored, but not yet applied: %s", fault.message);
+        }
+    }
+}
+
+static void restore_whole(rebuild* work) {
+    sn_world* world = work->world;
+    const sn_snapshot* snapshot = work->snapshot;
     sn_world_despawn_all(world);
     sn_world_set_time(world, snapshot->steps_per_second, snapshot->step_count);
     world->scene->ticks = snapshot->ticks;
     world->scene->spare_ticks = snapshot->spare_ticks;
-    sn_entity first;
-    return give_remnants(world->context, &snapshot->remnants, &world->remnants)
-               ? make_all(snapshot, true, (sn_entity){0}, &first, error)
-               : sn_fail_memory(error);
+    sn_remnants_free(world->context, &world->remnants);
+    world->remnants = work->remnants;
+    work->remnants = (sn_remnants){0};
+    put_back(work, (sn_entity){0});
 }
 
-static sn_status restore_part(sn_world* world, const sn_snapshot* snapshot, sn_entity* top,
-                              sn_diagnostic* error) {
+static void restore_part(rebuild* work) {
+    sn_world* world = work->world;
+    const sn_snapshot* snapshot = work->snapshot;
     for (uint32_t i = 0; i < snapshot->entities.count; i++) {
         sn_world_despawn(world, snapshot->entities.items[i].entity);
     }
     sn_entity parent = snapshot->entities.items[0].parent;
     parent = sn_world_contains(world, parent) ? parent : (sn_entity){0};
-    sn_status status = make_all(snapshot, true, parent, top, error);
-    if (status == SN_OK) {
-        // Where its follower has gone elsewhere, this fails, and it stays last.
-        sn_world_set_parent(world, *top, parent, snapshot->follower, SN_KEEP_LOCAL, NULL);
-    }
-    return status;
+    put_back(work, parent);
+    // Where its follower has gone elsewhere, this fails, and it stays last.
+    sn_world_set_parent(world, work->entities[0].entity, parent, snapshot->follower, SN_KEEP_LOCAL, NULL);
 }
 
 sn_status sn_world_restore(sn_world* world, const sn_snapshot* snapshot, sn_entity* top,
                            sn_diagnostic* error) {
-    sn_entity first = {0};
-    sn_status status = check_owner(world, snapshot, error);
-    status = status == SN_OK ? sn_world_check_idle(world, error) : status;
-    if (status == SN_OK) {
-        status = snapshot->top.generation ? restore_part(world, snapshot, &first, error)
-                                          : restore_whole(world, snapshot, error);
+    rebuild work = {world, snapshot, .arena.context = world->context};
+    sn_status status = sn_world_check_idle(world, error);
+    status = status == SN_OK ? prepare(&work, error) : status;
+    if (status == SN_OK && snapshot->top.generation) {
+        restore_part(&work);
+    } else if (status == SN_OK) {
+        restore_whole(&work);
     }
-    if (top) {
-        *top = first;
-    }
-    return status;
+    return finish(&work, status, top);
 }

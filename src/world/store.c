@@ -138,23 +138,41 @@ static sn_visit make_visit(sn_world* world, const sn_store* store, sn_entity ent
                       .user = store->type.user};
 }
 
-static sn_status apply(sn_world* world, const sn_store* store, sn_entity entity, const void* previous,
-                       sn_diagnostic* error) {
-    if (!store->type.apply) {
-        return SN_OK;
+static void release(sn_world* world, const sn_store* store, const sn_visit* visit) {
+    if (store->type.release) {
+        world->locked = true;
+        store->type.release(visit);
+        world->locked = false;
     }
+}
+
+static bool is_unapplied(const sn_world* world, sn_entity entity, sn_component component) {
+    return world->records.items[entity.index].unapplied & SN_COMPONENT_BIT(component);
+}
+
+// One that fails the first time is released, so that its next try is a first time too.
+static sn_status apply(sn_world* world, sn_entity entity, sn_component component, const void* previous,
+                       sn_diagnostic* error) {
+    const sn_store* store = &world->stores[component];
+    bool is_first = is_unapplied(world, entity, component);
     sn_visit visit = make_visit(world, store, entity);
-    visit.previous = previous;
+    visit.previous = is_first ? NULL : previous;
     world->locked = true;
-    sn_status status = store->type.apply(&visit, error);
+    sn_status status = store->type.apply ? store->type.apply(&visit, error) : SN_OK;
     world->locked = false;
+    if (status == SN_OK) {
+        world->records.items[entity.index].unapplied &= ~SN_COMPONENT_BIT(component);
+    } else if (is_first) {
+        release(world, store, &visit);
+        memset(visit.state, 0, store->type.state_bytes);
+    }
     return status;
 }
 
 static void apply_or_warn(sn_world* world, sn_entity entity, sn_component component, const void* previous) {
     sn_diagnostic error;
     error.message[0] = '\0';
-    if (apply(world, &world->stores[component], entity, previous, &error) != SN_OK) {
+    if (apply(world, entity, component, previous, &error) != SN_OK) {
         sn_world_warn(world, entity, component, "%s", error.message);
     }
 }
@@ -175,15 +193,32 @@ void sn_world_apply_again(sn_world* world, sn_entity entity, sn_component compon
     apply_watchers(world, entity, component);
 }
 
+sn_status sn_world_apply_unapplied(sn_world* world, sn_diagnostic* error) {
+    for (sn_component component = 0; world->has_unapplied && component < world->store_count; component++) {
+        const sn_store* store = &world->stores[component];
+        for (uint32_t i = 0; i < store->entities.count; i++) {
+            sn_entity entity = store->entities.items[i];
+            if (!is_unapplied(world, entity, component)) {
+                continue;
+            }
+            sn_status status = apply(world, entity, component, NULL, error);
+            if (status != SN_OK) {
+                return status;
+            }
+            apply_watchers(world, entity, component);
+        }
+    }
+    world->has_unapplied = false;
+    return SN_OK;
+}
+
 // ---- Adding, changing and removing
 
 static void take_out(sn_world* world, sn_entity entity, sn_component component) {
     sn_store* store = &world->stores[component];
     sn_visit visit = make_visit(world, store, entity);
-    if (store->type.release) {
-        world->locked = true;
-        store->type.release(&visit);
-        world->locked = false;
+    if (!is_unapplied(world, entity, component)) {
+        release(world, store, &visit);
     }
     sn_value_free(world->assets, &store->type.layout, visit.value);
 
@@ -196,6 +231,7 @@ static void take_out(sn_world* world, sn_entity entity, sn_component component) 
     store->entities.items[place] = last;
     store->places.items[last.index] = place;
     world->records.items[entity.index].mask &= ~SN_COMPONENT_BIT(component);
+    world->records.items[entity.index].unapplied &= ~SN_COMPONENT_BIT(component);
 }
 
 void sn_world_remove(sn_world* world, sn_entity entity, sn_component component) {
@@ -213,38 +249,45 @@ void sn_world_strip(sn_world* world, sn_entity entity) {
 }
 
 // One byte more than is needed gives a type without data an address too.
-static bool make_room(sn_context* context, sn_store* store, sn_entity entity) {
-    size_t count = (size_t)store->entities.count + 1;
+bool sn_world_reserve_components(sn_world* world, sn_component component, uint32_t extra,
+                                 size_t index_limit) {
+    sn_context* context = world->context;
+    sn_store* store = &world->stores[component];
+    size_t count = (size_t)store->entities.count + extra;
     return SN_ARRAY_RESERVE(context, store->entities, count) &&
            SN_ARRAY_RESERVE(context, store->values, count * store->type.layout.byte_count + 1) &&
            SN_ARRAY_RESERVE(context, store->states, count * store->type.state_bytes + 1) &&
-           (entity.index < store->places.count ||
-            SN_ARRAY_RESIZE(context, store->places, entity.index + 1ull));
+           (index_limit <= store->places.count || SN_ARRAY_RESIZE(context, store->places, index_limit));
 }
 
-sn_status sn_world_add_draft(sn_world* world, sn_entity entity, sn_component component,
-                             sn_diagnostic* error) {
+sn_status sn_world_insert(sn_world* world, sn_entity entity, sn_component component, const void* value,
+                          sn_diagnostic* error) {
     sn_store* store = &world->stores[component];
-    if (!make_room(world->context, store, entity)) {
-        sn_value_free(world->assets, &store->type.layout, store->draft);
-        return sn_fail_memory(error);
-    }
     store->places.items[entity.index] = store->entities.count;
     store->entities.items[store->entities.count++] = entity;
     store->values.count += (uint32_t)store->type.layout.byte_count;
     store->states.count += (uint32_t)store->type.state_bytes;
-    memcpy(get_value(store, entity), store->draft, store->type.layout.byte_count);
+    memcpy(get_value(store, entity), value, store->type.layout.byte_count);
     memset(get_state(store, entity), 0, store->type.state_bytes);
     world->records.items[entity.index].mask |= SN_COMPONENT_BIT(component);
+    world->records.items[entity.index].unapplied |= SN_COMPONENT_BIT(component);
+    return apply(world, entity, component, NULL, error);
+}
 
-    sn_status status = apply(world, store, entity, NULL, error);
+// This and the next take over what the store's draft owns.
+static sn_status add_draft(sn_world* world, sn_entity entity, sn_component component, sn_diagnostic* error) {
+    sn_store* store = &world->stores[component];
+    if (!sn_world_reserve_components(world, component, 1, entity.index + 1ull)) {
+        sn_value_free(world->assets, &store->type.layout, store->draft);
+        return sn_fail_memory(error);
+    }
+    sn_status status = sn_world_insert(world, entity, component, store->draft, error);
     if (status != SN_OK) {
         take_out(world, entity, component);
     }
     return status;
 }
 
-// Takes over what the store's draft owns.
 static sn_status swap_in_draft(sn_world* world, sn_entity entity, sn_component component,
                                sn_diagnostic* error) {
     sn_store* store = &world->stores[component];
@@ -252,7 +295,7 @@ static sn_status swap_in_draft(sn_world* world, sn_entity entity, sn_component c
     void* value = get_value(store, entity);
     memcpy(store->spare, value, layout->byte_count);
     memcpy(value, store->draft, layout->byte_count);
-    sn_status status = apply(world, store, entity, store->spare, error);
+    sn_status status = apply(world, entity, component, store->spare, error);
     if (status != SN_OK) {
         memcpy(value, store->spare, layout->byte_count);
         apply_or_warn(world, entity, component, store->draft);
@@ -298,8 +341,8 @@ sn_status sn_world_set(sn_world* world, sn_entity entity, sn_component component
         return sn_fail_memory(error);
     }
     bool is_new = !has(world, entity, component);
-    status = is_new ? sn_world_add_draft(world, entity, component, error)
-                    : swap_in_draft(world, entity, component, error);
+    status =
+        is_new ? add_draft(world, entity, component, error) : swap_in_draft(world, entity, component, error);
     if (status == SN_OK || !is_new) {
         apply_watchers(world, entity, component);
     }

@@ -119,6 +119,10 @@ sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic*
     if (sn_world_check_idle(world, error) != SN_OK) {
         return SN_ERROR_INVALID_ARGUMENT;
     }
+    sn_status first = sn_world_apply_unapplied(world, error); // no system may meet one
+    if (first != SN_OK) {
+        return first;
+    }
     sn_world_refresh(world, true);
     settle(world->scene); // so that systems see the same, whether or not a picture came between
 
@@ -129,7 +133,6 @@ sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic*
     world->motions.count = 0;
     sn_world_keep_poses(world);
     world->stepping = true;
-    sn_status first = SN_OK;
     for (sn_phase phase = 0; phase < SN_PHASE_COUNT; phase++) {
         for (uint32_t i = 0; i < world->systems.count; i++) {
             if (world->systems.items[i].phase == phase) {

@@ -168,6 +168,7 @@ uint32_t sn_world_refresh(sn_world* world, bool wait) {
         return 0;
     }
     wait |= world->stepping; // or what a step sees would depend on timing
+    sn_world_apply_unapplied(world, NULL);
     // A component that is applied may ask for more.
     uint32_t loading = sn_assets_update(world->assets, wait);
     while (world->asset_revision != world->assets->revision) {

@@ -21,6 +21,7 @@ typedef struct sn_remnants {
 // What the world adds to a node of the scene, at the same index.
 typedef struct sn_entity_record {
     uint64_t mask;
+    uint64_t unapplied; // those of `mask` that their type's hook has yet to accept; their states are zeros
     char* name;
     sn_remnants remnants;
     uint32_t motion; // its place in `motions`, if the motion there is its own
@@ -82,6 +83,7 @@ struct sn_world {
     sn_store stores[SN_MAX_COMPONENTS];
     SN_ARRAY(sn_system) systems;
     SN_ARRAY(sn_transform) visit_transforms;
+    bool has_unapplied; // a restore may have left some
     bool stepping;
     bool locked; // a hook or a visit is running
 
@@ -125,6 +127,9 @@ void sn_remnants_free(sn_context* context, sn_remnants* remnants);
 // NULL, with SN_ERROR_STALE_HANDLE in `error`, if the entity does not exist.
 sn_entity_record* sn_world_find_record(const sn_world* world, sn_entity entity, sn_diagnostic* error);
 
+// Makes room for so many more entities, which can then be spawned without fail if they have no names.
+bool sn_world_reserve_entities(sn_world* world, uint32_t extra);
+
 // As sn_world_spawn, but with the handle `wanted` if its slot is free.
 sn_status sn_world_respawn(sn_world* world, sn_entity wanted, const char* name, sn_entity parent,
                            const sn_transform* transform, sn_entity* entity, sn_diagnostic* error);
@@ -140,8 +145,16 @@ void sn_world_despawn_doomed(sn_world* world);
 // Removes all of an entity's components, the last type first.
 void sn_world_strip(sn_world* world, sn_entity entity);
 
-// Adds a component that the entity lacks, from its store's draft, and takes over what that owns.
-sn_status sn_world_add_draft(sn_world* world, sn_entity entity, sn_component component, sn_diagnostic* error);
+// Makes room for so many more components of a type, on entities whose indices are below `index_limit`.
+bool sn_world_reserve_components(sn_world* world, sn_component component, uint32_t extra, size_t index_limit);
+
+// Adds a component that the entity lacks and that there is room for, and takes over what `value` owns. If
+// its hook fails, it stays, unapplied.
+sn_status sn_world_insert(sn_world* world, sn_entity entity, sn_component component, const void* value,
+                          sn_diagnostic* error);
+
+// Tries the components that a restore left unapplied, as far as the first that fails again.
+sn_status sn_world_apply_unapplied(sn_world* world, sn_diagnostic* error);
 
 // Applies a component and those that watch it. Failures go to the log.
 void sn_world_apply_again(sn_world* world, sn_entity entity, sn_component component);

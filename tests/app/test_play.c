@@ -63,7 +63,7 @@ static void mistakes_are_explained(void** state) {
     shell_refuse(sh, 1, "sinew play absent.toml", "absent.toml: cannot open");
     shell_refuse(sh, 1, "sinew play bad.toml",
                  "bad.toml:3:1: entity[0].scael: unknown key; did you mean \"scale\"?");
-    shell_refuse(sh, 1, "sinew play w.toml --settings bad.toml", "bad.toml:1:1: version: unknown key");
+    shell_refuse(sh, 1, "sinew play w.toml --settings bad.toml", "bad.toml:2:3: entity: unknown key");
     shell_refuse(sh, 1, "sinew play w.toml --headless --replay " WALK, "60 steps a second");
     shell_refuse(sh, 1, "sinew play w.toml --headless --steps 1 --state no/s.json", "folder does not exist");
     shell_refuse(sh, 1, "env -u DISPLAY sinew play w.toml", "--headless");

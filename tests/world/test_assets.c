@@ -303,9 +303,12 @@ static void an_absurd_speed_gives_only_so_many_events(void** state) {
                                  "animator.states = [{ name = 'blur', clip = 'Walk', speed = 1e12 }]\n"
                                  "animator.events = [{ name = 'step', clip = 'Walk', time = 0.1 }]"));
     uint32_t count;
-    assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
-    sn_world_get_events(world, &count);
-    assert_int_equal(count, 1024);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
+        sn_world_get_events(world, &count);
+        assert_int_equal(count, 1024);
+        assert_int_equal(fixture->logged_count, 1);
+    }
 
     sn_animator* animator =
         sn_scene_get_animator(sn_world_get_scene(world), sn_world_find(world, NO_ENTITY, "a"));
@@ -313,6 +316,15 @@ static void an_absurd_speed_gives_only_so_many_events(void** state) {
     assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
     sn_world_get_events(world, &count);
     assert_int_equal(count, 0);
+    assert_ok(fixture, sn_animator_play(animator, "blur", 0, &fixture->error));
+    assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
+    assert_int_equal(fixture->logged_count, 2);
+
+    assert_status(fixture,
+                  load_text(fixture, world,
+                            "version = 1\n[[entity]]\nanimator.events = [{ name = "
+                            "'a name of sixty-four bytes, which is one more than an event has.' }]"),
+                  SN_ERROR_LIMIT);
     sn_world_destroy(world);
 }
 

@@ -1,6 +1,7 @@
 // Snapshots, as an editor uses them.
 #include "world/rig.h"
 
+#include "base/diagnostic.h"
 #include "base/memory.h"
 
 static sn_entity pick(const sn_world* world, uint64_t* seed) {
@@ -142,11 +143,122 @@ static void stopping_restores_the_world_before_play(void** state) {
     sn_world_destroy(world);
 }
 
+static sn_world* make_busy_world(test_fixture* fixture) {
+    sn_world* world = make_world(fixture);
+    assert_ok(fixture,
+              load_text(fixture, world,
+                        "# head\nversion = 1\n[[entity]]\nname = 'top' # note\nlight = {}\n"
+                        "[[entity]]\nname = 'floor'\nparent = 'top'\nposition = [0, -0.5, 0]\n"
+                        "shape.size = [9, 1, 9]\nmaterial.opacity = 0.5\ncollider = {}\n"
+                        "sample.stops = ['x', { at = 'top' }]\n"
+                        "[[entity]]\nname = 'hero'\nparent = 'top'\nmodel.file = 'builtin:character'\n"
+                        "animator.locomotion = true\ncharacter = {}\nfeet = {}\n"
+                        "[[entity]]\nparent = 'hero'\nsocket.joint = 'RightHand'\n"
+                        "[[entity]]\nparent = 'top'\ncamera = {}\ncamera_controller = {}"));
+    sn_world_refresh(world, true);
+    return world;
+}
+
+// Where the hero gets to shows whether the floor, its animator and its character all work.
+static sn_vec3 walk(test_fixture* fixture, sn_world* world) {
+    for (int i = 0; i < 12; i++) {
+        assert_ok(fixture, sn_world_step(world, &(sn_intent){.move = {0, 1}}, &fixture->error));
+    }
+    sn_entity hero = sn_world_find(world, NO_ENTITY, "hero");
+    assert_non_null(sn_scene_get_animator(sn_world_get_scene(world), hero));
+    return get_place(world, hero);
+}
+
+static void fail_each_allocation(test_fixture* fixture, const char* top) {
+    sn_world* world = make_busy_world(fixture);
+    char* first = save_text(fixture, world);
+    sn_snapshot* snapshot = take(fixture, world, top ? sn_world_find(world, NO_ENTITY, top) : NO_ENTITY);
+    sn_vec3 end = walk(fixture, world);
+    long refusals = 0, count = 0;
+    for (bool has_failed = true; has_failed; count++) {
+        sn_entity hero = sn_world_find(world, NO_ENTITY, "hero");
+        const sn_animator* animator = sn_scene_get_animator(sn_world_get_scene(world), hero);
+        uint64_t revision = sn_world_get_tree_revision(world);
+        char* before = save_text(fixture, world);
+        test_fail_allocation(fixture, count);
+        sn_status status = sn_world_restore(world, snapshot, NULL, &fixture->error);
+        has_failed = fixture->allocation_count > fixture->fail_at;
+        test_fail_allocation(fixture, -1);
+        assert_saves_as(fixture, world, status == SN_OK ? first : before);
+        assert_true(sn_world_contains(world, hero));
+        if (status == SN_OK) {
+            assert_vec3_near(walk(fixture, world), end.x, end.y, end.z, 0);
+        } else {
+            assert_int_equal(status, SN_ERROR_OUT_OF_MEMORY);
+            assert_int_equal(sn_world_get_tree_revision(world), revision);
+            assert_ptr_equal(sn_scene_get_animator(sn_world_get_scene(world), hero), animator);
+            refusals++;
+        }
+        sn_world_free_text(world, before);
+    }
+    assert_true(refusals > 5 && count > refusals + 5);
+    sn_snapshot_destroy(snapshot);
+    sn_world_free_text(world, first);
+    sn_world_destroy(world);
+}
+
+static void without_memory_a_restore_is_whole_or_not_begun(void** state) {
+    fail_each_allocation(*state, NULL);
+    fail_each_allocation(*state, "top");
+}
+
+typedef struct lock {
+    bool refuses;
+    int held_count;
+} lock;
+
+static sn_status take_lock(const sn_visit* visit, sn_diagnostic* error) {
+    lock* l = visit->user;
+    assert_false(*(bool*)visit->state);
+    *(bool*)visit->state = true;
+    l->held_count++;
+    return l->refuses ? SN_FAIL(error, SN_ERROR_INVALID_VALUE, "not now") : SN_OK;
+}
+
+static void release_lock(const sn_visit* visit) {
+    ((lock*)visit->user)->held_count--;
+}
+
+static void a_component_that_is_refused_waits_and_holds_up_the_steps(void** state) {
+    test_fixture* fixture = *state;
+    sn_world* world = make_world(fixture);
+    lock l = {0};
+    sn_component_type type = SN_COMPONENT_TYPE_INIT;
+    type.name = "lock";
+    type.state_bytes = sizeof(bool);
+    type.apply = take_lock;
+    type.release = release_lock;
+    type.user = &l;
+    assert_ok(fixture, sn_world_add_type(world, &type, NULL, &fixture->error));
+    assert_ok(fixture, load_text(fixture, world, "version = 1\nentity = [{ name = 'a', lock = {} }]"));
+    sn_snapshot* snapshot = take(fixture, world, NO_ENTITY);
+    l.refuses = true;
+    for (unsigned i = 1; i <= 2; i++) {
+        assert_ok(fixture, sn_world_restore(world, snapshot, NULL, &fixture->error));
+        assert_status(fixture, sn_world_step(world, NULL, &fixture->error), SN_ERROR_INVALID_VALUE);
+        assert_true(fixture->logged_count == i && l.held_count == 0 && sn_world_get_step(world)->count == 0);
+    }
+    l.refuses = false;
+    sn_world_refresh(world, false);
+    assert_int_equal(l.held_count, 1);
+    assert_ok(fixture, sn_world_step(world, NULL, &fixture->error));
+    sn_snapshot_destroy(snapshot);
+    sn_world_destroy(world);
+    assert_int_equal(l.held_count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(random_edits_undo_and_redo),
         fixture_test(a_copy_refers_to_its_own_parts),
         fixture_test(stopping_restores_the_world_before_play),
+        fixture_test(without_memory_a_restore_is_whole_or_not_begun),
+        fixture_test(a_component_that_is_refused_waits_and_holds_up_the_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,11 @@ enum {
     MOST_EVENTS = 1024 // of one animator in one step: a state of absurd speed would fill the memory
 };
 
+typedef struct animator_state {
+    sn_asset_id graph;
+    bool overflows; // it had too many events in the last step
+} animator_state;
+
 const sn_world_event* sn_world_get_events(const sn_world* world, uint32_t* count) {
     *count = world->events.count;
     return world->events.items;
@@ -27,8 +32,20 @@ static bool take_events(sn_world* world, sn_entity entity, sn_animator* animator
             return false;
         }
     }
-    animator->run_count = 0;
     return true;
+}
+
+// There is one warning for as long as it goes on.
+static void drop_events(sn_world* world, sn_entity entity, sn_animator* animator, animator_state* state) {
+    if (animator->run_count > 0 && !state->overflows) {
+        sn_world_warn(
+            world, entity, SN_COMPONENT_ANIMATOR,
+            "it has over %d events in a step, and the rest are dropped, such as \"%s\"; is a state's "
+            "speed too high?",
+            MOST_EVENTS, animator->runs[0].event.name);
+    }
+    state->overflows = animator->run_count > 0;
+    animator->run_count = 0;
 }
 
 static sn_status gather_events(sn_world* world, const sn_step* step, void* user, sn_diagnostic* error) {
@@ -38,9 +55,13 @@ static sn_status gather_events(sn_world* world, const sn_step* step, void* user,
     sn_components all = sn_world_get_all(world, SN_COMPONENT_ANIMATOR);
     for (uint32_t i = 0; i < all.count; i++) {
         sn_animator* animator = sn_scene_get_animator(world->scene, all.entities[i]);
-        if (animator && !take_events(world, all.entities[i], animator)) {
+        if (!animator) {
+            continue;
+        }
+        if (!take_events(world, all.entities[i], animator)) {
             return sn_fail_memory(error);
         }
+        drop_events(world, all.entities[i], animator, (animator_state*)all.states + i);
     }
     return SN_OK;
 }
@@ -59,15 +80,28 @@ static sn_status hold_graph(const sn_visit* visit, const sn_model* model, sn_ass
     return SN_OK;
 }
 
+// A name that was cut would not be recognised.
+static sn_status check_event_names(sn_list events, sn_diagnostic* error) {
+    const size_t capacity = sizeof(((sn_world_event*)NULL)->name);
+    for (uint32_t i = 0; i < events.count; i++) {
+        if (strlen(((const sn_clip_event*)events.items)[i].name) >= capacity) {
+            return SN_FAIL(error, SN_ERROR_LIMIT, "the name of event %u has over %zu bytes", i, capacity - 1);
+        }
+    }
+    return SN_OK;
+}
+
 static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
     const sn_animator_component *value = visit->value, *previous = visit->previous;
     sn_world* world = visit->world;
-    sn_asset_id *held = visit->state, graph = {0};
+    sn_asset_id *held = &((animator_state*)visit->state)->graph, graph = {0};
     const sn_model_component* placed = sn_world_get(world, visit->entity, SN_COMPONENT_MODEL);
     bool has_model = placed && sn_assets_get_info(world->assets, placed->file).state == SN_ASSET_READY &&
                      sn_world_get_model(world, visit->entity);
-    sn_status status =
-        has_model ? hold_graph(visit, sn_world_get_model(world, visit->entity), &graph, error) : SN_OK;
+    sn_status status = check_event_names(value->events, error);
+    if (status == SN_OK && has_model) {
+        status = hold_graph(visit, sn_world_get_model(world, visit->entity), &graph, error);
+    }
     sn_animator* animator = sn_scene_get_animator(world->scene, visit->entity);
     bool is_new = !animator || !sn_asset_is_equal(graph, *held);
     if (status == SN_OK && has_model && is_new) {
@@ -86,7 +120,7 @@ static sn_status apply(const sn_visit* visit, sn_diagnostic* error) {
 }
 
 static void release(const sn_visit* visit) {
-    sn_assets_drop(visit->world->assets, *(sn_asset_id*)visit->state);
+    sn_assets_drop(visit->world->assets, ((const animator_state*)visit->state)->graph);
     if (sn_scene_get_animator(visit->world->scene, visit->entity)) {
         sn_world_resume_clip(visit->world, visit->entity);
     }
@@ -123,7 +157,7 @@ const sn_builtin sn_animator_builtin = {
     .type = {.name = "animator",
              .help = "A state machine that animates the entity's model.",
              .layout = {sizeof defaults, &defaults, SN_COUNT_OF(fields), fields},
-             .state_bytes = sizeof(sn_asset_id),
+             .state_bytes = sizeof(animator_state),
              .watches = SN_COMPONENT_BIT(SN_COMPONENT_MODEL),
              .apply = apply,
              .release = release},

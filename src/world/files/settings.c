@@ -145,11 +145,14 @@ static sn_status read_table(sn_document* document, const sn_toml* table, draft* 
 }
 
 static sn_status read_settings(sn_document* document, draft* read) {
-    static const char* const keys[] = {"window", "graphics", "input", "bindings", "actions", NULL};
-    sn_status status = sn_document_check_keys(document, &document->root, keys);
+    static const char* const keys[] = {"version", "window", "graphics", "input", "bindings", "actions", NULL};
+    const sn_toml* version = sn_toml_find(&document->root, "version"); // without one, it is 1
+    sn_status status =
+        version ? sn_document_check_version(document, SN_SETTINGS_VERSION, "settings file") : SN_OK;
+    status = status == SN_OK ? sn_document_check_keys(document, &document->root, keys) : status;
     for (uint32_t i = 0; status == SN_OK && i < document->root.count; i++) {
         const sn_toml* table = &document->root.children[i];
-        status = read_table(document, table, read);
+        status = table == version ? SN_OK : read_table(document, table, read);
         const sn_toml *msaa = sn_toml_find(table, "msaa"), *title = sn_toml_find(table, "title");
         if (status == SN_OK && msaa &&
             (read->settings.sample_count & (read->settings.sample_count - 1)) != 0) {
