@@ -150,19 +150,14 @@ static sn_entity_options get_options(const grid* g) {
     return options;
 }
 
-sn_status grid_add_entities(const grid* g, sn_diagnostic* error) {
+sn_status grid_add_entity(const grid* g, uint32_t index, sn_diagnostic* error) {
     sn_entity_options options = get_options(g);
-    sn_status status = SN_OK;
-    for (uint32_t i = 0; status == SN_OK && i < g->count; i++) {
-        sn_member member = get_member(g, i);
-        options.transform = member.transform;
-        options.animation = member.animation;
-        options.texture_layer = member.texture_layer;
-        sn_entity entity;
-        status = sn_scene_add(g->model->scene, &options, &entity, error);
-        status = status == SN_OK ? wardrobe_dress(g->model, entity, error) : status;
-    }
-    return status;
+    sn_member member = get_member(g, index);
+    options.transform = member.transform;
+    options.animation = member.animation;
+    options.texture_layer = member.texture_layer;
+    sn_status status = sn_scene_add(g->model->scene, &options, &g->model->entity, error);
+    return status == SN_OK ? wardrobe_dress(g->model, g->model->entity, error) : status;
 }
 
 sn_status grid_set_members(const grid* g, sn_diagnostic* error) {

@@ -34,7 +34,8 @@ sn_box grid_get_bounds(const grid* g);
 // Scatters small coloured point lights evenly among the copies.
 sn_status grid_add_lights(const grid* g, uint32_t count, sn_diagnostic* error);
 
-sn_status grid_add_entities(const grid* g, sn_diagnostic* error);
+// Adds one of the copies as an instance, which becomes the subject's entity.
+sn_status grid_add_entity(const grid* g, uint32_t index, sn_diagnostic* error);
 
 // Adds a crowd, which becomes the subject's entity, and sets none of its members.
 sn_status grid_add_empty_crowd(const grid* g, sn_diagnostic* error);

@@ -119,7 +119,12 @@ exit_status stage_open(stage* s, subject* model, const char* file) {
 }
 
 exit_status stage_set_views(stage* s, const subject* model, sn_box box) {
-    exit_status status = stage_set_screens(s, model, box);
+    exit_status status = stage_find_screens(s, model, box);
+    return status == EXIT_DONE ? stage_repeat_views(s, model) : status;
+}
+
+exit_status stage_repeat_views(const stage* s, const subject* model) {
+    exit_status status = stage_show_screens(s, model);
     return status == EXIT_DONE ? stage_set_masks(s, model) : status;
 }
 

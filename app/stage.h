@@ -152,6 +152,9 @@ sn_status stage_add_light(sn_scene* scene, const stage_light* lamp, sn_diagnosti
 // Gives the subject's instance or crowd its masks and its screens, whose cameras by default show the box.
 exit_status stage_set_views(stage* s, const subject* model, sn_box box);
 
+// Gives the same masks and screens to another instance, which has since become the subject's entity.
+exit_status stage_repeat_views(const stage* s, const subject* model);
+
 // Drops the options that name parts of one model, before another is shown.
 void stage_forget_names(stage* s);
 

@@ -183,6 +183,14 @@ exit_status wardrobe_open(subject* s) {
     return status == EXIT_DONE && w->outfits.count > 0 ? open_outfits(s) : status;
 }
 
+sn_shading_model wardrobe_get_shading(const subject* s, sn_material_id material) {
+    const wardrobe* w = &s->wardrobe;
+    if (w->shading == SHADING_OWN || !w->garments[SN_MIN(material.index, count_garments(s) - 1)].is_chosen) {
+        return sn_model_get_material(s->model, material)->shading;
+    }
+    return w->shading == SHADING_UNLIT ? SN_SHADING_UNLIT : SN_SHADING_BLINN_PHONG;
+}
+
 static sn_status dress_material(const subject* s, sn_entity entity, uint32_t index, sn_diagnostic* error) {
     const wardrobe* w = &s->wardrobe;
     const garment* worn = &w->garments[index];
@@ -192,7 +200,7 @@ static sn_status dress_material(const subject* s, sn_entity entity, uint32_t ind
         status = sn_scene_override_material(s->scene, entity, original, w->model, worn->outfitted, error);
     }
     if (status == SN_OK && worn->is_chosen && w->shading != SHADING_OWN) {
-        sn_shading_model shading = w->shading == SHADING_UNLIT ? SN_SHADING_UNLIT : SN_SHADING_BLINN_PHONG;
+        sn_shading_model shading = wardrobe_get_shading(s, original);
         status = sn_scene_override_shading(s->scene, entity, original, &shading, error);
     }
     if (status == SN_OK && worn->is_chosen && w->has_layer && w->materials.count > 0) {

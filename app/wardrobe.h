@@ -39,6 +39,9 @@ void wardrobe_add_options(wardrobe* w, cli* line);
 // Finds the chosen materials in the subject's model, and loads the outfits.
 exit_status wardrobe_open(subject* s);
 
+// The material's own, unless --shading changes it.
+sn_shading_model wardrobe_get_shading(const subject* s, sn_material_id material);
+
 // Gives an instance or a crowd in the subject's scene the changed materials.
 sn_status wardrobe_dress(const subject* s, sn_entity entity, sn_diagnostic* error);
 

@@ -36,7 +36,7 @@ typedef struct crowd_bench {
     grid grid;
     uint32_t frame_count, camera, light_count;
     bool entities, no_lod, steers, as_json;
-    double* samples; // [timing][frame]
+    double* samples;          // [timing][frame]
     sn_transform* transforms; // of the members, if they are steered
 } crowd_bench;
 
@@ -57,7 +57,7 @@ static sn_status time_frame(crowd_bench* bench, double timings[TIMING_COUNT], sn
     }
     double extracted = sn_clock_get_seconds();
     if (status == SN_OK) {
-        status = sn_renderer_draw(s->renderer, s->frame, error);
+        status = stage_submit(s, error);
     }
     double submitted = sn_clock_get_seconds();
     if (status == SN_OK) {
@@ -80,7 +80,8 @@ static sn_status time_frames(crowd_bench* bench, sn_diagnostic* error) {
     if (bench->steers) {
         bench->transforms = grid_copy_transforms(&bench->grid);
     }
-    sn_status status = bench->samples && (bench->transforms || !bench->steers) ? SN_OK : sn_fail_memory(error);
+    sn_status status =
+        bench->samples && (bench->transforms || !bench->steers) ? SN_OK : sn_fail_memory(error);
     for (uint32_t frame = 0; status == SN_OK && frame < WARM_UP_FRAMES + bench->frame_count; frame++) {
         if (bench->steers) {
             grid_steer(&bench->grid, frame * SECONDS_PER_FRAME, bench->transforms);
@@ -140,9 +141,27 @@ static void print_results(const crowd_bench* bench, const sn_frame_stats* frame,
     printf("%-15s %8.3f\n", "p99_ms", get_timing(bench, FRAME, 0.99));
 }
 
+static exit_status add_copies(crowd_bench* bench) {
+    const grid* g = &bench->grid;
+    stage* s = &bench->stage;
+    sn_diagnostic error;
+    sn_status added = grid_add_lights(g, bench->light_count, &error);
+    if (added == SN_OK) {
+        added = has_entities(bench) ? grid_add_entity(g, 0, &error) : grid_add_crowd(g, s, &error);
+    }
+    exit_status status = report_status(added, &error);
+    status = status == EXIT_DONE ? stage_set_views(s, g->model, grid_get_bounds(g)) : status;
+    for (uint32_t i = 1; status == EXIT_DONE && has_entities(bench) && i < g->count; i++) {
+        status = report_status(grid_add_entity(g, i, &error), &error);
+        status = status == EXIT_DONE ? stage_repeat_views(s, g->model) : status;
+    }
+    return status;
+}
+
 static exit_status measure(crowd_bench* bench, const char* file) {
     if (bench->steers && has_entities(bench)) {
-        return report_error(EXIT_USAGE, "--steer moves a crowd's members, so it cannot go with --entities or --baseline");
+        return report_error(EXIT_USAGE,
+                            "--steer moves a crowd's members, so it cannot go with --entities or --baseline");
     }
     // The lights of the entities' own model cast no shadows unless some are asked for.
     stage_lighting* lighting = &bench->stage.lighting;
@@ -159,20 +178,16 @@ static exit_status measure(crowd_bench* bench, const char* file) {
         sn_box bounds = grid_get_bounds(&bench->grid);
         status = stage_set_lights(&bench->stage, &bench->model, &bounds);
     }
+    if (status == EXIT_DONE) {
+        grid_aim(&bench->grid, (grid_camera)bench->camera, &bench->stage);
+        status = add_copies(bench);
+    }
     if (status != EXIT_DONE) {
         return status;
     }
-    grid_aim(&bench->grid, (grid_camera)bench->camera, &bench->stage);
 
     sn_diagnostic error;
-    sn_status timed = grid_add_lights(&bench->grid, bench->light_count, &error);
-    if (timed == SN_OK) {
-        timed = has_entities(bench) ? grid_add_entities(&bench->grid, &error)
-                                    : grid_add_crowd(&bench->grid, &bench->stage, &error);
-    }
-    if (timed == SN_OK) {
-        timed = time_frames(bench, &error);
-    }
+    sn_status timed = time_frames(bench, &error);
     sn_frame_stats drawn;
     if (timed == SN_OK) {
         timed = sn_renderer_count_drawn(bench->stage.renderer, &drawn, &error);
@@ -183,8 +198,8 @@ static exit_status measure(crowd_bench* bench, const char* file) {
     }
     sn_free(bench->model.context, bench->samples);
     sn_free(bench->model.context, bench->transforms);
-    return report_status(timed == SN_OK && bench->stage.output ? stage_save(&bench->stage, &error) : timed,
-                         &error);
+    return stage_report(timed == SN_OK && bench->stage.output ? stage_save(&bench->stage, &error) : timed,
+                        &error);
 }
 
 exit_status run_bench_crowd(int argc, char** argv) {
@@ -221,6 +236,7 @@ exit_status run_bench_crowd(int argc, char** argv) {
     subject_add_options(&bench.model, &line);
     wardrobe_add_options(&bench.model.wardrobe, &line);
     stage_add_options(s, &line);
+    stage_add_mask_options(s, &line);
     s->view.width = 1920;
     s->view.height = 1080;
     s->fov_degrees = 45;

@@ -125,7 +125,16 @@ bool stage_shows_screen(const stage* s, const subject* model, sn_node_id node) {
     return found;
 }
 
-static bool can_show(const subject* model, sn_material_id material, uint32_t uv_set) {
+// A material that glows shows the picture as its light, and any other as its colour.
+static sn_map choose_map(const subject* model, sn_material_id id) {
+    const sn_material_values* values = &sn_model_get_material(model->model, id)->values;
+    bool glows = wardrobe_get_shading(model, id) != SN_SHADING_UNLIT &&
+                 sn_vec3_length(values->emissive) * values->emissive_strength > 0;
+    return glows ? SN_MAP_EMISSIVE : SN_MAP_BASE_COLOR;
+}
+
+static bool can_show(const subject* model, sn_material_id material) {
+    uint32_t uv_set = sn_model_get_material(model->model, material)->maps[choose_map(model, material)].uv_set;
     const sn_model_scene* scene = sn_model_get_scene(model->model, model->model_scene);
     for (uint32_t i = 0; i < scene->node_count; i++) {
         const sn_primitive* primitive = find_primitive(model, scene->nodes[i], material);
@@ -136,24 +145,25 @@ static bool can_show(const subject* model, sn_material_id material, uint32_t uv_
     return false;
 }
 
-// A material that glows shows the picture as its light, and any other as its colour.
-static exit_status show_on_material(const stage_screen* screen, const subject* model, const char* name) {
-    const sn_material* material = sn_model_get_material(model->model, screen->material);
-    bool glows = material->shading != SN_SHADING_UNLIT && sn_vec3_length(material->values.emissive) > 0;
-    sn_map map = glows ? SN_MAP_EMISSIVE : SN_MAP_BASE_COLOR;
-    if (!can_show(model, screen->material, material->maps[map].uv_set)) {
-        report_warning("no mesh in this scene of %s has both material '%s' and UVs for its screen",
-                       model->name, name);
-    }
+static sn_status show_on_material(const stage_screen* screen, const subject* model, sn_diagnostic* error) {
+    sn_map map = choose_map(model, screen->material);
     sn_render_texture texture = {screen->view.output.target, screen->shows_depth ? SN_TARGET_DEPTH : 0};
-    sn_diagnostic error;
     sn_status status =
-        sn_scene_override_map(model->scene, model->entity, screen->material, map, texture, &error);
+        sn_scene_override_map(model->scene, model->entity, screen->material, map, texture, error);
+    if (status != SN_OK || map == SN_MAP_EMISSIVE) {
+        return status;
+    }
     // A screen that is off is mostly modelled as black, which would leave nothing of the picture.
-    if (status == SN_OK && !glows) {
-        sn_material_values values = material->values;
-        values.base_color = (sn_vec4){1, 1, 1, values.base_color.w};
-        status = sn_scene_override_values(model->scene, model->entity, screen->material, &values, &error);
+    sn_material_values values = sn_model_get_material(model->model, screen->material)->values;
+    values.base_color = (sn_vec4){1, 1, 1, values.base_color.w};
+    return sn_scene_override_values(model->scene, model->entity, screen->material, &values, error);
+}
+
+exit_status stage_show_screens(const stage* s, const subject* model) {
+    sn_diagnostic error;
+    sn_status status = SN_OK;
+    for (uint32_t i = 0; status == SN_OK && i < s->screens.count; i++) {
+        status = show_on_material(&s->screens.items[i], model, &error);
     }
     return report_status(status, &error);
 }
@@ -172,7 +182,7 @@ static exit_status aim(stage_screen* screen, const subject* model, sn_box box) {
                : subject_find_camera(model, screen->camera_text, &screen->camera_node);
 }
 
-static exit_status set_screen(stage_screens* screens, uint32_t index, const subject* model, sn_box box) {
+static exit_status find_screen(stage_screens* screens, uint32_t index, const subject* model, sn_box box) {
     stage_screen* screen = &screens->items[index];
     char name[SN_PATH_CAPACITY];
     exit_status status =
@@ -182,14 +192,17 @@ static exit_status set_screen(stage_screens* screens, uint32_t index, const subj
             status = report_error(EXIT_USAGE, "--screen names material '%s' twice", name);
         }
     }
-    status = status == EXIT_DONE ? aim(screen, model, box) : status;
-    return status == EXIT_DONE ? show_on_material(screen, model, name) : status;
+    if (status == EXIT_DONE && !can_show(model, screen->material)) {
+        report_warning("no mesh in this scene of %s has both material '%s' and UVs for its screen",
+                       model->name, name);
+    }
+    return status == EXIT_DONE ? aim(screen, model, box) : status;
 }
 
-exit_status stage_set_screens(stage* s, const subject* model, sn_box box) {
+exit_status stage_find_screens(stage* s, const subject* model, sn_box box) {
     exit_status status = EXIT_DONE;
     for (uint32_t i = 0; status == EXIT_DONE && i < s->screens.count; i++) {
-        status = set_screen(&s->screens, i, model, box);
+        status = find_screen(&s->screens, i, model, box);
     }
     return status;
 }

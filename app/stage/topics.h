@@ -45,7 +45,8 @@ bool stage_parse_size(const char* text, sn_view* view);
 bool stage_aim_view(sn_view* view, sn_box box, sn_vec3 eye, sn_vec3 target);
 
 // The steps of stage_set_views, in order.
-exit_status stage_set_screens(stage* s, const subject* model, sn_box box);
+exit_status stage_find_screens(stage* s, const subject* model, sn_box box);
+exit_status stage_show_screens(const stage* s, const subject* model);
 exit_status stage_set_masks(const stage* s, const subject* model);
 
 bool stage_shows_screen(const stage* s, const subject* model, sn_node_id node);

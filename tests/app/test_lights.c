@@ -73,9 +73,7 @@ static void write_room(shell* sh) {
         "{'type': 'orthographic', 'orthographic': {'xmag': 2, 'ymag': 2, 'znear': 0, 'zfar': 9}}],"
         "'materials': [{'name': 'Red', 'pbrMetallicRoughness': {'baseColorFactor': [1, 0, 0, 1]},"
         "'extensions': {'KHR_materials_unlit': {}}}, {'name': 'tv:Glass', 'pbrMetallicRoughness': "
-        "{'baseColorFactor': [0, 1, 1, 1]},"
-        "'extensions': "
-        "{'KHR_materials_unlit': {}}}],"
+        "{'baseColorFactor': [0, 1, 1, 1]}, 'extensions': {'KHR_materials_unlit': {}}}],"
         "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]},"
         "{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 1}]}],"
         "'accessors': [{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 3},"
@@ -124,6 +122,25 @@ static void a_screen_shows_another_camera_unless_that_sees_it(void** state) {
     assert_int_equal(get_alpha(sh, 17, 14), 0);
     shell_refuse(sh, 2, "sinew render -o out.png " ROOM "--screen tv:Glass:size=8x8:mask=0xffffffff",
                  "samples target 'tv:Glass'");
+}
+
+// The screen's depth is 0 throughout, and the red triangle is masked out of the picture.
+static void each_copy_on_a_grid_has_its_masks_and_a_screen_that_stays_when_unlit(void** state) {
+    shell* sh = *state;
+    write_room(sh);
+    shell_run(sh, 0,
+              "sed -i 's/\"extensions\": {\"KHR_materials_unlit\": {}}}]/\"emissiveFactor\": [1, 1, 1]}]/' "
+              "room.gltf && grep -q emissive room.gltf");
+    for (int as_entities = 0; as_entities < 2; as_entities++) {
+        shell_run(sh, 0,
+                  "sinew bench crowd -o out.png " ROOM "--count 2 --frames 1 --eye 0,0,1.35 --target 0,0,0 "
+                  "--fov 90 --shading unlit --mask rig:Body=2 --camera-mask 1 --background '#00ff00' "
+                  "--screen tv:Glass:size=8x8:mask=0:texture=depth %s",
+                  as_entities ? "--entities" : "");
+        const uint32_t* row = shell_load_picture(sh, "out.png", 32, 32) + 15 * 32;
+        assert_true(row[3] == 0xff000000 && row[16] == 0xff000000);
+        assert_true(row[10] == 0xff00ff00 && row[27] == 0xff00ff00);
+    }
 }
 
 static void one_material_gets_a_layer_or_blends_in_any_order(void** state) {
@@ -195,6 +212,7 @@ int main(void) {
         shell_test(masks_choose_what_is_seen_and_what_casts),
         shell_test(the_file_s_lights_can_be_scaled_or_turned_off),
         shell_test(a_screen_shows_another_camera_unless_that_sees_it),
+        shell_test(each_copy_on_a_grid_has_its_masks_and_a_screen_that_stays_when_unlit),
         shell_test(one_material_gets_a_layer_or_blends_in_any_order),
         shell_test(the_benchmark_counts_its_lights_and_maps),
         shell_test(wrong_lights_and_cameras_are_refused),
