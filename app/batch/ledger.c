@@ -66,11 +66,17 @@ static exit_status read_line(ledger* book, const char* path, uint32_t number, sn
         }
     }
     sn_arena_free(&scratch);
-    if (reading == RECORD_FOREIGN) {
+    if (reading == RECORD_NEWER) {
         return report_error(
             EXIT_FAULT,
-            "%s:%u: this is not a batch's report of version %d; move it, or choose another folder", path,
-            number, RECORD_VERSION);
+            "%s:%u: this report is of a version newer than the %d that this Sinew reads; update "
+            "Sinew, or choose another folder",
+            path, number, RECORD_VERSION);
+    }
+    if (reading == RECORD_FOREIGN) {
+        return report_error(EXIT_FAULT,
+                            "%s:%u: this is not a batch's report; move it, or choose another folder", path,
+                            number);
     }
     return reading == RECORD_NO_MEMORY ? batch_fail_memory() : EXIT_DONE;
 }

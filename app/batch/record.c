@@ -213,9 +213,13 @@ record_reading record_read(sn_arena* arena, sn_text line, record* r) {
     reader in = {.arena = arena};
     sn_status parsed = sn_json_parse(arena->context, line, &in.json, NULL);
     bool is_record = parsed == SN_OK && read_record(&in, r);
+    bool is_newer = parsed == SN_OK && read_count(&in, "version") > RECORD_VERSION;
     sn_json_free(&in.json);
     if (in.lacks_memory || parsed == SN_ERROR_OUT_OF_MEMORY) {
         return RECORD_NO_MEMORY;
     }
-    return is_record ? RECORD_READ : parsed == SN_OK ? RECORD_FOREIGN : RECORD_DAMAGED;
+    if (parsed != SN_OK) {
+        return RECORD_DAMAGED;
+    }
+    return is_record ? RECORD_READ : is_newer ? RECORD_NEWER : RECORD_FOREIGN;
 }

@@ -57,7 +57,8 @@ char* record_add_stale(const char* line, const record* old);
 typedef enum record_reading {
     RECORD_READ,
     RECORD_DAMAGED, // not JSON, as when it was cut short
-    RECORD_FOREIGN, // of a later version, or no record at all
+    RECORD_NEWER,   // of a later version
+    RECORD_FOREIGN, // JSON, but no record
     RECORD_NO_MEMORY,
 } record_reading;
 

@@ -188,33 +188,41 @@ static bool write_named(const char* path, const char* draft, const file_content*
     return descriptor >= 0 && close_after(descriptor, write_successor(descriptor, path, data));
 }
 
-// Writes a hidden file beside `path`, then gives it that name. Sets errno on failure.
+// A file's place, and the hidden name beside it that its next content is written under.
+typedef struct file_draft {
+    char target[SN_PATH_CAPACITY];
+    char path[SN_PATH_CAPACITY + 32];
+} file_draft;
+
+// Renaming would replace a link itself, so this goes through it. One `seed` always gives a file one name.
+static void name_draft(const char* path, uint64_t seed, file_draft* draft) {
+    if (!realpath(path, draft->target)) {
+        snprintf(draft->target, sizeof draft->target, "%s", path);
+    }
+    const char* name = sn_path_get_name(draft->target);
+    snprintf(draft->path, sizeof draft->path, "%.*s.sinew-%016llx.part", (int)(name - draft->target),
+             draft->target, (unsigned long long)sn_hash(name, strlen(name), seed));
+}
+
+static bool write_draft(const file_draft* draft, const file_content* data) {
+    return write_unnamed(draft->target, draft->path, data) || write_named(draft->target, draft->path, data);
+}
+
+// Sets errno on failure.
 static bool replace_file(const char* path, const file_content* data) {
-    int folder_length = (int)(sn_path_get_name(path) - path);
     double now = sn_clock_get_seconds();
-    unsigned long long unique = sn_hash(&now, sizeof now, (uint64_t)gettid());
-    char draft[SN_PATH_CAPACITY + 32];
-    snprintf(draft, sizeof draft, "%.*s.sinew-%016llx.part", folder_length, path, unique);
-    if ((write_unnamed(path, draft, data) || write_named(path, draft, data)) && rename(draft, path) == 0) {
+    file_draft draft;
+    name_draft(path, sn_hash(&now, sizeof now, (uint64_t)gettid()), &draft);
+    if (write_draft(&draft, data) && rename(draft.path, draft.target) == 0) {
         return true;
     }
     int reason = errno;
-    unlink(draft);
+    unlink(draft.path);
     errno = reason;
     return false;
 }
 
-static sn_status write_file(const char* path, const file_content* data, sn_diagnostic* error) {
-    // Renaming would replace a link, a pipe or a device itself, so go through them.
-    bool written;
-    struct stat status;
-    char resolved[SN_PATH_CAPACITY];
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        written = descriptor >= 0 && close_after(descriptor, write_all(descriptor, data->bytes, data->size));
-    } else {
-        written = replace_file(realpath(path, resolved) ? resolved : path, data);
-    }
+static sn_status check_written(bool written, const char* path, sn_diagnostic* error) {
     if (written) {
         return SN_OK;
     }
@@ -225,12 +233,62 @@ static sn_status write_file(const char* path, const file_content* data, sn_diagn
     return failure;
 }
 
+static sn_status write_file(const char* path, const file_content* data, sn_diagnostic* error) {
+    struct stat status;
+    if (stat(path, &status) == 0 ? S_ISREG(status.st_mode) : errno != ENAMETOOLONG) {
+        return check_written(replace_file(path, data), path, error);
+    }
+    // Renaming would replace a pipe or a device itself.
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    bool written = descriptor >= 0 && close_after(descriptor, write_all(descriptor, data->bytes, data->size));
+    return check_written(written, path, error);
+}
+
 sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
     return write_file(path, &(file_content){bytes, size, false}, error);
 }
 
 sn_status sn_file_write_durably(const char* path, const void* bytes, size_t size, sn_diagnostic* error) {
     return write_file(path, &(file_content){bytes, size, true}, error);
+}
+
+// The draft's name is always the same, so this clears away that of a process that was killed.
+static sn_status stage_change(const sn_file_change* change, sn_diagnostic* error) {
+    file_draft draft;
+    name_draft(change->path, 0, &draft);
+    struct stat old;
+    if (stat(draft.target, &old) == 0 && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode)) {
+        sn_diagnostic_set(error, SN_ERROR_FILE_WRITE, "cannot write the file: it is a pipe or a device");
+        sn_diagnostic_set_file(error, change->path);
+        return SN_ERROR_FILE_WRITE;
+    }
+    unlink(draft.path);
+    bool written = !change->bytes || write_draft(&draft, &(file_content){change->bytes, change->size, false});
+    return check_written(written, change->path, error);
+}
+
+sn_status sn_file_write_set(const sn_file_change* changes, size_t count, sn_diagnostic* error) {
+    sn_status status = SN_OK;
+    file_draft draft, last;
+    name_draft(changes[count - 1].path, 0, &last);
+    for (size_t i = 0; status == SN_OK && i < count; i++) {
+        status = stage_change(&changes[i], error);
+    }
+    status = status == SN_OK ? sn_file_remove(last.target, error) : status;
+    for (size_t i = 0; i + 1 < count; i++) {
+        name_draft(changes[i].path, 0, &draft);
+        if (status == SN_OK) {
+            status = changes[i].bytes
+                         ? check_written(rename(draft.path, draft.target) == 0, changes[i].path, error)
+                         : sn_file_remove(changes[i].path, error);
+        }
+        unlink(draft.path);
+    }
+    if (status == SN_OK) {
+        status = check_written(rename(last.path, last.target) == 0, changes[count - 1].path, error);
+    }
+    unlink(last.path);
+    return status;
 }
 
 sn_status sn_file_remove(const char* path, sn_diagnostic* error) {

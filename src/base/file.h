@@ -51,6 +51,16 @@ sn_status sn_file_write(const char* path, const void* bytes, size_t size, sn_dia
 // fails.
 sn_status sn_file_write_durably(const char* path, const void* bytes, size_t size, sn_diagnostic* error);
 
+typedef struct sn_file_change {
+    const char* path;
+    const void* bytes; // NULL: the file is removed
+    size_t size;
+} sn_file_change;
+
+// Changes files that belong together, and are of no use without the last. All are written under hidden names
+// before any is replaced, and the last is absent while the others change: old and new never make a whole set.
+sn_status sn_file_write_set(const sn_file_change* changes, size_t count, sn_diagnostic* error);
+
 // It is no fault if there is none.
 sn_status sn_file_remove(const char* path, sn_diagnostic* error);
 

@@ -220,7 +220,8 @@ static void the_report_keeps_its_first_version(void** state) {
                     "head -n 1 $folder/report.jsonl | grep -o '\"[a-z_]*\": [[\"]\\?' >$folder.keys; done; "
                     "diff old.keys out.keys >&2");
     shell_refuse(sh, 1, "sed -i 's/\"version\": 1/\"version\": 2/' out/report.jsonl && " BATCH "in -o out",
-                 "report.jsonl:1: this is not a batch's report of version 1");
+                 "report.jsonl:1: this report is of a version newer than the 1 that this Sinew reads");
+    shell_refuse(sh, 1, "echo '{}' >out/report.jsonl && " BATCH "in -o out", "this is not a batch's report");
 }
 
 int main(void) {

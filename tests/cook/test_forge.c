@@ -1,6 +1,7 @@
 // Writing and reading forge-gpu's files.
 #include "cook/specimen.h"
 
+#include "base/location.h"
 #include "formats/forge/layout.h"
 #include "fuzz/forge.h"
 #include "model/draft.h"
@@ -8,8 +9,12 @@
 #include <sinew/anim.h>
 #include <sinew/forge.h>
 
+#include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PATH(name) test_get_path(fixture, name).text
@@ -334,6 +339,44 @@ static void a_fault_is_reported_in_its_own_file(void** state) {
     sn_model_release(model);
 }
 
+static void a_cook_that_stops_leaves_the_old_set_or_none(void** state) {
+    test_fixture* fixture = *state;
+    sn_model_release(write_plain(fixture));
+    draft d;
+    init_plain(&d);
+    d.material.values.normal_scale = 3;
+    sn_model *changed = draft_build(fixture, &d), *model;
+
+    // The disk fills up at the scene, which is the largest.
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){sn_path_get_facts(PATH("set.fscene")).size - 1, usual.rlim_max});
+    sn_status status = try_write(fixture, changed);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_status(fixture, status, SN_ERROR_FILE_WRITE);
+    assert_string_equal(fixture->error.file, PATH("set.fscene"));
+    model = load(fixture, PATH("set.fscene"));
+    assert_near(model->materials.items[0].values.normal_scale, 2, 0);
+    sn_model_release(model);
+
+    // The new materials are in place when the clips cannot be.
+    assert_true(remove(PATH("set.fanim")) == 0 && mkdir(PATH("set.fanim"), 0700) == 0);
+    assert_status(fixture, try_write(fixture, changed), SN_ERROR_FILE_WRITE);
+    assert_int_equal(remove(PATH("set.fanim")), 0);
+    assert_status(fixture, sn_model_load(fixture->context, PATH("set.fscene"), NULL, &model, &fixture->error),
+                  SN_ERROR_FILE_NOT_FOUND);
+    assert_non_null(strstr(fixture->error.message, "cook it again"));
+    glob_t drafts;
+    assert_int_equal(glob(PATH(".*.part"), 0, NULL, &drafts), GLOB_NOMATCH);
+
+    assert_ok(fixture, try_write(fixture, changed));
+    model = load(fixture, PATH("set.fscene"));
+    assert_near(model->materials.items[0].values.normal_scale, 3, 0);
+    sn_model_release(model);
+    sn_model_release(changed);
+}
+
 static void each_failed_allocation_is_survived(void** state) {
     test_fixture* fixture = *state;
     sn_model* model = write_plain(fixture);
@@ -406,6 +449,7 @@ int main(void) {
         fixture_test(splines_and_extra_joints_are_converted_with_a_warning),
         fixture_test(the_limits_are_kept_or_the_model_is_refused),
         fixture_test(a_fault_is_reported_in_its_own_file),
+        fixture_test(a_cook_that_stops_leaves_the_old_set_or_none),
         fixture_test(each_failed_allocation_is_survived),
         fixture_test(the_sets_that_forge_gpu_wrote_match_their_gltf),
     };

@@ -108,19 +108,35 @@ static void count_bytes(sn_cook_sizes* sizes, const sn_forge_output* output) {
     sizes->images += strstr(output->suffix, ".png") ? output->bytes.count : 0;
 }
 
-static sn_status put_in_place(sn_forge_writer* w, const sn_forge_output* output) {
+static sn_file_change describe_change(sn_forge_writer* w, const sn_forge_output* output) {
     char path[SN_PATH_CAPACITY];
     int stem_length = (int)(sn_path_get_extension(w->path) - w->path);
     if (snprintf(path, sizeof path, "%.*s%s", stem_length, w->path, output->suffix) >= SN_PATH_CAPACITY) {
-        return SN_FAIL(w->error, SN_ERROR_FILE_WRITE, "the path is too long");
+        w->status = SN_FAIL(w->error, SN_ERROR_FILE_WRITE, "the path is too long");
     }
-    count_bytes(&w->cook->report.cooked, output);
-    if (w->cook->options.skip_unchanged && has_content(w->cook->context, path, output)) {
-        return SN_OK;
+    sn_file_change change = {sn_arena_copy_text(w->cook->arenas, path, strlen(path)), output->bytes.items,
+                             output->bytes.count};
+    sn_forge_check_memory(w, change.path != NULL);
+    return change;
+}
+
+// The mesh is the last of the set, because nothing loads without it.
+static void put_in_place(sn_forge_writer* w) {
+    sn_cook* cook = w->cook;
+    uint32_t count = w->outputs.count, next = 0;
+    sn_file_change* changes = sn_arena_alloc(cook->arenas, count, sizeof *changes);
+    cook->report.skipped = cook->options.skip_unchanged;
+    for (uint32_t i = 0; sn_forge_check_memory(w, changes != NULL) && i < count; i++) {
+        const sn_forge_output* output = &w->outputs.items[i];
+        sn_file_change change = describe_change(w, output);
+        changes[strcmp(output->suffix, ".fmesh") == 0 ? count - 1 : next++] = change;
+        count_bytes(&cook->report.cooked, output);
+        cook->report.skipped =
+            cook->report.skipped && w->status == SN_OK && has_content(cook->context, change.path, output);
     }
-    w->cook->report.skipped = false;
-    return output->bytes.count > 0 ? sn_file_write(path, output->bytes.items, output->bytes.count, w->error)
-                                   : sn_file_remove(path, w->error);
+    if (w->status == SN_OK && !cook->report.skipped) {
+        w->status = sn_file_write_set(changes, count, w->error);
+    }
 }
 
 static void log_warnings(const sn_forge_writer* w) {
@@ -134,7 +150,6 @@ static void log_warnings(const sn_forge_writer* w) {
 }
 
 sn_status sn_cook_forge(sn_cook* cook, const char* path, sn_diagnostic* error) {
-    // The scene comes last, so that a new set is not found until it is whole.
     static void (*const steps[])(sn_forge_writer * w) = {study_scene, sn_forge_write_materials,
                                                          sn_forge_write_mesh, sn_forge_write_clips,
                                                          sn_forge_write_scene};
@@ -146,9 +161,8 @@ sn_status sn_cook_forge(sn_cook* cook, const char* path, sn_diagnostic* error) {
     for (size_t i = 0; w.status == SN_OK && i < SN_COUNT_OF(steps); i++) {
         steps[i](&w);
     }
-    cook->report.skipped = true;
+    put_in_place(&w);
     for (uint32_t i = 0; i < w.outputs.count; i++) {
-        w.status = w.status == SN_OK ? put_in_place(&w, &w.outputs.items[i]) : w.status;
         sn_free(cook->context, w.outputs.items[i].bytes.items);
     }
     if (w.status == SN_OK && !cook->report.skipped) {

@@ -83,7 +83,9 @@ static void open_sibling(sn_forge* forge, const char* extension, bool is_require
     sn_diagnostic problem;
     sn_status status = sn_forge_open(forge, (sn_text){path, strlen(path)}, file, &problem);
     if (status != SN_OK && (is_required || status != SN_ERROR_FILE_NOT_FOUND)) {
-        sn_forge_require(forge, false, status, "the set's %s cannot be read: %s", extension, problem.message);
+        sn_forge_require(forge, false, status, "the set's %s cannot be read: %s%s", extension,
+                         problem.message,
+                         status == SN_ERROR_FILE_NOT_FOUND ? "; if its cook was stopped, cook it again" : "");
     }
 }
 
