@@ -37,20 +37,23 @@ SN_API void sn_rig_destroy(sn_rig* rig);
 SN_API const char* sn_rig_get_path_name(const sn_rig* rig);
 
 /// Every node's local transform, morph weights and visibility, and what clips drive of materials, lights and
-/// cameras. Its rig must outlive it.
+/// cameras. Once its rig is gone, it can only be destroyed.
 typedef struct sn_pose sn_pose;
 
 /// Makes a pose at rest.
 SN_API sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic* error);
 SN_API void sn_pose_destroy(sn_pose* pose);
 
+/// `source` may be of any rig of the same model, such as a scene's; one of another model changes nothing.
+SN_API void sn_pose_copy(sn_pose* pose, const sn_pose* source);
+
 /// Sets the whole pose to a clip at `time`, in any order of times. What the clip does not drive is at rest,
 /// and so is everything when `clip` is none or out of range. NaN counts as before the first key.
 SN_API void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time);
 
-/// Mixes two poses of the same rig: `weight` 0 gives `a`, 1 gives `b`. Rotations are mixed linearly on the
-/// shorter arc and normalised. `pose` may be `a` or `b`. `weight` is clamped, and NaN is 0. Poses of
-/// different rigs change nothing. Visibility is that of `a` below a weight of one half, else that of `b`.
+/// Mixes two poses, of any rigs of one model: `weight` 0 gives `a`, 1 gives `b`. Rotations are mixed linearly
+/// on the shorter arc and normalised. `pose` may be `a` or `b`. `weight` is clamped, and NaN is 0. A pose of
+/// another model changes nothing. Visibility is that of `a` below a weight of one half, else that of `b`.
 SN_API void sn_pose_blend(sn_pose* pose, const sn_pose* a, const sn_pose* b, float weight);
 
 /// A node's transform in its parent's space. A node out of range reads as the identity and is not written.

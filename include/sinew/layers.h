@@ -22,8 +22,8 @@ SN_API void sn_pose_mix(sn_pose* pose, uint32_t count, const sn_pose* const* pos
 /// 1D space is one whose `y` are all 0.
 SN_API void sn_blend_space_weigh(uint32_t count, const sn_vec2* points, sn_vec2 at, float* weights);
 
-/// A weight from 0 to 1 for each node: for its transform, morph weights and visibility. Its rig must outlive
-/// it.
+/// A weight from 0 to 1 for each node: for its transform, morph weights and visibility. Once its rig is gone,
+/// it can only be destroyed.
 typedef struct sn_mask sn_mask;
 
 /// Makes a mask of zeros.

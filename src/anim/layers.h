@@ -6,6 +6,7 @@
 #include <sinew/layers.h>
 
 struct sn_mask {
+    sn_context* context; // so that it can be destroyed after its rig
     const sn_rig* rig;
     sn_row rows[]; // a weight for each slot
 };

@@ -13,13 +13,14 @@ sn_status sn_mask_create(const sn_rig* rig, sn_mask** mask, sn_diagnostic* error
     if (!*mask) {
         return sn_fail_memory(error);
     }
+    (*mask)->context = rig->model->context;
     (*mask)->rig = rig;
     return SN_OK;
 }
 
 void sn_mask_destroy(sn_mask* mask) {
     if (mask) {
-        sn_free(mask->rig->model->context, mask);
+        sn_free(mask->context, mask);
     }
 }
 

@@ -50,6 +50,7 @@ sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic* error
     if (!made) {
         return sn_fail_memory(error);
     }
+    made->context = rig->model->context;
     made->rig = rig;
     copy_rows(made, rig->rest, rig->can_hide, 0);
     *pose = made;
@@ -58,12 +59,14 @@ sn_status sn_pose_create(const sn_rig* rig, sn_pose** pose, sn_diagnostic* error
 
 void sn_pose_destroy(sn_pose* pose) {
     if (pose) {
-        sn_free(pose->rig->model->context, pose);
+        sn_free(pose->context, pose);
     }
 }
 
 void sn_pose_copy(sn_pose* pose, const sn_pose* source) {
-    copy_rows(pose, source->rows, source->can_hide, 0);
+    if (source->rig->model == pose->rig->model) {
+        copy_rows(pose, source->rows, source->can_hide, 0);
+    }
 }
 
 void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time) {
@@ -76,7 +79,7 @@ void sn_pose_sample(sn_pose* pose, sn_clip_id clip, float time) {
 
 void sn_pose_blend(sn_pose* pose, const sn_pose* a, const sn_pose* b, float weight) {
     const sn_rig* rig = pose->rig;
-    if (a->rig != rig || b->rig != rig) {
+    if (a->rig->model != rig->model || b->rig->model != rig->model) {
         return;
     }
     bool mixes = weight > 0.0f && weight < 1.0f;

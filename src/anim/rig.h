@@ -120,7 +120,9 @@ struct sn_rig {
     const sn_baked_clip* clips; // NULL on the scalar path
 };
 
+// All rigs of one model lay their poses out alike.
 struct sn_pose {
+    sn_context* context; // so that it can be destroyed after its rig
     const sn_rig* rig;
     bool can_hide; // false: all nodes are visible, and their rows mean nothing
     sn_row rows[];
@@ -163,9 +165,6 @@ bool sn_rig_drives_material(const sn_rig* rig, sn_material_id material);
 
 // Writes the rows of visibility, and fills in `can_hide` and `shown_at_rest`. False if memory ran out.
 bool sn_rig_write_visibility_rest(sn_rig* rig, sn_row* rest);
-
-// All rigs of one model lay their poses out alike, so `source` may be of any of them.
-void sn_pose_copy(sn_pose* pose, const sn_pose* source);
 
 sn_transform sn_rows_get_transform(const sn_row* pose, uint32_t slot);
 void sn_rows_set_transform(sn_row* pose, uint32_t slot, const sn_transform* transform);

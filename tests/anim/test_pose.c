@@ -1,6 +1,8 @@
 // Rigs and poses: single values, blending, the hierarchy, bad arguments and a full heap.
 #include "anim/poser.h"
 
+#include <sinew/layers.h>
+
 #include <math.h>
 
 static const sn_node_id first_node = {0};
@@ -72,11 +74,42 @@ static void blending_is_exact_at_and_beyond_its_ends(void** state) {
         sn_pose_set_transform(subjects->pose, first_node, &ends[0]);
         sn_pose_set_transform(subjects->other, first_node, &ends[1]);
         sn_pose_blend(subjects->pose, subjects->pose, subjects->other, weights[index]);
-        sn_pose_blend(subjects->pose, subjects[1].pose, subjects->other, 0.5f); // another rig's: ignored
         sn_transform mixed = sn_pose_get_transform(subjects->pose, first_node);
         assert_memory_equal(&mixed, &ends[weights[index] >= 1.0f], sizeof mixed);
     }
     posers_destroy(subjects);
+}
+
+static void poses_of_one_model_go_together_whatever_their_rigs(void** state) {
+    poser subjects[PATH_COUNT], strangers[PATH_COUNT];
+    posers_create(*state, make_still_model(*state), subjects);
+    posers_create(*state, make_still_model(*state), strangers);
+    for (size_t path = 0; path < PATH_COUNT; path++) {
+        sn_pose *pose = subjects[path].pose, *moved = subjects[(path + 1) % PATH_COUNT].other;
+        sn_pose_sample(moved, (sn_clip_id){0}, 0);
+        sn_pose_blend(pose, pose, moved, 0.5f);
+        assert_near(sn_pose_get_transform(pose, first_node).translation.x, 3.5, 1e-6);
+        sn_pose_copy(pose, moved);
+        sn_pose_copy(pose, strangers[path].pose);
+        sn_pose_blend(pose, pose, strangers[path].pose, 0.5f);
+        assert_near(sn_pose_get_transform(pose, first_node).translation.x, 7, 0);
+    }
+    posers_destroy(subjects);
+    posers_destroy(strangers);
+}
+
+static void a_pose_and_a_mask_can_be_destroyed_after_their_rig(void** state) {
+    test_fixture* fixture = *state;
+    const sn_model* model = make_still_model(fixture);
+    poser subject = poser_create(fixture, model, SN_ANIM_FASTEST);
+    sn_mask* mask;
+    assert_ok(fixture, sn_mask_create(subject.rig, &mask, &fixture->error));
+    sn_model_release(model);
+    sn_rig_destroy(subject.rig);
+    sn_mask_destroy(mask);
+    sn_pose_destroy(subject.pose);
+    sn_pose_destroy(subject.other);
+    assert_int_equal(sn_context_get_live_bytes(fixture->context), 0);
 }
 
 // Node 2 turns and doubles; its child, node 0, is sheared; node 1 hangs below that and is the only joint.
@@ -191,6 +224,8 @@ int main(void) {
         fixture_test(values_can_be_set_and_sampling_resets_them),
         fixture_test(blending_takes_the_shorter_arc),
         fixture_test(blending_is_exact_at_and_beyond_its_ends),
+        fixture_test(poses_of_one_model_go_together_whatever_their_rigs),
+        fixture_test(a_pose_and_a_mask_can_be_destroyed_after_their_rig),
         fixture_test(matrices_follow_parents_placement_and_shear),
         fixture_test(a_model_without_nodes_has_an_empty_pose),
         fixture_test(bad_arguments_are_refused),
