@@ -60,6 +60,7 @@ typedef struct sn_animator_event {
     uint32_t index;   ///< In the graph's `events`.
     uint32_t layer;
     float weight; ///< Its state's share of the layer, times the layer's weight: below 1 in a fade.
+    uint64_t reserved[2];
 } sn_animator_event;
 
 /// Takes the oldest event that has not been taken; false if there is none. Events wait, and none is dropped.

@@ -35,6 +35,9 @@ extern "C" {
 /// The index that refers to nothing.
 #define SN_NONE UINT32_MAX
 
+/// Every bit, for the masks of views, shadows, rays and queries.
+#define SN_MASK_ALL 0xffffffffu
+
 /// The stable code of an outcome. Calls return SN_OK or an error; warnings appear only in diagnostics.
 typedef enum sn_status {
     SN_OK = 0,

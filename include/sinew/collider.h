@@ -53,6 +53,7 @@ typedef struct sn_contact {
     float distance;   ///< How far a cast went, or how deep an overlap is.
     sn_vec3 point;    ///< On the collider.
     sn_vec3 normal;   ///< Out of it.
+    uint32_t reserved[7];
 } sn_contact;
 
 // During a step, these see colliders where they were when the phase began, and any visit may call them. They

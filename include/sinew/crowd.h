@@ -18,10 +18,11 @@ typedef struct sn_member {
     sn_animation animation;
     sn_vec4 tint;           ///< Multiplies the base colour and its alpha. Linear, from 0 to 65504.
     uint32_t texture_layer; ///< Below SN_MAX_TEXTURE_LAYERS; see sn_texture.
+    uint32_t reserved[3];
 } sn_member;
 
 // clang-format off
-#define SN_MEMBER_INIT {SN_TRANSFORM_IDENTITY, SN_ANIMATION_INIT, {1.0f, 1.0f, 1.0f, 1.0f}, 0}
+#define SN_MEMBER_INIT {SN_TRANSFORM_IDENTITY, SN_ANIMATION_INIT, {1.0f, 1.0f, 1.0f, 1.0f}, 0, {0}}
 // clang-format on
 
 /// Adds an entity that carries a crowd of the options' model. Its members start at its origin, with the
@@ -57,6 +58,7 @@ typedef struct sn_member_pose {
     const sn_pose* pose;
     const sn_mat4* node_matrices; ///< In world space; one for each node of the model.
     sn_box bounds;                ///< In world space; it surely holds the posed member.
+    uint64_t reserved[4];
 } sn_member_pose;
 
 /// Poses one member on the processor as it is drawn now, for picking and attachments. It first does the

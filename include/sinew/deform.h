@@ -17,6 +17,7 @@ typedef struct sn_deformation {
     bool skinned;         ///< For a primitive that has influences, on a node that has a skin.
     const float* weights; ///< At least one for each of the primitive's targets, or NULL for none.
     sn_anim_path path;
+    uint64_t reserved[2];
 } sn_deformation;
 
 /// Where posed vertices go. One that is NULL, or that the primitive lacks, is not written.
@@ -24,6 +25,7 @@ typedef struct sn_vertex_arrays {
     sn_vec3* positions;
     sn_vec3* normals;  ///< Of unit length, or zero where a pose leaves no direction.
     sn_vec4* tangents; ///< Likewise. A mirror changes the sign of w.
+    void* reserved[4];
 } sn_vertex_arrays;
 
 /// Morphs and skins `count` vertices from `first` on, as the renderer does, into the start of the arrays.
@@ -35,11 +37,13 @@ typedef struct sn_ray {
     sn_vec3 origin;
     sn_vec3 direction; ///< Of any length. A ray with none, or one that is not finite, hits nothing.
     float max_distance;
-    bool culls; ///< Pass through the backs of single-sided materials, as a picture does.
+    bool culls;    ///< Pass through the backs of single-sided materials, as a picture does.
+    uint32_t mask; ///< In a scene, it meets what a view with this mask sees.
+    uint32_t reserved[7];
 } sn_ray;
 
 // clang-format off
-#define SN_RAY_INIT {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, -1.0f}, 3.4e38f, false}
+#define SN_RAY_INIT {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, -1.0f}, 3.4e38f, false, SN_MASK_ALL, {0}}
 // clang-format on
 
 /// Where a ray first meets a triangle.
@@ -54,6 +58,7 @@ typedef struct sn_hit {
     uint32_t triangle;   ///< Its corners are the primitive's indices from three times this.
     sn_vec3 barycentric; ///< Each corner's share of the point, for UVs and the like.
     sn_node_id joint;    ///< What the point mostly follows: a joint of the skin, or else `node`.
+    uint32_t reserved[8];
 } sn_hit;
 
 /// Casts a ray at what one of the model's scenes (none: the default) draws in this pose. `world` comes from

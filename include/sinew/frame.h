@@ -46,8 +46,6 @@ typedef enum sn_debug_view {
     SN_DEBUG_VIEW_COUNT = 16,
 } sn_debug_view;
 
-#define SN_MASK_ALL 0xffffffffu
-
 /// One that a renderer has made; see target.h. Zero is none.
 typedef struct sn_render_target {
     uint32_t index, generation;

@@ -27,8 +27,8 @@ SN_API bool sn_scene_cast_ray(sn_scene* scene, const sn_ray* ray, sn_entity igno
 SN_API bool sn_scene_cast_ray_at(sn_scene* scene, const sn_ray* ray, sn_entity entity, sn_scene_hit* hit);
 
 /// The ray that meets what the view shows at a point of its picture, in pixels from the top left corner. The
-/// centre of the first pixel is (0.5, 0.5). It runs from the near plane to the far one. For a view that
-/// cannot be drawn, it has no direction.
+/// centre of the first pixel is (0.5, 0.5). It runs from the near plane to the far one, and has the
+/// view's mask. For a view that cannot be drawn, it has no direction.
 SN_API sn_ray sn_view_get_ray(const sn_view* view, float x, float y);
 
 /// One primitive of one node of an instance.

@@ -75,6 +75,7 @@ SN_API sn_status sn_scene_set_socket(sn_scene* scene, sn_entity entity, sn_entit
 SN_API sn_status sn_scene_add_animator(sn_scene* scene, sn_entity entity, const sn_graph* graph,
                                        sn_animator** animator, sn_diagnostic* error);
 
+/// NULL is the rest pose.
 SN_API sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
                                         sn_diagnostic* error);
 

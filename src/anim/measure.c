@@ -147,11 +147,11 @@ sn_status sn_pose_measure(const sn_pose* pose, const sn_mat4* world, sn_scene_id
                           sn_diagnostic* error) {
     *measure = (sn_measure){0};
     const sn_model* model = pose->rig->model;
-    const sn_model_scene* content = sn_model_get_scene(model, scene);
-    if (!content) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "there is no scene %u: the model has %u",
-                       scene.index, model->scenes.count);
+    sn_status status = sn_index_check_optional("scene", scene.index, model->scenes.count, error);
+    if (status != SN_OK) {
+        return status;
     }
+    const sn_model_scene* content = sn_model_get_scene(model, scene);
     survey totals = {.pose = pose, .world = world, .skin = {SN_NONE}, .bounds = SN_BOX_EMPTY};
     bool* shown = sn_alloc(model->context, model->nodes.count, sizeof *shown);
     bool done = shown != NULL;

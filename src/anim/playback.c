@@ -2,6 +2,7 @@
 #include "anim/cycle.h"
 
 #include "base/diagnostic.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -26,13 +27,9 @@ void sn_playback_advance(sn_playback* playback, const sn_model* model, double se
 }
 
 sn_status sn_playback_check(const sn_playback* playback, const sn_model* model, sn_diagnostic* error) {
-    uint32_t clip_count = sn_model_get_counts(model)->clips;
-    if (playback->clip.index != SN_NONE && playback->clip.index >= clip_count) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "clip %u does not exist: the model has %u",
-                       playback->clip.index, clip_count);
-    }
-    if (!isfinite(playback->time) || !isfinite(playback->speed)) {
+    sn_status status = sn_index_check_optional("clip", playback->clip.index, model->clips.count, error);
+    if (status == SN_OK && !(isfinite(playback->time) && isfinite(playback->speed))) {
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a playback's time and speed must be finite");
     }
-    return SN_OK;
+    return status;
 }

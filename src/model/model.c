@@ -1,6 +1,8 @@
 // A model's lifetime, and reading it.
 #include "model/model.h"
 
+#include "base/diagnostic.h"
+
 #include <string.h>
 
 // Counting references is the one change that a shared model allows.
@@ -183,4 +185,12 @@ uint32_t sn_mesh_get_joint_limit(const sn_model* model, const sn_mesh* mesh) {
         limit = SN_MAX(limit, model->primitive_bounds[mesh->primitives[i].index].joint_limit);
     }
     return limit;
+}
+
+sn_status sn_index_check(const char* kind, uint32_t index, uint32_t count, sn_diagnostic* error) {
+    if (index >= count) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "%s %u does not exist: the model has %u", kind,
+                       index, count);
+    }
+    return SN_OK;
 }

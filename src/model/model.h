@@ -96,3 +96,12 @@ uint32_t sn_channel_get_offset(const sn_channel* channel);
 
 // The fewest joints that a skin needs to pose this mesh.
 uint32_t sn_mesh_get_joint_limit(const sn_model* model, const sn_mesh* mesh);
+
+// Refuses a caller's index of a `kind` of thing, such as "clip", of which the model has `count`.
+sn_status sn_index_check(const char* kind, uint32_t index, uint32_t count, sn_diagnostic* error);
+
+// The same, where it may be SN_NONE.
+static inline sn_status sn_index_check_optional(const char* kind, uint32_t index, uint32_t count,
+                                                sn_diagnostic* error) {
+    return index < count || index == SN_NONE ? SN_OK : sn_index_check(kind, index, count, error);
+}

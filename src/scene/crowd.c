@@ -254,6 +254,9 @@ sn_status sn_scene_pose_member(sn_scene* scene, sn_entity crowd, uint32_t member
     sn_mat4 placement = sn_mat4_mul(&scene->entities.items[instance->entity].world, &local);
     instance->animation = now.animation;
     sn_box bounds = sn_instance_pose(instance, &placement);
-    *pose = (sn_member_pose){instance->placed->rig, instance->pose, instance->matrices, bounds};
+    *pose = (sn_member_pose){.rig = instance->placed->rig,
+                             .pose = instance->pose,
+                             .node_matrices = instance->matrices,
+                             .bounds = bounds};
     return SN_OK;
 }

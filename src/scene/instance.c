@@ -69,20 +69,23 @@ static sn_status fill_instance(sn_scene* scene, sn_instance* instance, sn_diagno
     return sn_pose_create(placed->rig, &instance->pose, error);
 }
 
+static sn_status check_options(const sn_entity_options* options, sn_diagnostic* error) {
+    const sn_model* model = options->model;
+    sn_status status =
+        sn_index_check_optional("scene", options->model_scene.index, model->scenes.count, error);
+    if (status == SN_OK) {
+        status = sn_variant_check(options->variant, model, error);
+    }
+    return status == SN_OK ? sn_texture_layer_check(options->texture_layer, error) : status;
+}
+
 sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entity_options* options,
                                 sn_diagnostic* error) {
-    if (!sn_model_get_scene(options->model, options->model_scene)) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "scene %u does not exist: the model has %u",
-                       options->model_scene.index, options->model->scenes.count);
-    }
     if (!SN_ARRAY_RESERVE(scene->context, scene->instances, (size_t)scene->instances.count + 1)) {
         return sn_fail_memory(error);
     }
     sn_placed_model* placed = NULL;
-    sn_status status = sn_variant_check(options->variant, options->model, error);
-    if (status == SN_OK) {
-        status = sn_texture_layer_check(options->texture_layer, error);
-    }
+    sn_status status = check_options(options, error);
     if (status == SN_OK) {
         status = place_model(scene, options->model, &placed, error);
     }
@@ -184,16 +187,17 @@ sn_status sn_animation_check(const sn_animation* animation, const sn_model* mode
 
 sn_status sn_scene_set_animation(sn_scene* scene, sn_entity entity, const sn_animation* animation,
                                  sn_diagnostic* error) {
+    // A copy, since it may be the instance's own.
+    const sn_animation given = animation ? *animation : (sn_animation)SN_ANIMATION_INIT;
     sn_instance* instance;
     sn_status status = sn_scene_find_instance(scene, entity, &instance, error);
     if (status == SN_OK) {
-        status = sn_animation_check(animation, instance->placed->model, error);
+        status = sn_animation_check(&given, instance->placed->model, error);
     }
-    if (status == SN_OK && animation->blend > 0 && !instance->second_pose) {
+    if (status == SN_OK && given.blend > 0 && !instance->second_pose) {
         status = sn_pose_create(instance->placed->rig, &instance->second_pose, error);
     }
     if (status == SN_OK) {
-        sn_animation given = *animation; // which may be the instance's own
         sn_instance_stop(scene, instance);
         instance->animation = given;
     }

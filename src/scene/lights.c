@@ -128,9 +128,9 @@ sn_status sn_scene_override_light(sn_scene* scene, sn_entity entity, sn_light_id
         return status;
     }
     uint32_t count = instance->placed->model->lights.count;
-    if (light.index != SN_NONE && light.index >= count) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "light %u does not exist: the model has %u",
-                       light.index, count);
+    status = sn_index_check_optional("light", light.index, count, error);
+    if (status != SN_OK) {
+        return status;
     }
     if (!instance->light_options) {
         instance->light_options = sn_alloc(scene->context, count, sizeof checked);
@@ -179,9 +179,9 @@ sn_status sn_scene_set_node_mask(sn_scene* scene, sn_entity entity, sn_node_id n
         return status;
     }
     uint32_t count = instance->placed->model->nodes.count;
-    if (node.index >= count) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist: the model has %u",
-                       node.index, count);
+    status = sn_index_check("node", node.index, count, error);
+    if (status != SN_OK) {
+        return status;
     }
     if (!instance->dropped_bits) {
         instance->dropped_bits = sn_alloc_zeroed(scene->context, count, sizeof *instance->dropped_bits);

@@ -22,42 +22,47 @@ static uint32_t find_material_override(const sn_instance* instance, sn_material_
     return SN_NONE;
 }
 
+// Sets how the shape is shaded: by its material, or by what `override`, which may be NULL, has in its place.
+static void dress_shape(sn_frame_shape* shape, const sn_material_override* override) {
+    static const sn_material_override none = {.shading = SN_NONE, .blending = SN_NONE};
+    override = override ? override : &none;
+    if (override->model) {
+        shape->material_model = override->model;
+        shape->material = override->material;
+    }
+    const sn_material* drawn = sn_model_get_material(shape->material_model, shape->material);
+    shape->shading = (uint16_t)(override->shading == SN_NONE ? (uint32_t)drawn->shading : override->shading);
+    shape->blending = override->blending == SN_NONE ? (uint32_t)drawn->blending : override->blending;
+    shape->features = sn_features_keep_usable(override->features | drawn->features, shape->shading);
+}
+
 static sn_part make_part(const sn_instance* instance, sn_node_id node_id, const sn_model* model,
                          sn_primitive_id id) {
     const sn_model* own_model = instance->placed->model;
-    const sn_node* node = &own_model->nodes.items[node_id.index];
-    const sn_mesh* own_mesh = sn_model_get_mesh(own_model, node->mesh);
     const sn_primitive* primitive = &model->primitives.items[id.index];
-    bool skinned = node->skin.index != SN_NONE && primitive->influence_count > 0;
+    sn_skin_id skin =
+        primitive->influence_count > 0 ? own_model->nodes.items[node_id.index].skin : (sn_skin_id){SN_NONE};
+    bool has_weights = sn_node_count_targets(own_model, node_id) >= primitive->target_count;
     sn_material_id material =
         model == own_model ? sn_primitive_get_material(primitive, instance->variant) : primitive->material;
+    uint32_t override = model == own_model ? find_material_override(instance, material) : SN_NONE;
     sn_part part = {
-        .shape = {model, model, id, material, skinned, instance->crowd != NULL, 0, 0,
-                  skinned ? sn_model_get_skin(own_model, node->skin) : NULL, SN_NONE, 0},
+        .shape = {.model = model,
+                  .material_model = model,
+                  .primitive = id,
+                  .material = material,
+                  .skinned = skin.index != SN_NONE,
+                  .in_crowd = instance->crowd != NULL,
+                  .skin = sn_model_get_skin(own_model, skin),
+                  .feeds = SN_NONE},
         .node = node_id,
-        .skin = {skinned ? node->skin.index : SN_NONE},
-        .target_count =
-            own_mesh && own_mesh->target_count >= primitive->target_count ? primitive->target_count : 0,
-        .values_override = model == own_model ? find_material_override(instance, material) : SN_NONE,
+        .skin = skin,
+        .target_count = has_weights ? primitive->target_count : 0,
+        .values_override = override,
     };
-    sn_frame_shape* shape = &part.shape;
-    uint32_t shading = SN_NONE, blending = SN_NONE;
-    if (part.values_override != SN_NONE) {
-        const sn_material_override* override = &instance->material_overrides.items[part.values_override];
-        shape->features = override->features;
-        shading = override->shading;
-        blending = override->blending;
-        if (override->model) {
-            shape->material_model = override->model;
-            shape->material = override->material;
-        }
-    }
-    const sn_material* drawn = sn_model_get_material(shape->material_model, shape->material);
-    shape->shading = (uint16_t)(shading == SN_NONE ? (uint32_t)drawn->shading : shading);
-    shape->blending = blending == SN_NONE ? (uint32_t)drawn->blending : blending;
-    shape->features = sn_features_keep_usable(shape->features | drawn->features, shape->shading);
-    part.has_driven_values = !instance->crowd && shape->material_model == own_model &&
-                             sn_rig_drives_material(instance->placed->rig, shape->material);
+    dress_shape(&part.shape, override == SN_NONE ? NULL : &instance->material_overrides.items[override]);
+    part.has_driven_values = !instance->crowd && part.shape.material_model == own_model &&
+                             sn_rig_drives_material(instance->placed->rig, part.shape.material);
     return part;
 }
 
@@ -144,10 +149,7 @@ bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_fra
 }
 
 sn_status sn_variant_check(sn_variant_id variant, const sn_model* model, sn_diagnostic* error) {
-    return variant.index == SN_NONE || variant.index < model->variants.count
-               ? SN_OK
-               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "variant %u does not exist: the model has %u",
-                         variant.index, model->variants.count);
+    return sn_index_check_optional("variant", variant.index, model->variants.count, error);
 }
 
 sn_status sn_scene_set_variant(sn_scene* scene, sn_entity entity, sn_variant_id variant,
@@ -173,21 +175,16 @@ static void swap_reference(const sn_model* old_model, const sn_model* new_model)
 
 static sn_status check_mesh_override(const sn_model* own_model, const sn_mesh_override* wanted,
                                      sn_diagnostic* error) {
-    const sn_node* node = sn_model_get_node(own_model, wanted->node);
-    if (!node) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist: the model has %u",
-                       wanted->node.index, own_model->nodes.count);
+    sn_status status = sn_index_check("node", wanted->node.index, own_model->nodes.count, error);
+    if (status == SN_OK && wanted->model) {
+        status = sn_index_check_optional("mesh", wanted->mesh.index, wanted->model->meshes.count, error);
     }
-    if (!wanted->model || wanted->mesh.index == SN_NONE) {
-        return SN_OK;
+    if (status != SN_OK || !wanted->model || wanted->mesh.index == SN_NONE) {
+        return status;
     }
-    const sn_mesh* mesh = sn_model_get_mesh(wanted->model, wanted->mesh);
-    if (!mesh) {
-        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "mesh %u does not exist: the model has %u",
-                       wanted->mesh.index, wanted->model->meshes.count);
-    }
-    const sn_skin* skin = sn_model_get_skin(own_model, node->skin);
-    uint32_t joint_limit = sn_mesh_get_joint_limit(wanted->model, mesh);
+    const sn_skin* skin = sn_model_get_skin(own_model, own_model->nodes.items[wanted->node.index].skin);
+    uint32_t joint_limit =
+        sn_mesh_get_joint_limit(wanted->model, &wanted->model->meshes.items[wanted->mesh.index]);
     if (skin && joint_limit > skin->joint_count) {
         return SN_FAIL(error, SN_ERROR_COUNT_MISMATCH, "the mesh needs %u joints, but the node's skin has %u",
                        joint_limit, skin->joint_count);
@@ -223,10 +220,7 @@ sn_status sn_scene_override_mesh(sn_scene* scene, sn_entity entity, sn_node_id n
 }
 
 static sn_status check_material(const sn_model* model, sn_material_id material, sn_diagnostic* error) {
-    return sn_model_get_material(model, material)
-               ? SN_OK
-               : SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "material %u does not exist: the model has %u",
-                         material.index, model->materials.count);
+    return sn_index_check_optional("material", material.index, model->materials.count, error);
 }
 
 sn_status sn_scene_get_material_override(sn_scene* scene, sn_entity entity, sn_material_id original,

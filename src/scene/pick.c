@@ -13,6 +13,7 @@
 typedef struct search {
     sn_scene* scene;
     sn_cast cast;
+    uint32_t mask;
     sn_scene_hit found; // but for its `hit`
 } search;
 
@@ -56,7 +57,8 @@ static void try_part(search* job, const sn_instance* instance, const sn_part* pa
 static void try_parts(search* job, const sn_instance* instance, uint32_t member) {
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         const sn_part* part = &instance->parts.items[i];
-        if (!part->hidden && sn_cast_meets_box(&job->cast, part->bounds)) {
+        if (!part->hidden && (sn_part_get_mask(instance, part) & job->mask) &&
+            sn_cast_meets_box(&job->cast, part->bounds)) {
             try_part(job, instance, part, member);
         }
     }
@@ -114,6 +116,10 @@ static void try_crowd(search* job, const sn_instance* instance) {
     try_members(job, instance, candidates, count);
 }
 
+static bool may_meet(const search* job, const sn_instance* instance) {
+    return (instance->mask & job->mask) && sn_cast_meets_box(&job->cast, instance->bounds);
+}
+
 static void try_instance(search* job, const sn_instance* instance) {
     if (instance->crowd) {
         try_crowd(job, instance);
@@ -133,7 +139,7 @@ static bool start(search* job, sn_scene* scene, const sn_ray* ray) {
     if (scene->needs_update) {
         sn_scene_update(scene, 0);
     }
-    *job = (search){.scene = scene};
+    *job = (search){.scene = scene, .mask = ray->mask};
     return sn_cast_start(&job->cast, ray);
 }
 
@@ -153,8 +159,7 @@ bool sn_scene_cast_ray(sn_scene* scene, const sn_ray* ray, sn_entity ignored, sn
     bool ignores = sn_scene_contains(scene, ignored);
     for (uint32_t i = 0; i < scene->instances.count; i++) {
         const sn_instance* instance = &scene->instances.items[i];
-        if (sn_cast_meets_box(&job.cast, instance->bounds) &&
-            !(ignores && is_within(scene, instance->entity, ignored.index))) {
+        if (may_meet(&job, instance) && !(ignores && is_within(scene, instance->entity, ignored.index))) {
             try_instance(&job, instance);
         }
     }
@@ -168,7 +173,7 @@ bool sn_scene_cast_ray_at(sn_scene* scene, const sn_ray* ray, sn_entity entity, 
         sn_scene_find_instance_or_crowd(scene, entity, &instance, NULL) != SN_OK) {
         return false;
     }
-    if (sn_cast_meets_box(&job.cast, instance->bounds)) {
+    if (may_meet(&job, instance)) {
         try_instance(&job, instance);
     }
     return finish(&job, hit);
@@ -196,6 +201,7 @@ sn_ray sn_view_get_ray(const sn_view* view, float x, float y) {
         fminf(ray.max_distance, (camera.z_far - camera.z_near) * sn_vec3_length(ray.direction));
     sn_vec3_normalize(&ray.direction);
     ray.culls = true;
+    ray.mask = chosen.mask;
     return ray;
 }
 

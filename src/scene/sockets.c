@@ -30,11 +30,11 @@ sn_status sn_scene_set_socket(sn_scene* scene, sn_entity entity, sn_entity paren
                               sn_diagnostic* error) {
     sn_instance* carrier;
     sn_status status = sn_scene_find_instance(scene, parent, &carrier, error);
+    if (status == SN_OK) {
+        status = sn_index_check("node", joint.index, carrier->placed->model->nodes.count, error);
+    }
     if (status != SN_OK) {
         return status;
-    }
-    if (joint.index >= carrier->placed->model->nodes.count) {
-        return SN_FAIL(error, SN_ERROR_BAD_REFERENCE, "the parent's model has no such joint");
     }
     if (!make_room(scene)) {
         return sn_fail_memory(error);

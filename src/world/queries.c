@@ -17,8 +17,10 @@ static bool make_probe(sn_world* world, const sn_query* given, sn_probe* probe) 
 }
 
 static sn_contact make_contact(const sn_space* space, const sn_touch* touch) {
-    return (sn_contact){sn_entity_unpack(sn_space_get(space, touch->body)->owner), touch->distance,
-                        touch->point, touch->normal};
+    return (sn_contact){.entity = sn_entity_unpack(sn_space_get(space, touch->body)->owner),
+                        .distance = touch->distance,
+                        .point = touch->point,
+                        .normal = touch->normal};
 }
 
 bool sn_world_cast(sn_world* world, const sn_query* query, sn_vec3 direction, float distance,

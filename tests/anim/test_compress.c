@@ -106,7 +106,7 @@ static float compare_vertices(const poser subjects[2]) {
         for (size_t i = 0; node->mesh.index != SN_NONE && i < 2; i++) {
             bool skinned = node->skin.index != SN_NONE;
             sn_deformation how = {skinned ? subjects[i].palette : &subjects[i].world[id.index], skinned,
-                                  sn_pose_get_weights(subjects[i].pose, id), SN_ANIM_SCALAR};
+                                  sn_pose_get_weights(subjects[i].pose, id), .path = SN_ANIM_SCALAR};
             count = sn_primitive_deform(subjects->model->primitives.items, &how, 0, 16,
                                         &(sn_vertex_arrays){.positions = positions[i]});
         }

@@ -35,9 +35,9 @@ static vertex deform_one(const sn_mat4* matrices, bool skinned, float weight, ui
     primitive.weights = (const float[]){0.5f, 0.5f};
     primitive.targets = &target;
     vertex v;
-    sn_deformation deformation = {matrices, skinned, &weight, (sn_anim_path)path};
+    sn_deformation deformation = {matrices, skinned, &weight, .path = (sn_anim_path)path};
     assert_int_equal(sn_primitive_deform(&primitive, &deformation, 0, 9,
-                                         &(sn_vertex_arrays){&v.position, &v.normal, &v.tangent}),
+                                         &(sn_vertex_arrays){&v.position, &v.normal, .tangents = &v.tangent}),
                      1);
     return v;
 }
@@ -137,9 +137,10 @@ static void the_paths_agree_and_write_only_what_is_asked_for(void** state) {
         const float weights[TARGETS] = {0.7f, influence_count == 3 ? 0 : -0.4f, 1};
         for (uint32_t path = 0; path < PATH_COUNT; path++) {
             attributes* out = &c->posed[path];
-            sn_deformation deformation = {c->palette, influence_count != 6, weights, (sn_anim_path)path};
+            sn_deformation deformation = {c->palette, influence_count != 6, weights,
+                                          .path = (sn_anim_path)path};
             sn_vertex_arrays arrays = {influence_count == 5 ? NULL : out->positions, out->normals,
-                                       out->tangents};
+                                       .tangents = out->tangents};
             assert_int_equal(
                 sn_primitive_deform(&primitive, &deformation, influence_count, VERTICES, &arrays),
                 VERTICES - influence_count);

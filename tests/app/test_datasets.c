@@ -94,7 +94,8 @@ static sn_vec3 back_project(const sample* s, float x, float y, float depth) {
 static bool find_surface(const sample* s, sn_vec3 point, sn_vec3 direction, float reach,
                          sn_scene_hit* found) {
     assert_true(sn_vec3_normalize(&direction));
-    sn_ray ray = {sn_vec3_sub(point, sn_vec3_scale(direction, reach)), direction, 2 * reach, false};
+    sn_ray ray = {sn_vec3_sub(point, sn_vec3_scale(direction, reach)), direction, 2 * reach,
+                  .mask = SN_MASK_ALL};
     return sn_scene_cast_ray(s->scene, &ray, (sn_entity){0}, found);
 }
 

@@ -66,7 +66,7 @@ static void sockets_never_lag(void** state) {
     assert_status(s->fixture, sn_scene_set_socket(s->scene, horse, rider, JOINT, s->error),
                   SN_ERROR_BAD_HIERARCHY);
     assert_status(s->fixture, sn_scene_set_socket(s->scene, tip, horse, (sn_node_id){3}, s->error),
-                  SN_ERROR_BAD_REFERENCE);
+                  SN_ERROR_INVALID_ARGUMENT);
     assert_int_equal(sn_scene_get_socket(s->scene, saddle).index, JOINT.index);
     assert_ok(s->fixture, sn_scene_set_parent(s->scene, saddle, horse, s->error));
     assert_int_equal(sn_scene_get_socket(s->scene, saddle).index, SN_NONE);

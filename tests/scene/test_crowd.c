@@ -52,8 +52,7 @@ static void members_read_back_as_they_were_set(void** state) {
     for (int i = 0; i < COUNT; i++) {
         members[i] = (sn_member){{{(float)i, 2, 3}, {0, 0, 2, 0}, {1, -2, 3}},
                                  {{{0}, true, 3, i / 1024.0}, {{SN_NONE}, i % 2, -1, 0}, 0.25f},
-                                 {0.1f, 0.2f, 7, 0.5f},
-                                 0};
+                                 .tint = {0.1f, 0.2f, 7, 0.5f}};
     }
     assert_ok(s->fixture, sn_scene_set_members(s->scene, crowd, 1, COUNT - 1, members + 1, s->error));
     assert_ok(s->fixture, sn_scene_get_members(s->scene, crowd, 0, COUNT, members, s->error));
@@ -132,7 +131,7 @@ static void wrong_calls_change_nothing(void** state) {
     sn_entity crowd = add_crowd(s, 10), single = set_place(s, s->rigid, make_translation(0, 0, 0)), added;
     sn_member members[7];
     for (int i = 0; i < 7; i++) {
-        members[i] = (sn_member){make_translation(5, 0, 0), SN_ANIMATION_INIT, {1, 1, 1, 1}, 0};
+        members[i] = (sn_member){make_translation(5, 0, 0), SN_ANIMATION_INIT, .tint = {1, 1, 1, 1}};
     }
     members[1].transform.scale.y = NAN;
     members[2].transform.rotation.w = 0;

@@ -48,6 +48,9 @@ static void blends_two_playbacks_that_both_move_on(void** state) {
     assert_vec3_near(get_moving_joint(s, entity), 7.5f, 0, 0, 1e-5);
     sn_scene_update(s->scene, 1);
     assert_vec3_near(get_moving_joint(s, entity), 8.75f, 0, 0, 1e-5);
+    assert_ok(s->fixture, sn_scene_set_animation(s->scene, entity, NULL, s->error));
+    sn_scene_update(s->scene, 1);
+    assert_vec3_near(get_moving_joint(s, entity), 0, 0, 0, 1e-5);
 }
 
 static void measuring_sees_a_seek_at_once(void** state) {

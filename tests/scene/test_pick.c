@@ -176,6 +176,32 @@ static void the_nearest_entity_wins_unless_it_is_ignored(void** state) {
     assert_false(cast_down(s, 1.5f, 0.2f, &found));
 }
 
+// As in a first-person view, which must not pick the player's own unseen body.
+static void a_ray_passes_through_what_its_mask_hides(void** state) {
+    set* s = *state;
+    sn_entity wall = set_place(s, s->rigid, make_translation(0, 0, 0));
+    sn_entity body = set_place(s, s->rigid, make_translation(0, 0, 1)), crowd;
+    sn_entity_options options = SN_ENTITY_OPTIONS_INIT;
+    options.model = s->rigid;
+    options.transform = make_translation(0, 0, 2);
+    options.mask = 4;
+    assert_ok(s->fixture, sn_scene_add_crowd(s->scene, &options, 1, &crowd, s->error));
+    assert_ok(s->fixture, sn_scene_set_mask(s->scene, body, 2 | 8, s->error));
+    assert_ok(s->fixture, sn_scene_set_node_mask(s->scene, body, (sn_node_id){0}, 2, s->error));
+
+    s->view.width = s->view.height = 200;
+    const uint32_t masks[] = {SN_MASK_ALL, 1 | 2, 1 | 8};
+    const sn_entity nearest[] = {crowd, body, wall};
+    for (size_t i = 0; i < SN_COUNT_OF(masks); i++) {
+        s->view.mask = masks[i];
+        sn_ray ray = sn_view_get_ray(&s->view, 105, 98);
+        sn_scene_hit found;
+        assert_true(sn_scene_cast_ray(s->scene, &ray, nobody, &found));
+        assert_memory_equal(&found.entity, &nearest[i], sizeof found.entity);
+        assert_int_equal(sn_scene_cast_ray_at(s->scene, &ray, crowd, &found), i == 0);
+    }
+}
+
 // They stand in one line away from the ray's origin, the last nearest, and each plays the clip from its own
 // time.
 static void members_of_a_crowd_are_hit_where_they_are_posed(void** state) {
@@ -238,6 +264,7 @@ int main(void) {
         set_test(copies_are_hit_and_hidden_nodes_are_not),
         set_test(no_ray_slips_between_triangles),
         set_test(the_nearest_entity_wins_unless_it_is_ignored),
+        set_test(a_ray_passes_through_what_its_mask_hides),
         set_test(members_of_a_crowd_are_hit_where_they_are_posed),
         set_test(a_pixel_gives_the_ray_through_it),
     };

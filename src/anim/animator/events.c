@@ -76,7 +76,10 @@ void sn_animator_collect_events(sn_animator* animator, sn_strand* strand, const 
         cycles += cycles < 0.0 ? 1.0 : 0.0;
         double wait = fmin(cycles * period, stretch->seconds);
         float change = (stretch->weights[1] - stretch->weights[0]) * (float)(wait / stretch->seconds);
-        sn_animator_event passed = {event->name, event->index, stretch->layer, stretch->weights[0] + change};
+        sn_animator_event passed = {.name = event->name,
+                                    .index = event->index,
+                                    .layer = stretch->layer,
+                                    .weight = stretch->weights[0] + change};
         add_run(animator, (sn_event_run){passed, stretch->start + wait, period, count});
     }
 }
