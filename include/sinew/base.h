@@ -155,7 +155,8 @@ typedef struct sn_log {
 } sn_log;
 
 /// A host's job system. `run` calls job(data, i) once for every i below `count`, on any threads and in any
-/// order, and returns when all have finished. `count` never exceeds the context's thread count.
+/// order, and returns when all have finished. `count` never exceeds the context's thread count. It must allow
+/// calls from several threads at once, and from within a job; running the jobs one by one is always right.
 typedef struct sn_scheduler {
     void (*run)(void* user, void (*job)(void* data, uint32_t index), void* data, uint32_t count);
     void* user;

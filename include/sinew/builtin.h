@@ -144,6 +144,7 @@ typedef struct sn_world_event {
     sn_entity entity;
     char name[64];
     float weight; ///< As in sn_animator_event.
+    uint32_t reserved[5];
 } sn_world_event;
 
 /// The events of all animator components, from the last time that they moved on: in SN_PHASE_LATE those of

@@ -19,8 +19,8 @@ typedef struct range {
 } range;
 
 static inline extent get_extent(sn_box box) {
-    sn_quad min = (sn_quad){box.min.x, box.min.y, box.min.z, 0.0f} * 0.5f;
-    sn_quad max = (sn_quad){box.max.x, box.max.y, box.max.z, 0.0f} * 0.5f;
+    sn_quad min = sn_quad_from_vec3(box.min) * 0.5f;
+    sn_quad max = sn_quad_from_vec3(box.max) * 0.5f;
     return (extent){max + min, max - min};
 }
 
@@ -83,7 +83,5 @@ sn_box sn_model_bound_primitive(const sn_model* model, sn_primitive_id primitive
     range all =
         skinned ? bound_joints(bounds, morphs, matrices) : place(get_extent(bounds->box), morphs, matrices);
     sn_quad margin = sn_quad_max(sn_quad_abs(all.min), sn_quad_abs(all.max)) * MARGIN;
-    sn_quad min = all.min - margin;
-    sn_quad max = all.max + margin;
-    return (sn_box){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+    return (sn_box){sn_quad_to_vec3(all.min - margin), sn_quad_to_vec3(all.max + margin)};
 }

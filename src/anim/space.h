@@ -10,14 +10,6 @@
 // A vector is the first three lanes of a quad, whose last is 0. A turn is a unit quaternion in all four.
 #define SN_NO_TURN ((sn_quad){0.0f, 0.0f, 0.0f, 1.0f})
 
-static inline sn_quad sn_quad_from_vec3(sn_vec3 v) {
-    return (sn_quad){v.x, v.y, v.z, 0.0f};
-}
-
-static inline sn_vec3 sn_quad_to_vec3(sn_quad v) {
-    return (sn_vec3){v[0], v[1], v[2]};
-}
-
 static inline float sn_quad_dot(sn_quad a, sn_quad b) {
     sn_quad product = a * b;
     product += __builtin_shufflevector(product, product, 2, 3, 0, 1);

@@ -36,8 +36,10 @@ const char* sn_path_get_extension(const char* path) {
 // How many levels the first component of `path` descends: 1, 0 or -1.
 static int get_descent(const char* path) {
     size_t length = strcspn(path, "/");
-    bool only_dots = length <= 2 && strspn(path, ".") == length;
-    return !only_dots ? 1 : length == 2 ? -1 : 0;
+    if (length > 2 || strspn(path, ".") != length) {
+        return 1;
+    }
+    return length == 2 ? -1 : 0;
 }
 
 static const char* skip_component(const char* path) {

@@ -4,7 +4,7 @@
 // belongs in a struct or a call that crosses files. Each lane gives the same bits at either width.
 #pragma once
 
-#include <sinew/base.h>
+#include <sinew/math.h>
 
 #include <math.h>
 #include <string.h>
@@ -41,6 +41,14 @@ static inline sn_quad sn_quad_load(const float* source) {
 
 static inline void sn_quad_store(float* target, sn_quad value) {
     memcpy(target, &value, sizeof value);
+}
+
+static inline sn_quad sn_quad_from_vec3(sn_vec3 v) {
+    return (sn_quad){v.x, v.y, v.z, 0.0f};
+}
+
+static inline sn_vec3 sn_quad_to_vec3(sn_quad v) {
+    return (sn_vec3){v[0], v[1], v[2]};
 }
 
 static inline sn_quad sn_quad_abs(sn_quad value) {

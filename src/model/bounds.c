@@ -14,16 +14,12 @@ typedef struct scratch {
     SN_ARRAY(quad_box) joint_boxes; // by joint
 } scratch;
 
-static sn_quad to_quad(sn_vec3 point) {
-    return (sn_quad){point.x, point.y, point.z, 0};
-}
-
 static quad_box to_quad_box(sn_box box) {
-    return (quad_box){to_quad(box.min), to_quad(box.max)};
+    return (quad_box){sn_quad_from_vec3(box.min), sn_quad_from_vec3(box.max)};
 }
 
 static sn_box from_quad_box(quad_box box) {
-    return (sn_box){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
+    return (sn_box){sn_quad_to_vec3(box.min), sn_quad_to_vec3(box.max)};
 }
 
 static inline void include_point(quad_box* box, sn_quad point) {
@@ -35,7 +31,7 @@ static sn_box include_referenced(sn_box start, const sn_vec3* points, const scra
     quad_box box = to_quad_box(start);
     for (uint32_t i = 0; points && i < work->vertex_count; i++) {
         if (work->referenced[i]) {
-            include_point(&box, to_quad(points[i]));
+            include_point(&box, sn_quad_from_vec3(points[i]));
         }
     }
     return from_quad_box(box);
@@ -59,7 +55,7 @@ static void include_by_joint(const sn_primitive* primitive, const bool* referenc
         end = first;
         do {
             if (referenced[end]) {
-                include_point(&run, to_quad(positions[end]));
+                include_point(&run, sn_quad_from_vec3(positions[end]));
             }
             end++;
         } while (end < vertex_count && continues_run(joints + end * width, weights + end * width, width));

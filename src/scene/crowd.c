@@ -246,9 +246,7 @@ sn_status sn_scene_pose_member(sn_scene* scene, sn_entity crowd, uint32_t member
     if (status != SN_OK) {
         return status;
     }
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
+    sn_scene_settle(scene);
     sn_member now = read_member(scene, instance, member);
     sn_mat4 local = sn_mat4_from_transform(&now.transform);
     sn_mat4 placement = sn_mat4_mul(&scene->entities.items[instance->entity].world, &local);

@@ -277,9 +277,7 @@ sn_status sn_scene_extract(sn_scene* scene, const sn_view* view, sn_frame* frame
     if (status != SN_OK) {
         return status;
     }
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
+    sn_scene_settle(scene);
 
     extraction job = {scene, frame, sn_camera_get_frustum(&frame->camera, frame->view.eye)};
     status = sn_scene_extract_lights(scene, &job.frustum, frame, error);

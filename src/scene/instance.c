@@ -319,9 +319,7 @@ sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, 
     if (status != SN_OK) {
         return status;
     }
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
+    sn_scene_settle(scene);
     const sn_node* holder = sn_model_get_node(instance->placed->model, node);
     sn_camera camera = SN_CAMERA_INIT;
     if (!holder || !sn_pose_get_camera(instance->pose, holder->camera, &camera)) {
@@ -338,8 +336,6 @@ sn_status sn_scene_measure(sn_scene* scene, sn_entity entity, sn_measure* measur
     if (status != SN_OK) {
         return status;
     }
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
+    sn_scene_settle(scene);
     return sn_pose_measure(instance->pose, instance->matrices, instance->model_scene, measure, error);
 }

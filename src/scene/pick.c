@@ -136,9 +136,7 @@ static bool is_within(const sn_scene* scene, uint32_t entity, uint32_t ancestor)
 }
 
 static bool start(search* job, sn_scene* scene, const sn_ray* ray) {
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
+    sn_scene_settle(scene);
     *job = (search){.scene = scene, .mask = ray->mask};
     return sn_cast_start(&job->cast, ray);
 }

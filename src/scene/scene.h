@@ -149,6 +149,13 @@ struct sn_scene {
     SN_ARRAY(sn_blended_instance) blended, sort_space;
 };
 
+// Does the update that changes have left pending.
+static inline void sn_scene_settle(sn_scene* scene) {
+    if (scene->needs_update) {
+        sn_scene_update(scene, 0);
+    }
+}
+
 // ---- tree.c
 
 sn_status sn_transform_check(const sn_transform* transform, sn_diagnostic* error);

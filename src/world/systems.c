@@ -109,12 +109,6 @@ static sn_status run_system(sn_world* world, const sn_system* system, sn_diagnos
     return status;
 }
 
-static void settle(sn_scene* scene) {
-    if (scene->needs_update) {
-        sn_scene_update(scene, 0);
-    }
-}
-
 sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic* error) {
     if (sn_world_check_idle(world, error) != SN_OK) {
         return SN_ERROR_INVALID_ARGUMENT;
@@ -124,7 +118,7 @@ sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic*
         return first;
     }
     sn_world_refresh(world, true);
-    settle(world->scene); // so that systems see the same, whether or not a picture came between
+    sn_scene_settle(world->scene); // so that systems see the same, whether or not a picture came between
 
     sn_step* step = &world->step;
     step->count++;
@@ -145,6 +139,6 @@ sn_status sn_world_step(sn_world* world, const sn_intent* intent, sn_diagnostic*
         }
     }
     world->stepping = false;
-    settle(world->scene);
+    sn_scene_settle(world->scene);
     return first;
 }

@@ -23,7 +23,10 @@ static sn_role get_tip(sn_role role) {
         role >= SN_ROLE_INDEX && (role - SN_ROLE_INDEX) % SN_FINGER_JOINTS < SN_FINGER_JOINTS - 1;
     bool is_limb = role == SN_ROLE_UPPER_ARM || role == SN_ROLE_LOWER_ARM || role == SN_ROLE_UPPER_LEG ||
                    role == SN_ROLE_LOWER_LEG;
-    return is_finger || is_limb ? role + 1 : role == SN_ROLE_HAND ? SN_ROLE_MIDDLE : SN_ROLE_COUNT;
+    if (is_finger || is_limb) {
+        return role + 1;
+    }
+    return role == SN_ROLE_HAND ? SN_ROLE_MIDDLE : SN_ROLE_COUNT;
 }
 
 // Zero if the body has no such bone.
@@ -45,12 +48,13 @@ static sn_quad find_correction(const sn_retarget* retarget, uint32_t node, sn_qu
         if (retarget->target.joints.limbs[side][role] != node) {
             continue;
         }
+        if (role == SN_ROLE_FOOT) {
+            return SN_NO_TURN;
+        }
         sn_quad from = sn_turn_apply(inherited, get_direction(&retarget->target, side, role));
         sn_quad to = sn_turn_apply(retarget->facing, get_direction(&retarget->source, side, role));
         bool is_known = sn_quad_dot(from, from) > 0 && sn_quad_dot(to, to) > 0;
-        return role == SN_ROLE_FOOT ? SN_NO_TURN
-               : is_known           ? sn_turn_mul(sn_turn_between(from, to), inherited)
-                                    : inherited;
+        return is_known ? sn_turn_mul(sn_turn_between(from, to), inherited) : inherited;
     }
     return inherited;
 }

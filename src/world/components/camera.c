@@ -77,9 +77,7 @@ static sn_mat4 place_without_scale(const sn_scene* scene, sn_entity entity) {
 }
 
 sn_status sn_world_aim_view(sn_world* world, sn_entity camera, sn_view* view, sn_diagnostic* error) {
-    if (world->scene->needs_update) {
-        sn_scene_update(world->scene, 0);
-    }
+    sn_scene_settle(world->scene);
     if (sn_world_get_environment(world)) {
         set_surroundings(sn_world_get_environment(world), view);
     }
