@@ -5,8 +5,7 @@
 // - A struct that begins with `size` must start from its SN_*_INIT macro, even if a call only writes to it.
 //   A copy of one that the library lends, such as a model's material, needs `copy.size = sizeof copy`.
 // - A NULL options pointer means the defaults. Any other pointer may be NULL only where its comment says so,
-// or
-//   where it is an array of no elements.
+//   or where it is an array of no elements.
 // - A member named `reserved` is room for later releases. Start its struct from its macro or its defaults, or
 //   else from an initialiser, and leave that member alone. docs/installing.md says what those releases keep.
 // - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.

@@ -33,6 +33,7 @@ typedef struct sn_vertex_arrays {
 SN_API uint32_t sn_primitive_deform(const sn_primitive* primitive, const sn_deformation* deformation,
                                     uint32_t first, uint32_t count, const sn_vertex_arrays* arrays);
 
+/// Start from SN_RAY_INIT: with a distance or a mask of 0 it meets nothing.
 typedef struct sn_ray {
     sn_vec3 origin;
     sn_vec3 direction; ///< Of any length. A ray with none, or one that is not finite, hits nothing.

@@ -84,8 +84,8 @@ typedef struct sn_primitive {
     const uint32_t* indices; ///< NULL in the builder: the vertices in order. A model always has them.
     const sn_vec3* positions;
     const sn_vec3* normals; ///< NULL: flat shading.
-    const sn_vec4*
-        tangents; ///< w is the handedness. Generated where a normal map needs them, which may add vertices.
+    /// w is the handedness. Generated where a normal map needs them, which may add vertices.
+    const sn_vec4* tangents;
     const sn_vec2* uvs[SN_UV_SET_COUNT];
     const sn_vec4* colors;    ///< Linear.
     uint32_t influence_count; ///< Joints a vertex: any number, 0 if unskinned.
