@@ -20,13 +20,31 @@ static void set_place(const json_parser* parser, const char* at) {
     parser->error->column = column;
 }
 
+enum {
+    LONGEST_WORD = 16
+};
+
+// So that a message shows all of a word such as NaN, which some exporters write.
+static int count_letters(const char* at, const char* end) {
+    int count = 0;
+    while (count < LONGEST_WORD && at + count < end && (at[count] | 0x20) >= 'a' &&
+           (at[count] | 0x20) <= 'z') {
+        count++;
+    }
+    return count;
+}
+
 const char* sn_json_fail_syntax(json_parser* parser, const char* at, const char* expected) {
     if (at == parser->end) {
         parser->status =
             SN_FAIL(parser->error, SN_ERROR_TRUNCATED, "the JSON is cut short: expected %s", expected);
     } else {
-        char found[16];
-        snprintf(found, sizeof found, *at >= ' ' && *at <= '~' ? "'%c'" : "byte 0x%02x", (uint8_t)*at);
+        char found[LONGEST_WORD + 3];
+        if (*at >= ' ' && *at <= '~') {
+            snprintf(found, sizeof found, "'%.*s'", SN_MAX(count_letters(at, parser->end), 1), at);
+        } else {
+            snprintf(found, sizeof found, "byte 0x%02x", (uint8_t)*at);
+        }
         parser->status = SN_FAIL(parser->error, SN_ERROR_SYNTAX, "JSON syntax error: expected %s, found %s",
                                  expected, found);
     }

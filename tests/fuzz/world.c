@@ -2,6 +2,9 @@
 // save, read back as the same, step, and be restored.
 #include "fuzz/fuzz.h"
 
+#include "world/assets.h"
+
+#include <sinew/load.h>
 #include <sinew/loop.h>
 #include <sinew/settings.h>
 #include <sinew/world_file.h>
@@ -71,6 +74,20 @@ static void read_as_input(sn_world* world, const char* path) {
     }
 }
 
+// Loading the character would take longer than all the rest, so every world shares one.
+static void share_character(sn_world* world) {
+    static sn_model* character;
+    sn_assets* assets = sn_world_get_assets(world);
+    if (!character) {
+        const sn_mount* file = sn_assets_find_mount(assets, SN_BUILTIN_CHARACTER);
+        fuzz_require(sn_model_load_memory(fuzz_create_context(), file->bytes, file->byte_count, NULL,
+                                          &character, NULL) == SN_OK);
+    }
+    sn_model_retain(character);
+    sn_asset_id id;
+    fuzz_require(sn_assets_put(assets, SN_ASSET_MODEL, SN_BUILTIN_CHARACTER, character, &id, NULL) == SN_OK);
+}
+
 static bool may_name_a_file(const uint8_t* data, size_t size) {
     return memmem(data, size, "\"/", 2) || memmem(data, size, "'/", 2) || memmem(data, size, "\n/", 2);
 }
@@ -86,6 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     sn_world* world;
     fuzz_require(sn_context_create(&options, &context, NULL) == SN_OK);
     fuzz_require(sn_world_create(context, NULL, &world, NULL) == SN_OK);
+    share_character(world);
 
     int file = memfd_create("input", 0);
     char path[64];

@@ -61,6 +61,9 @@ static void a_recording_of_version_1_reads_as_it_always_has(void** state) {
     }
     sn_recording_destroy(recording);
 
+    test_path quoted = write_text(f, "quoted.toml", "version = 1\nsteps_per_second = '50'");
+    assert_status(f, sn_recording_load(world, quoted.text, &recording, &f->error), SN_ERROR_INVALID_VALUE);
+    assert_string_equal(f->error.message, "expected a number, not a string");
     test_path newer = write_text(f, "newer.toml", "version = 2\n[novelty]");
     assert_status(f, sn_recording_load(world, newer.text, &recording, &f->error),
                   SN_ERROR_UNSUPPORTED_VERSION);

@@ -29,6 +29,7 @@ static void refuse_other_format(sn_gltf* gltf, sn_gltf_bytes content) {
         {"version https://git-lfs", "a Git LFS pointer; fetch the real file with 'git lfs pull'"},
         {"<?xml", "an XML document, such as COLLADA or a server's error page"},
         {"<", "an HTML page; download the raw file instead"},
+        {"//", "text that begins with a comment, which JSON does not allow"},
         {"PK\x03\x04", "a zip archive; unpack it first"},
         {"\x1f\x8b", "a gzip archive; unpack it first"},
         {"Rar!", "a RAR archive; unpack it first"},

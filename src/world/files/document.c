@@ -2,6 +2,7 @@
 #include "world/files/document.h"
 
 #include "base/file.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static void skip_string(scanner* scan) {
     const char quote = *scan->at, triple[] = {quote, quote, quote};
     size_t width = starts_with(scan, triple, 3) ? 3 : 1;
     scan->at += width;
-    while (scan->at < scan->end && !starts_with(scan, triple, width)) {
+    while (scan->at < scan->end && !starts_with(scan, triple, width) && (width == 3 || *scan->at != '\n')) {
         scan->at += quote == '"' && *scan->at == '\\' && scan->at + 1 < scan->end;
         scan->line += *scan->at++ == '\n';
     }
@@ -29,11 +30,33 @@ static void skip_string(scanner* scan) {
     }
 }
 
-// Finds the comments, which the parser drops, and keys of so many parts that its tables would exhaust the
-// stack.
+// These mostly come with text that was copied from a web page or a word processor.
+static sn_status refuse_character(const sn_document* document, const scanner* scan, const char* text) {
+    sn_toml place = {.line = scan->line, .column = 1};
+    for (const char* at = scan->at; at > text && at[-1] != '\n'; at--) {
+        place.column += (at[-1] & 0xc0) != 0x80;
+    }
+    uint8_t bytes[5] = {0};
+    memcpy(bytes, scan->at, SN_MIN((size_t)(scan->end - scan->at), sizeof bytes - 1));
+    uint32_t code;
+    if (sn_utf8_decode(bytes, &code) == 0) {
+        return sn_document_fail(document, &place, SN_ERROR_SYNTAX,
+                                "this is not UTF-8; save the file as UTF-8");
+    }
+    const char* hint = code == 0xa0                       ? "; it is a no-break space, so type a plain one"
+                       : code >= 0x2018 && code <= 0x201e ? "; it is a curly quote, so type a straight one"
+                       : code == 0x2013 || code == 0x2212 ? "; for a minus, type a hyphen"
+                                                          : "";
+    return sn_document_fail(document, &place, SN_ERROR_SYNTAX,
+                            "the character U+%04X may stand only within quotes or a comment%s", code, hint);
+}
+
+// Finds the comments, which the parser drops, and what is not safe to give it: keys of so many parts that its
+// tables would exhaust the stack, and bare characters beyond ASCII, for which toml++ 3.3 is undefined.
 static sn_status scan_text(sn_document* document, const char* text, size_t length) {
     scanner scan = {text, text + length, 1};
     scan.at += starts_with(&scan, "\xef\xbb\xbf", 3) ? 3 : 0;
+    text = scan.at;
     uint32_t content_line = 0, dot_count = 0;
     while (scan.at < scan.end) {
         char next = *scan.at;
@@ -47,6 +70,9 @@ static sn_status scan_text(sn_document* document, const char* text, size_t lengt
                 return sn_fail_memory(document->error);
             }
             continue;
+        }
+        if (next & 0x80) {
+            return refuse_character(document, &scan, text);
         }
         if (next == '"' || next == '\'') {
             skip_string(&scan);
@@ -65,6 +91,25 @@ static sn_status scan_text(sn_document* document, const char* text, size_t lengt
 
 static void* allocate(void* arena, size_t count, size_t size) {
     return sn_arena_alloc(arena, SN_MAX(count, 1), size);
+}
+
+// What to do about the commonest of the parser's complaints.
+static const char* find_remedy(const char* complaint) {
+    static const char* const remedies[][2] = {
+        {"invalid utf-8", "; save the file as UTF-8"},
+        {"after '\\r'", "; save the file with LF or CRLF at the ends of its lines"},
+        {"unknown escape sequence", "; in a path, write / between folders"},
+        {"could not determine value type", "; if it is text, put it in quotes"},
+        {"expected value, saw '#'", "; a colour goes in quotes"},
+        {"closing '}', saw '\\n'", "; a table in braces must stay on one line"},
+        {"closing '}', saw '\\r'", "; a table in braces must stay on one line"},
+    };
+    for (size_t i = 0; i < SN_COUNT_OF(remedies); i++) {
+        if (strstr(complaint, remedies[i][0])) {
+            return remedies[i][1];
+        }
+    }
+    return "";
 }
 
 sn_status sn_document_open(sn_document* document, sn_context* context, const char* path, const char* text,
@@ -95,7 +140,7 @@ sn_status sn_document_open(sn_document* document, sn_context* context, const cha
         // The parser's sentences read "Error while parsing key: ...".
         bool has_prefix = strncmp(fault.message, "Error ", 6) == 0;
         return sn_document_fail(document, &(sn_toml){.line = fault.line, .column = fault.column}, status,
-                                "%s", fault.message + (has_prefix ? 6 : 0));
+                                "%s%s", fault.message + (has_prefix ? 6 : 0), find_remedy(fault.message));
     }
     return SN_OK;
 }

@@ -167,6 +167,7 @@ static sn_status read_recording(sn_recording* recording, sn_document* document) 
     const sn_toml* runs = sn_toml_find(&document->root, "intents");
     sn_status status = sn_document_check_version(document, SN_RECORDING_VERSION, "recording");
     status = status == SN_OK ? sn_document_check_keys(document, &document->root, keys) : status;
+    status = status == SN_OK && rate ? sn_document_expect(document, rate, SN_TOML_FLOAT, "a number") : status;
     if (status == SN_OK && rate && rate->number != recording->world->steps_per_second) {
         return sn_document_fail(
             document, rate, SN_ERROR_INVALID_VALUE,
