@@ -85,10 +85,15 @@ static sn_playback get_playback(const grid* g, uint32_t index, uint32_t clip_off
     return playback;
 }
 
+static float get_scale(const grid* g) {
+    sn_vec3 sides = sn_vec3_sub(g->rest.max, g->rest.min);
+    return 1 / fmaxf(sides.x, fmaxf(sides.y, sides.z));
+}
+
 // Each copy stands on the ground, centred on its point of the grid.
 static sn_transform get_transform(const grid* g, uint32_t index) {
-    sn_vec3 sides = sn_vec3_sub(g->rest.max, g->rest.min), center = sn_box_get_center(g->rest);
-    float scale = 1 / fmaxf(sides.x, fmaxf(sides.y, sides.z));
+    sn_vec3 center = sn_box_get_center(g->rest);
+    float scale = get_scale(g);
     uint32_t side = get_side(g), row = index / side, column = index % side;
     float middle = (float)(side - 1) / 2;
 
@@ -150,6 +155,11 @@ static sn_entity_options get_options(const grid* g) {
     return options;
 }
 
+static sn_status dress(const grid* g, sn_diagnostic* error) {
+    sn_status status = sn_scene_set_unit_length(g->model->scene, g->model->entity, get_scale(g), error);
+    return status == SN_OK ? wardrobe_dress(g->model, g->model->entity, error) : status;
+}
+
 sn_status grid_add_entity(const grid* g, uint32_t index, sn_diagnostic* error) {
     sn_entity_options options = get_options(g);
     sn_member member = get_member(g, index);
@@ -157,7 +167,7 @@ sn_status grid_add_entity(const grid* g, uint32_t index, sn_diagnostic* error) {
     options.animation = member.animation;
     options.texture_layer = member.texture_layer;
     sn_status status = sn_scene_add(g->model->scene, &options, &g->model->entity, error);
-    return status == SN_OK ? wardrobe_dress(g->model, g->model->entity, error) : status;
+    return status == SN_OK ? dress(g, error) : status;
 }
 
 sn_status grid_set_members(const grid* g, sn_diagnostic* error) {
@@ -176,7 +186,7 @@ sn_status grid_set_members(const grid* g, sn_diagnostic* error) {
 sn_status grid_add_empty_crowd(const grid* g, sn_diagnostic* error) {
     sn_entity_options options = get_options(g);
     sn_status status = sn_scene_add_crowd(g->model->scene, &options, g->count, &g->model->entity, error);
-    return status == SN_OK ? wardrobe_dress(g->model, g->model->entity, error) : status;
+    return status == SN_OK ? dress(g, error) : status;
 }
 
 // Members take memory only once they are set, so the renderer is asked first whether they fit the device.

@@ -144,7 +144,7 @@ exit_status stage_start(stage* s, sn_context* context);
 exit_status stage_open(stage* s, subject* model, const char* file);
 
 // Adds the options' lights and ground to the subject's scene, once. `box` is around what is in it, and is
-// widened to hold the sun's shadow on the ground.
+// widened to hold the sun's shadow on the ground, unless --eye is given.
 exit_status stage_set_lights(stage* s, const subject* model, sn_box* box);
 
 sn_status stage_add_light(sn_scene* scene, const stage_light* lamp, sn_diagnostic* error);

@@ -179,6 +179,9 @@ exit_status plan_open(plan* p, job* j) {
         place(p);
     }
     p->lit_box = plan_sweep(p, p->box);
-    status = stage_set_lights(&j->stage, &j->model, &p->lit_box);
+    sn_diagnostic error;
+    status =
+        report_status(sn_scene_set_unit_length(j->model.scene, j->model.entity, p->scale, &error), &error);
+    status = status == EXIT_DONE ? stage_set_lights(&j->stage, &j->model, &p->lit_box) : status;
     return status == EXIT_DONE ? stage_set_views(&j->stage, &j->model, p->lit_box) : status;
 }

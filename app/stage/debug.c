@@ -22,6 +22,11 @@ void stage_add_debug_options(stage* s, cli* line) {
 exit_status stage_apply_debug(stage* s) {
     const stage_look* look = &s->look;
     s->view.debug = (sn_debug_view)look->debug;
+    bool shows_oit = look->debug == SN_DEBUG_OIT_COLOR || look->debug == SN_DEBUG_OIT_COVERAGE;
+    if (shows_oit && look->transparency == SN_TRANSPARENCY_BY_MATERIAL &&
+        s->model->wardrobe.unsorted.count == 0) {
+        s->view.transparency = SN_TRANSPARENCY_ORDER_INDEPENDENT; // a file's own materials are all sorted
+    }
     if (!look->joint_text) {
         return EXIT_DONE;
     }

@@ -259,9 +259,12 @@ exit_status stage_set_lights(stage* s, const subject* model, sn_box* box) {
         return found;
     }
     bool is_placed = sn_scene_get_pose(model->scene, model->entity) != NULL, is_empty = sn_box_is_empty(*box);
-    bool needs_sun =
-        (lighting->wants_shadows || lighting->has_ground) && !has_casting_light(lighting, model, is_placed);
+    bool has_caster = has_casting_light(lighting, model, is_placed);
+    bool needs_sun = (lighting->wants_shadows || lighting->has_ground) && !has_caster;
     stage_sun sun = lighting->sun.lux == 0 && needs_sun ? usual_sun : lighting->sun;
+    if (s->look.debug == SN_DEBUG_SHADOW_MAPS && !has_caster && sun.lux == 0) {
+        report_warning("--debug shadow-maps has nothing to show, because no light casts; try --shadows");
+    }
 
     sn_diagnostic error;
     sn_status status =
@@ -277,7 +280,8 @@ exit_status stage_set_lights(stage* s, const subject* model, sn_box* box) {
         ground.mask = SN_MASK_ALL;
         ground.height = box->min.y - GROUND_GAP * (box->max.y - box->min.y + sn_box_get_diagonal(*box) / 64);
         status = sn_scene_set_ground(model->scene, &ground, &error);
-        *box = sun.lux > 0 && sun.elevation > 0 ? include_shadow(*box, sun) : *box;
+        bool frames_shadow = sun.lux > 0 && sun.elevation > 0 && isnan(s->eye.x);
+        *box = frames_shadow ? include_shadow(*box, sun) : *box;
     }
     return report_status(status, &error);
 }

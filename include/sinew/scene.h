@@ -96,6 +96,12 @@ SN_API sn_status sn_scene_set_mask(sn_scene* scene, sn_entity entity, uint32_t m
 SN_API sn_status sn_scene_set_casts_shadows(sn_scene* scene, sn_entity entity, bool casts_shadows,
                                             sn_diagnostic* error);
 
+/// As in glTF, an entity's scale changes no light, camera or absorption of its model. This does: it says how
+/// long one of the model's metres is in the world, 1 at first. Give it the scale of an instance or a crowd,
+/// and that looks the same at any size.
+SN_API sn_status sn_scene_set_unit_length(sn_scene* scene, sn_entity entity, float length,
+                                          sn_diagnostic* error);
+
 /// The mesh of one node of an instance or a crowd keeps only these bits of the entity's mask. Every node
 /// starts with all bits, and its children have their own.
 SN_API sn_status sn_scene_set_node_mask(sn_scene* scene, sn_entity entity, sn_node_id node, uint32_t mask,

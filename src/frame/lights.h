@@ -14,6 +14,9 @@ enum {
     SN_CUBE_FACES = 6,
 };
 
+// A point or spot light's near plane, as a share of how far it reaches.
+#define SN_SHADOW_NEAR_SHARE 1e-5f
+
 // The twin of Light in light.glsl.
 typedef struct sn_frame_light {
     sn_vec3 position;

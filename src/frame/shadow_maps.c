@@ -8,9 +8,6 @@
 // A spot that is wider than this gets the faces of a cube, as a point light does.
 #define WIDEST_SPOT (60 * SN_PI / 180)
 
-// A light's near plane, as a share of how far it reaches.
-#define NEAR_SHARE 1e-5f
-
 // Beyond the filter's own reach: for moving the receiver off its surface, and for snapping.
 #define SPARE_TEXELS 4
 
@@ -48,7 +45,7 @@ static void aim_from_light(sn_frame_camera* camera, const sn_frame* frame, const
     camera->position = light->position;
     camera->slope = (sn_vec2){slope, slope};
     camera->z_far = light->range > 0 ? light->range : INFINITY;
-    camera->z_near = NEAR_SHARE * fminf(reach, camera->z_far);
+    camera->z_near = SN_SHADOW_NEAR_SHARE * fminf(reach, camera->z_far);
 }
 
 // Returns how many.

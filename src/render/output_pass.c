@@ -102,12 +102,21 @@ static void develop(sn_renderer* renderer, const sn_frame* frame, sn_gpu_pipelin
     sn_renderer_dispatch_pixels(renderer, frame->view.width, frame->view.height, 1);
 }
 
+// The twin of Settings in show_shadow_maps.comp.
+typedef struct atlas_constants {
+    sn_vec2 used_size;
+    uint32_t map_count;
+    float near_share;
+} atlas_constants;
+
 static void show_shadow_maps(sn_renderer* renderer, const sn_frame* frame) {
-    bool has_maps = frame->lighting.maps.count > 0;
-    uint32_t used_size[] = {has_maps ? frame->lighting.atlas_width : 0, frame->lighting.atlas_height};
+    const sn_frame_lighting* lighting = &frame->lighting;
+    atlas_constants constants = {{(float)lighting->atlas_width, (float)lighting->atlas_height},
+                                 lighting->maps.count,
+                                 SN_SHADOW_NEAR_SHARE};
     sn_gpu_set_pipeline(renderer->gpu, renderer->plan.output);
     sn_gpu_set_image(renderer->gpu, SLOT_RESULT, renderer->targets.picture, 0);
-    sn_gpu_push(renderer->gpu, used_size, sizeof used_size);
+    sn_gpu_push(renderer->gpu, &constants, sizeof constants);
     sn_renderer_dispatch_pixels(renderer, frame->view.width, frame->view.height, 1);
 }
 

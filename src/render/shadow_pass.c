@@ -11,7 +11,7 @@ const sn_program sn_masked_shadow_program = {.vertex = SN_GPU_SHADER(shadow_vert
                                              .fragment = SN_GPU_SHADER(shadow_frag)};
 static const sn_program store_program = {.compute = SN_GPU_SHADER(shadow_store_comp)};
 
-// The twin of ShadowMap in shadows.glsl.
+// The twin of ShadowMap in shadow_atlas.glsl.
 typedef struct map_record {
     _Alignas(16) sn_affine to_light;
     sn_vec2 depth_terms;

@@ -3,6 +3,7 @@
 
 #include "anim/rig.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct light_extraction {
@@ -87,9 +88,14 @@ static bool add_model_lights(const light_extraction* job, const sn_instance* ins
         if (id.index == SN_NONE || !sn_pose_get_light(instance->pose, id, &light)) {
             continue;
         }
+        const sn_light_options* options =
+            instance->light_options ? &instance->light_options[id.index] : &usual;
+        if (instance->unit_length != 1 && light.type != SN_LIGHT_DIRECTIONAL) {
+            light.intensity = fminf(light.intensity * powf(instance->unit_length, options->falloff), FLT_MAX);
+            light.range *= instance->unit_length;
+        }
         bool hidden = instance->pose->can_hide && !instance->shown[node];
-        if (!add_light(job, &light, instance->light_options ? &instance->light_options[id.index] : &usual,
-                       hidden ? NULL : &instance->matrices[node])) {
+        if (!add_light(job, &light, options, hidden ? NULL : &instance->matrices[node])) {
             return false;
         }
     }

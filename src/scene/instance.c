@@ -101,6 +101,7 @@ sn_status sn_scene_add_instance(sn_scene* scene, uint32_t entity, const sn_entit
                               .variant = options->variant,
                               .mask = options->mask,
                               .texture_layer = options->texture_layer,
+                              .unit_length = 1,
                               .casts_shadows = options->casts_shadows,
                               .bounds = SN_BOX_EMPTY};
     return fill_instance(scene, instance, error);
@@ -312,6 +313,18 @@ sn_box sn_scene_get_bounds(const sn_scene* scene, sn_entity entity) {
     return instance ? instance->bounds : (sn_box)SN_BOX_EMPTY;
 }
 
+sn_status sn_scene_set_unit_length(sn_scene* scene, sn_entity entity, float length, sn_diagnostic* error) {
+    if (!(length > 0 && isfinite(length))) {
+        return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "a unit's length must be finite, and above 0");
+    }
+    sn_instance* instance;
+    sn_status status = sn_scene_find_instance_or_crowd(scene, entity, &instance, error);
+    if (status == SN_OK) {
+        instance->unit_length = length;
+    }
+    return status;
+}
+
 sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, sn_view* view,
                             sn_diagnostic* error) {
     sn_instance* instance;
@@ -326,6 +339,10 @@ sn_status sn_scene_aim_view(sn_scene* scene, sn_entity entity, sn_node_id node, 
         return SN_FAIL(error, SN_ERROR_INVALID_ARGUMENT, "node %u does not exist, or has no camera",
                        node.index);
     }
+    camera.half_size.x *= instance->unit_length;
+    camera.half_size.y *= instance->unit_length;
+    camera.z_near *= instance->unit_length;
+    camera.z_far *= instance->unit_length;
     return sn_view_set_camera(view, &camera, &instance->matrices[node.index], error);
 }
 

@@ -132,7 +132,8 @@ void sn_instance_free_overrides(sn_context* context, sn_instance* instance) {
 bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_frame* frame, uint32_t* values) {
     const sn_material_override* overrides = instance->material_overrides.items;
     bool overridden = part->values_override != SN_NONE && overrides[part->values_override].has_values;
-    if (!overridden && !part->has_driven_values) {
+    bool is_rescaled = instance->unit_length != 1 && frame->values.items[part->shape_index].thickness > 0;
+    if (!overridden && !part->has_driven_values && !is_rescaled) {
         *values = part->shape_index;
         return true;
     }
@@ -140,11 +141,15 @@ bool sn_part_add_values(const sn_instance* instance, const sn_part* part, sn_fra
     if (!SN_ARRAY_RESIZE(frame->context, frame->values, (size_t)*values + 1)) {
         return false;
     }
+    sn_material_values* own = &frame->values.items[*values];
     if (overridden) {
-        frame->values.items[*values] = overrides[part->values_override].values;
+        *own = overrides[part->values_override].values;
+    } else if (part->has_driven_values) {
+        sn_pose_get_values(instance->pose, part->shape.material, own);
     } else {
-        sn_pose_get_values(instance->pose, part->shape.material, &frame->values.items[*values]);
+        *own = frame->values.items[part->shape_index];
     }
+    own->attenuation_distance *= instance->unit_length;
     return true;
 }
 

@@ -88,6 +88,7 @@ typedef struct sn_instance {
     sn_animator* animator; // or NULL
     uint32_t mask;
     uint32_t texture_layer;
+    float unit_length;
     bool casts_shadows;
     bool changed;                // must be posed even if its clips stand still
     bool holds_pose;             // one that the caller made

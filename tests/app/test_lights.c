@@ -56,6 +56,13 @@ static void the_ground_shows_the_shadows_of_the_sun_and_of_lamps(void** state) {
     assert_int_equal(get_alpha(sh, 17, 13), 0);
 }
 
+static void a_given_eye_looks_at_the_model_and_not_at_its_shadow(void** state) {
+    shell* sh = *state;
+    write_stage(sh);
+    shell_run(sh, 0, RENDER "--ground --sun 90,10 --eye 0.5,0.5,2 --fov 90");
+    assert_true(get_alpha(sh, 12, 19) == 255 && get_alpha(sh, 11, 19) == 0);
+}
+
 #define ROOM "room.gltf --size 32x32 --background transparent --tonemap none --msaa 1 "
 #define FROM_FRONT "--eye 0,0,2 --target 0,0,0 --fov 90 "
 
@@ -81,6 +88,30 @@ static void write_room(shell* sh) {
         "'bufferViews': [{'buffer': 0, 'byteLength': 92}], 'buffers': [{'uri': 'data.bin', 'byteLength': "
         "92}]}";
     write_quoted(sh, "room.gltf", text);
+}
+
+// The triangle is absorbing glass before a white background, under a lamp with a range, and 10 units long.
+static void normalizing_changes_no_light_camera_or_glass(void** state) {
+    shell* sh = *state;
+    char text[] =
+        "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0, 1, 2]}], 'nodes': ["
+        "{'mesh': 0, 'scale': [10, 10, 10]}, {'camera': 0, 'translation': [5, 4.8, 10]},"
+        "{'translation': [2, 2, 3], 'extensions': {'KHR_lights_punctual': {'light': 0}}}], 'extensions': "
+        "{'KHR_lights_punctual': {'lights': [{'type': 'point', 'intensity': 30, 'range': 5}]}}, 'cameras': "
+        "[{'type': 'orthographic', 'orthographic': {'xmag': 6, 'ymag': 6, 'znear': 5, 'zfar': 20}}],"
+        "'materials': [{'pbrMetallicRoughness': {'metallicFactor': 0}, 'extensions': {"
+        "'KHR_materials_transmission': {'transmissionFactor': 0.6}, 'KHR_materials_volume': {"
+        "'thicknessFactor': 1, 'attenuationDistance': 10, 'attenuationColor': [0.1, 0.2, 0.3]}}}],"
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]}], 'accessors': "
+        "[{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 3}], 'bufferViews': "
+        "[{'buffer': 0, 'byteLength': 92}], 'buffers': [{'uri': 'data.bin', 'byteLength': 92}]}";
+    write_quoted(sh, "glass.gltf", text);
+    const char* render = "sinew render glass.gltf --camera 0 --size 16x16 --msaa 1 --background '#ffffff'";
+    shell_run(sh, 0, "%s -o own.png && %s --normalize -o out.png", render, render);
+    uint32_t own[16 * 16];
+    memcpy(own, shell_load_picture(sh, "own.png", 16, 16), sizeof own);
+    shell_load_picture(sh, "out.png", 16, 16);
+    assert_true(shell_get_coverage(sh) > 0.2 && shell_get_psnr(sh, own) > 50);
 }
 
 static void masks_choose_what_is_seen_and_what_casts(void** state) {
@@ -161,6 +192,8 @@ static void one_material_gets_a_layer_or_blends_in_any_order(void** state) {
     shell_run(sh, 0, "sinew render -o out.png " ROOM FROM_FRONT "--oit Red --debug oit-coverage");
     const uint32_t* pixels = shell_load_picture(sh, "out.png", 32, 32);
     assert_true((pixels[14 * 32 + 17] & 255) == 255 && (pixels[14 * 32 + 1] & 255) == 0);
+    shell_run(sh, 0, "sinew render -o out.png " ROOM FROM_FRONT "--debug oit-coverage");
+    assert_int_equal(shell_load_picture(sh, "out.png", 32, 32)[14 * 32 + 1] & 255, 255);
 }
 
 static void the_benchmark_counts_its_lights_and_maps(void** state) {
@@ -209,6 +242,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(a_clip_moves_the_file_s_camera),
         shell_test(the_ground_shows_the_shadows_of_the_sun_and_of_lamps),
+        shell_test(a_given_eye_looks_at_the_model_and_not_at_its_shadow),
+        shell_test(normalizing_changes_no_light_camera_or_glass),
         shell_test(masks_choose_what_is_seen_and_what_casts),
         shell_test(the_file_s_lights_can_be_scaled_or_turned_off),
         shell_test(a_screen_shows_another_camera_unless_that_sees_it),

@@ -43,7 +43,7 @@ static void a_surface_shows_each_of_its_inputs(void** state) {
     assert_numbers(1.5f, 0, 1, 1, 1);
 }
 
-static void a_sun_gives_cosines_and_a_shadow_map(void** state) {
+static void lights_give_cosines_and_shadow_maps(void** state) {
     (void)state;
     test_tile tile = tile_describe(1, 1, 1);
     tile_place(&tile, 0, 0, 0);
@@ -62,6 +62,20 @@ static void a_sun_gives_cosines_and_a_shadow_map(void** state) {
     assert_numbers(0, 0, 0.5f, 0.5f, 0.5f);
     show(SN_DEBUG_SHADOW_MAPS);
     assert_true(canvas_sum(0) > 10 && canvas_sum(0) < CANVAS_SIDE * CANVAS_SIDE / 2.0);
+
+    // A spot's map is full of the tile, which is a quarter of its range away.
+    light.type = SN_LIGHT_SPOT;
+    light.range = 2;
+    options.shadows = SN_SHADOWS_ON;
+    sn_entity_options place = SN_ENTITY_OPTIONS_INIT;
+    place.transform.translation.z = 0.5f;
+    sn_entity spot;
+    sn_scene_remove(canvas.scene, sun);
+    tile_place(&tile, 0, 0, -9);
+    assert_succeeds(sn_scene_add(canvas.scene, &place, &spot, canvas.error));
+    assert_succeeds(sn_scene_set_light(canvas.scene, spot, &light, &options, canvas.error));
+    show(SN_DEBUG_SHADOW_MAPS);
+    assert_near(canvas_get_pixel(0, 0)[0], 255 * (0.15 + 0.85 * 0.75), 2);
 }
 
 static void materials_differ_and_their_copies_do_not(void** state) {
@@ -129,7 +143,7 @@ static void wires_follow_every_edge_of_a_member(void** state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         canvas_test(a_surface_shows_each_of_its_inputs),
-        canvas_test(a_sun_gives_cosines_and_a_shadow_map),
+        canvas_test(lights_give_cosines_and_shadow_maps),
         canvas_test(materials_differ_and_their_copies_do_not),
         canvas_test(weights_run_from_blue_through_green_to_red),
         canvas_test(wires_follow_every_edge_of_a_member),

@@ -52,6 +52,8 @@ static void wrong_lights_are_refused_and_change_nothing(void** state) {
     entity = set_place(s, s->rigid, make_translation(0, 0, 0));
     assert_status(s->fixture, sn_scene_override_light(s->scene, entity, (sn_light_id){0}, NULL, s->error),
                   SN_ERROR_INVALID_ARGUMENT);
+    assert_status(s->fixture, sn_scene_set_unit_length(s->scene, entity, 0, s->error),
+                  SN_ERROR_INVALID_ARGUMENT);
 }
 
 static void lights_follow_their_entities_and_go_with_them(void** state) {

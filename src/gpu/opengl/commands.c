@@ -122,4 +122,6 @@ void sn_gl_draw(sn_gpu* gpu, const sn_gpu_draw_desc* desc) {
 
 void sn_gl_end_pass(sn_gpu* gpu) {
     add(gpu, (sn_gl_command){.operation = SN_GL_END_PASS});
+    // Without one, llvmpipe may start a dispatch while it still draws a texture that the dispatch reads.
+    ((sn_gl_device*)gpu)->needs_barrier |= gpu->info.is_software;
 }
