@@ -48,7 +48,7 @@ add_library(sinew::render ALIAS sinew_render)
 
 add_library(sinew_world STATIC)
 target_include_directories(sinew_world PRIVATE src)
-target_link_libraries(sinew_world PUBLIC sinew_render)
+target_link_libraries(sinew_world INTERFACE sinew_render PUBLIC sinew_core) # it can be compiled without the renderer
 add_library(sinew::world ALIAS sinew_world)
 
 # volk defines a variable for each Vulkan function, under that function's name. Left visible, these would

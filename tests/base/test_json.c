@@ -155,6 +155,11 @@ static void places_syntax_errors(void** state) {
         assert_int_equal(fixture->error.line, cases[i].line);
         assert_int_equal(fixture->error.column, cases[i].column);
     }
+    sn_json json;
+    assert_status(fixture, sn_json_parse(fixture->context, (sn_text){"[NaN]", 5}, &json, &fixture->error),
+                  SN_ERROR_SYNTAX);
+    assert_non_null(strstr(fixture->error.message, "found 'NaN'"));
+    sn_json_free(&json);
 }
 
 static void refuses_every_prefix(void** state) {

@@ -132,6 +132,7 @@ static void says_what_a_file_is_instead(void** state) {
         {"", "empty"},
         {"version https://git-lfs", "LFS"},
         {"\n<!DOCTYPE html>", "HTML"},
+        {"// a model\n{}", "comment"},
         {"PK\3\4", "zip"},
         {"Kaydara FBX Binary", "FBX"},
         {"\xff\xfe{", "UTF-16"},

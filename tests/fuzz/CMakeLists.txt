@@ -23,4 +23,7 @@ sinew_add_fuzzer(text)
 sinew_add_fuzzer(image)
 sinew_add_fuzzer(ktx2)
 sinew_add_fuzzer(png LIBRARIES PkgConfig::IMAGE_CODECS)
-sinew_add_fuzzer(world LIBRARIES sinew_world)
+
+# It draws nothing, so it takes the world's archive alone, and the renderer need not be built for it.
+sinew_add_fuzzer(world LIBRARIES $<TARGET_FILE:sinew_world> sinew_core sinew_character PkgConfig::TOML PkgConfig::LUA)
+target_sources(fuzz_world PRIVATE ${PROJECT_SOURCE_DIR}/src/window/keys.c)
