@@ -5,7 +5,6 @@ target_compile_definitions(sinew_test_world PRIVATE WORLD_DATA_FOLDER="${CMAKE_C
 sinew_add_test(assets LIBRARIES sinew_test_world LABELS threads)
 sinew_add_test(entities LIBRARIES sinew_test_world LABELS threads)
 sinew_add_test(files LIBRARIES sinew_test_world)
-sinew_add_test(frozen LIBRARIES sinew_test_world)
 sinew_add_test(loop LIBRARIES sinew_test_world LABELS threads)
 sinew_add_test(snapshots LIBRARIES sinew_test_world)
 sinew_add_test(sockets LIBRARIES sinew_test_world)

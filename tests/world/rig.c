@@ -58,9 +58,6 @@ sn_vec3 get_place(sn_world* world, sn_entity entity) {
 
 test_path write_text(test_fixture* fixture, const char* name, const char* text) {
     test_path path = test_get_path(fixture, name);
-    if (strstr(name, ".toml")) {
-        test_keep_seed("world", text, strlen(text));
-    }
     assert_ok(fixture, sn_file_write(path.text, text, strlen(text), &fixture->error));
     return path;
 }
@@ -85,7 +82,6 @@ void assert_saves_as(test_fixture* fixture, const sn_world* world, const char* e
 }
 
 sn_status load_text(test_fixture* fixture, sn_world* world, const char* text) {
-    test_keep_seed("world", text, strlen(text));
     return sn_world_load_text(world, text, strlen(text), test_get_path(fixture, "world.toml").text,
                               &fixture->error);
 }

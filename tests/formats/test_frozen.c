@@ -1,8 +1,21 @@
-// What version 1 of settings and of a recording must mean in every release. test_files.c has the world's.
+// What version 1 of settings and of a recording must mean in every release.
+// The world's is in world/test_files.c.
 #include "world/rig.h"
+
+#include "base/file.h"
+#include "base/memory.h"
 
 #include <sinew/loop.h>
 #include <sinew/settings.h>
+
+static test_path find_sample(test_fixture* f, const char* name) {
+    test_path path = get_data_path(name);
+    sn_file file;
+    assert_ok(f, sn_file_read(f->context, path.text, &file, &f->error));
+    test_keep_seed("world", file.bytes, file.size);
+    sn_free(f->context, file.bytes);
+    return path;
+}
 
 static void check_binding(const sn_settings* settings, const char* name, sn_key first, sn_key second) {
     const sn_binding* binding = settings->bindings;
@@ -16,7 +29,7 @@ static void check_binding(const sn_settings* settings, const char* name, sn_key 
 static void settings_of_version_1_read_as_they_always_have(void** state) {
     test_fixture* f = *state;
     sn_settings s = sn_settings_make();
-    assert_ok(f, sn_settings_load(f->context, get_data_path("settings1.toml").text, &s, &f->error));
+    assert_ok(f, sn_settings_load(f->context, find_sample(f, "settings1.toml").text, &s, &f->error));
     assert_string_equal(s.title, "Jörð");
     assert_true(s.width == 640 && s.height == 360 && s.fullscreen && !s.vsync);
     assert_true(s.backend == SN_BACKEND_OPENGL && s.raster == SN_RASTER_COMPUTE);
@@ -37,9 +50,9 @@ static void settings_of_version_1_read_as_they_always_have(void** state) {
 static void a_recording_of_version_1_reads_as_it_always_has(void** state) {
     test_fixture* f = *state;
     sn_world* world = make_world(f);
-    assert_ok(f, load_text(f, world, "version = 1\nsteps_per_second = 50"));
+    assert_ok(f, sn_world_load(world, find_sample(f, "version1.toml").text, &f->error));
     sn_recording* recording;
-    assert_ok(f, sn_recording_load(world, get_data_path("walk.toml").text, &recording, &f->error));
+    assert_ok(f, sn_recording_load(world, find_sample(f, "walk.toml").text, &recording, &f->error));
     const uint64_t run = SN_ACTION_RUN, jump = SN_ACTION_JUMP, view = sn_world_get_action(world, "view");
     const struct {
         uint64_t end;
