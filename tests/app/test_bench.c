@@ -58,7 +58,8 @@ static void crowd_reports_what_it_drew(void** state) {
 static void a_steered_crowd_is_drawn_turned(void** state) {
     shell* sh = *state;
     const char* command = "sinew bench crowd models/slide.gltf --clip Hold --count 9 --frames 1 --size 32x32";
-    shell_run(sh, 0, "%s -o still.png && %s --steer -o turned.png && ! cmp -s still.png turned.png", command, command);
+    shell_run(sh, 0, "%s -o still.png && %s --steer -o turned.png && ! cmp -s still.png turned.png", command,
+              command);
     shell_run(sh, 2, "%s --steer --entities", command);
 }
 
