@@ -25,7 +25,8 @@ typedef struct recipe {
 
 // Each is exact as a half, and even over the four by four pixels that B44 packs together.
 static float get_light(char channel, int x, int y) {
-    return (float)(x / 4 + y / 4 * 8 - channel) / 4;
+    int square = x / 4 + y / 4 * 8;
+    return (float)(square - channel) / 4;
 }
 
 static void write_chunk(exr_context_t exr, const recipe* r, int left, int top) {
